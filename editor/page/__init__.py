@@ -1,0 +1,1 @@
+"""A page: its schema, how it is read and written, and its meaning."""

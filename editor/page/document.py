@@ -1,0 +1,56 @@
+"""A page's text cut into front matter and body, with every byte accounted for."""
+
+import re
+from typing import NamedTuple
+
+from editor.errors import Unreadable
+from editor.findings import Finding, Place
+
+_OPENING = re.compile(r"\ufeff*\s*---[ \t]*\r?\n")
+_CLOSING = re.compile(r"^---[ \t]*(?:\r?\n|\r?\Z)", re.MULTILINE)
+
+
+class Document(NamedTuple):
+    opening: str
+    front: str
+    closing: str
+    body: str
+
+    @property
+    def text(self) -> str:
+        return "".join(self)
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if self.opening.endswith("\r\n") else "\n"
+
+    @property
+    def clean_body(self) -> str:
+        """The body as it is published: `\\n` ends every line."""
+        body = self.body.replace("\r\n", "\n").replace("\r", "\n")
+        return body + "\n" if body and not body.endswith("\n") else body
+
+    def place_in_front(self, offset: int) -> Place:
+        line, column = Place.at(self.front, offset)
+        return Place(line + self.opening.count("\n"), column)
+
+    def place_in_body(self, line_index: int, column: int = 1) -> Place:
+        return Place(self.opening.count("\n") + self.front.count("\n") + 2 + line_index, column)
+
+
+def has_front_matter(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def split(text: str, path: str) -> Document:
+    if not (opening := _OPENING.match(text)):
+        message = "the file does not start with front matter"
+        fix = "Start it with a line `---`, then its fields, then another `---`."
+        raise Unreadable(Finding.error(path, Place(), "front-matter", message, fix))
+    if not (closing := _CLOSING.search(text, opening.end())):
+        place = Place(opening[0].count("\n"), 1)
+        message = "the front matter is never closed"
+        fix = "Add a line `---` after the last field."
+        raise Unreadable(Finding.error(path, place, "front-matter", message, fix))
+    front = text[opening.end() : closing.start()]
+    return Document(opening[0], front, closing[0], text[closing.end() :])

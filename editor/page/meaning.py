@@ -1,0 +1,72 @@
+"""A page's one normal form. Sign-offs, diffs and merges are all built on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from editor.page.fields import FIELDS, FieldSpec
+from editor.page.markdown import Block, Node
+from editor.page.schema import Trait
+from editor.text import canonical_json, tidy
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    fields: dict[str, Any]  # without `freshness`, and without empty or default values
+    body: tuple[Node, ...]
+    definitions: tuple[Node, ...]  # apart from the body, because mdformat moves them to its end
+
+    def canonical(self) -> str:
+        parts = {"fields": self.fields, "body": self.body, "definitions": self.definitions}
+        return canonical_json(parts)
+
+    def __eq__(self, other: object) -> bool:
+        # Through JSON, because to Python `True == 1`.
+        return isinstance(other, Meaning) and self.canonical() == other.canonical()
+
+
+NOTHING = Meaning({}, (), ())
+
+
+def meaning_of(data: dict[str, Any], blocks: Iterable[Block]) -> Meaning:
+    nodes = [block.node for block in blocks]
+    definitions = [node for node in nodes if node[0] == "definition"]
+    return Meaning(
+        fields=_normal_group({k: v for k, v in data.items() if k != "freshness"}, FIELDS),
+        body=tuple(node for node in nodes if node[0] != "definition"),
+        # A stable sort: of two definitions with one label, the first is the one that counts.
+        definitions=tuple(sorted(definitions, key=lambda node: node[1])),
+    )
+
+
+def normal_value(value: Any, spec: FieldSpec | None) -> Any:
+    """`spec` is None inside a wiki's own fields."""
+    if isinstance(value, str):
+        return tidy(value)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
+    if isinstance(value, dict):
+        return _normal_group(value, spec.members if spec else {})
+    if isinstance(value, list):
+        items = [normal for item in value if not _is_blank(normal := normal_value(item, spec))]
+        if len(items) < 2 or (spec and spec.has(Trait.ORDERED)):
+            return items
+        by_json = {canonical_json(item): item for item in items}
+        return [by_json[key] for key in sorted(by_json)]
+    return value
+
+
+def _normal_group(data: dict[str, Any], specs: dict[str, FieldSpec]) -> dict[str, Any]:
+    normal = {}
+    for name, written in data.items():
+        if _is_blank(written):
+            continue
+        spec = specs.get(name)
+        value = normal_value(written, spec)
+        if not _is_blank(value) and (spec is None or value != spec.default):
+            normal[name] = value
+    return normal
+
+
+def _is_blank(value: Any) -> bool:
+    return not value and not isinstance(value, int | float)

@@ -1,0 +1,117 @@
+"""From a file's bytes to a page. Checking, signing, diffing and publishing all read through it."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from editor.errors import Refused, Unreadable
+from editor.findings import Finding, Place
+from editor.page import yamltree
+from editor.page.document import Document, split
+from editor.page.markdown import Block, TooDeep, parse_body
+from editor.page.meaning import Meaning, meaning_of
+from editor.page.schema import Fields
+from editor.page.validation import type_fields
+from editor.page.yamltree import Mapping, Path, Scalar, YamlError
+from editor.text import decode
+
+_CONFLICT = re.compile(r"\n(?:<{7}|>{7})(?: (.*))?\r?$", re.MULTILINE)
+_GIT_LABELS = ("HEAD", "ours", "Updated upstream")
+
+
+@dataclass(frozen=True, eq=False)
+class FrontMatter:
+    """A page read no further than its fields, for work that needs no meaning."""
+
+    path: str
+    document: Document
+    tree: Mapping
+    fields: Fields
+    extras: dict[tuple[str, ...], Any]
+    flaws: tuple[Finding, ...]  # the values that they name are absent from `fields`
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        """Every field, the wiki's own included, as plain data."""
+        data = self.fields.model_dump(mode="json")
+        for path, value in self.extras.items():
+            (data if len(path) == 1 else data[path[0]])[path[-1]] = value
+        return data
+
+    def place_of(self, path: Path) -> Place:
+        return self.document.place_in_front(yamltree.offset_of(self.tree, path))
+
+    def is_written(self, path: Path) -> bool:
+        return yamltree.find(self.tree, path) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Page(FrontMatter):
+    blocks: tuple[Block, ...]
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        return meaning_of(self.data, self.blocks)
+
+
+def read_page(data: bytes, path: str, extra_fields: Collection[str] = ()) -> Page:
+    """Raises `Unreadable` if there is no page to speak of. Lesser problems become its `flaws`."""
+    front = read_front_matter(data, path, extra_fields)
+    document = front.document
+    try:
+        blocks = parse_body(document.clean_body)
+    except TooDeep as error:
+        message = f"the Markdown is over the nesting limit of {yamltree.MAX_DEPTH} levels"
+        place = document.place_in_body(error.line_index)
+        raise Unreadable(Finding.error(path, place, "limit", message, "Flatten it.")) from None
+    return Page(path, document, front.tree, front.fields, front.extras, front.flaws, blocks)
+
+
+def read_sound_page(data: bytes, path: str, extra_fields: Collection[str] = ()) -> Page:
+    """A page without flaws: only then does its meaning cover everything in the file."""
+    page = read_page(data, path, extra_fields)
+    if page.flaws:
+        raise Refused(f"{path} has errors", findings=page.flaws)
+    return page
+
+
+def read_front_matter(data: bytes, path: str, extra_fields: Collection[str] = ()) -> FrontMatter:
+    text = decode(data, path, "utf-8")  # a BOM stays, so that a splice can put it back
+    _refuse_conflict_markers(text, path)
+    document = split(text, path)
+    tree = parse_front(document, path)
+    fields, extras, flaws = type_fields(tree, extra_fields)
+    findings = tuple(
+        Finding.error(path, document.place_in_front(at), rule, message, fix, yamltree.dotted(field))
+        for field, at, rule, message, fix in flaws
+    )
+    return FrontMatter(path, document, tree, fields, extras, findings)
+
+
+def parse_front(document: Document, path: str) -> Mapping:
+    try:
+        tree = yamltree.parse(document.front)
+        if isinstance(tree, Scalar) and tree.is_null:
+            return Mapping(0, 0, flow=False)
+        if isinstance(tree, Mapping):
+            return tree
+        fix = "Write each field as `key: value`, with a space after the colon."
+        raise YamlError(tree.start, "the front matter is not keys and values", fix)
+    except YamlError as error:
+        place = document.place_in_front(error.offset)
+        raise Unreadable(Finding.error(path, place, error.rule, error.message, error.fix)) from None
+
+
+def _refuse_conflict_markers(text: str, path: str) -> None:
+    in_code, scanned = False, 0
+    for marker in _CONFLICT.finditer(text):
+        # Pages about code-editing benchmarks quote look-alikes, such as `<<<<<<< SEARCH`.
+        fences = len(re.findall(r"\n(?:```|~~~)", text[scanned : marker.start()]))
+        in_code, scanned = in_code != bool(fences % 2), marker.start()
+        if not in_code or (marker[1] or "").strip() in _GIT_LABELS:
+            place = Place.at(text, marker.start() + 1)
+            fix = "Keep the right side, and delete the other side and the three marker lines."
+            message = "a merge conflict is not resolved"
+            raise Unreadable(Finding.error(path, place, "conflict-marker", message, fix))

@@ -1,0 +1,150 @@
+"""Typing a YAML tree by the schema, with every problem explained and located."""
+
+import json
+import math
+import re
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from editor.page import yamltree
+from editor.page.fields import FIELDS, members_at, spec_at
+from editor.page.schema import Category, Fields
+from editor.page.values import BadValue, as_list
+from editor.page.yamltree import Mapping, Node, Path, Scalar, Sequence, dotted
+from editor.text import nearest, quoted
+
+# Explaining and locating a flaw takes time, and nobody reads the thousandth.
+MAX_FLAWS = 200
+# So that the other rules can still judge a page that lacks a required field.
+_STAND_INS = {"id": "unknown", "name": "unknown", "category": Category.KNOWLEDGE}
+
+
+class Flaw(NamedTuple):
+    path: Path
+    offset: int
+    rule: str
+    message: str
+    fix: str
+
+
+class Typed(NamedTuple):
+    fields: Fields  # without the values that have flaws
+    extras: dict[tuple[str, ...], Any]
+    flaws: list[Flaw]
+
+
+def type_fields(root: Mapping, extra_fields: Collection[str]) -> Typed:
+    data = yamltree.as_data(root)
+    extras = _take_extras(root, data, extra_fields)
+    flaws = list(_repeated_keys(root))[:MAX_FLAWS]
+    try:
+        return Typed(Fields.model_validate(data), extras, flaws)
+    except ValidationError as error:
+        problems = error.errors(include_url=False)
+    flaws += [_explain(problem, root) for problem in problems[:MAX_FLAWS]]
+    sound = _without(data, {problem["loc"] for problem in problems})
+    return Typed(Fields.model_validate(_STAND_INS | sound), extras, flaws)
+
+
+def _take_extras(
+    root: Mapping, data: dict[str, Any], names: Collection[str]
+) -> dict[tuple[str, ...], Any]:
+    extras = {}
+    for name in names:
+        path = tuple(name.split("."))
+        holder = data if len(path) == 1 else data.get(path[0])
+        if isinstance(holder, dict) and (node := yamltree.find(root, path)):
+            holder.pop(path[-1], None)
+            extras[path] = typed_as_json(node)
+    return extras
+
+
+def typed_as_json(node: Node) -> Any:
+    """A value that the schema does not know: unquoted numbers and booleans are typed."""
+    node = yamltree.resolve(node)
+    if isinstance(node, Mapping):
+        return {name: typed_as_json(value) for name, (_, value) in yamltree.members(node).items()}
+    if isinstance(node, Sequence):
+        return [typed_as_json(item) for item in node.items]
+    if not node.style:
+        if node.text.lower() in ("true", "false"):
+            return node.text.lower() == "true"
+        is_number = re.fullmatch(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]+)?", node.text)
+        if is_number and math.isfinite(number := json.loads(node.text)):
+            return number
+    return yamltree.as_data(node)
+
+
+def _repeated_keys(root: Mapping) -> Iterator[Flaw]:
+    for path, node in yamltree.walk(root):
+        for key in node.repeated if isinstance(node, Mapping) else ():
+            where = (*path, key.text)
+            message = f"{dotted(where)} is written twice"
+            yield Flaw(where, key.start, "duplicate-key", message, "Keep one of the two.")
+
+
+def _explain(problem: ErrorDetails, root: Mapping) -> Flaw:
+    path: Path = problem["loc"]
+    if problem["type"] == "extra_forbidden":
+        return _unknown_key(path, root)
+    offset = yamltree.offset_of(root, path)
+    cause = problem.get("ctx", {}).get("error")
+    if isinstance(cause, BadValue):
+        return Flaw(path, offset, cause.rule, f"{dotted(path)} {cause.message}", cause.fix)
+    spec = spec_at(path)
+    choices = spec.kind.choices if spec and spec.kind else ()
+    fix = f"Add it, as one of: {', '.join(choices)}." if choices else "Add it."
+    return Flaw(path, offset, "required", f"{dotted(path)} is missing", fix)
+
+
+def _unknown_key(path: Path, root: Mapping) -> Flaw:
+    offset = yamltree.offset_of(root, path, key=True)
+    if path == ("models_covered",):
+        message = "models_covered is not written by hand"
+        return Flaw(path, offset, "derived-key", message, "Delete it: model cards supply it.")
+    parent, key = path[:-1], str(path[-1])
+    message = f"{dotted(parent) or 'a page'} has no key {quoted(key)}"
+    return Flaw(path, offset, "unknown-key", message, _advice(parent, key, root))
+
+
+def _advice(parent: Path, key: str, root: Mapping) -> str:
+    known = members_at(parent)
+    holder = yamltree.find(root, parent)
+    match = nearest(key, known)
+    if isinstance(holder, Mapping) and holder.flow and key in holder.entries:
+        value = holder.entries[key][1]
+        has_no_value = isinstance(value, Scalar) and value.start == value.end
+        cut = None
+        for name, (label, earlier) in holder.entries.items():
+            if label.start >= holder.entries[key][0].start:
+                break
+            if name in known:
+                cut = name if isinstance(earlier, Scalar) and not earlier.style else None
+        if cut and (has_no_value or (" " in key and not match)):
+            return f"An unquoted comma ended {cut} early. Put its whole value in quotes."
+    if match:
+        return f'Did you mean "{match}"?'
+    homes = [name for name, spec in FIELDS.items() if key in spec.members]
+    if homes and not parent:
+        return f"Indent it below {' or '.join(homes)}."
+    if key in FIELDS:
+        return "It is a top-level key: remove its indent."
+    return "Delete it, or name it in the setting extra_fields."
+
+
+def _without(data: Any, flawed: set[Path], path: Path = ()) -> Any:
+    """`data` less the flawed values. A list item goes whole when its identity is flawed."""
+    spec = spec_at(path)
+    if spec and spec.is_list and isinstance(path[-1], str):
+        return [
+            _without(item, flawed, (*path, index))
+            for index, item in enumerate(as_list(data))
+            if flawed.isdisjoint({(*path, index), (*path, index, spec.identity)})
+        ]
+    if isinstance(data, dict):
+        kept = (name for name in data if (*path, name) not in flawed)
+        return {name: _without(data[name], flawed, (*path, name)) for name in kept}
+    return data

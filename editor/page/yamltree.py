@@ -1,0 +1,298 @@
+"""YAML as a tree of untyped text that knows where each value was written.
+
+The schema types the text, because YAML's own typing loses digits (the arXiv id 2310.06770) and
+words (the language `no`). The tree is built from libyaml's events, not by `compose`, so that the
+limits apply before anything is expanded and an alias keeps its own position.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import yaml
+
+from editor.text import quoted
+
+MAX_DEPTH = 32
+MAX_VALUES = 50_000
+NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_STANDARD_TAGS = frozenset(
+    f"tag:yaml.org,2002:{name}"
+    for name in ("str", "int", "float", "bool", "null", "timestamp", "seq", "map")
+)
+
+Path: TypeAlias = tuple[str | int, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Scalar:
+    start: int
+    end: int
+    text: str
+    style: str  # empty for plain, else the quote or block indicator
+
+    @property
+    def is_null(self) -> bool:
+        return not self.style and self.text in NULLS
+
+
+@dataclass(slots=True, eq=False)
+class Sequence:
+    start: int
+    end: int
+    flow: bool
+    items: list["Node"] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Mapping:
+    start: int
+    end: int
+    flow: bool
+    entries: dict[str, tuple[Scalar, "Node"]] = field(default_factory=dict)
+    repeated: list[Scalar] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Alias:
+    start: int
+    end: int
+    target: Scalar | Sequence | Mapping
+
+
+Node: TypeAlias = Scalar | Sequence | Mapping | Alias
+
+
+class YamlError(Exception):
+    def __init__(self, offset: int, message: str, fix: str, rule: str = "yaml") -> None:
+        super().__init__(message)
+        self.offset, self.message, self.fix, self.rule = offset, message, fix, rule
+
+
+def parse(text: str, *, any_tag: bool = False, only: Collection[str] | None = None) -> Node:
+    """The one document in `text`.
+
+    Tags are never acted on; `any_tag` lets foreign ones pass. Given `only`, other top-level keys
+    are checked for syntax and left out, which takes a third of the time.
+    """
+    try:
+        return _Builder(text, any_tag, only).document()
+    except yaml.YAMLError as error:
+        raise _explain_syntax(error, text) from None
+
+
+def _explain_syntax(error: yaml.YAMLError, text: str) -> YamlError:
+    if isinstance(error, yaml.reader.ReaderError):
+        offset = len(text.encode()[: error.position].decode(errors="ignore"))
+        return YamlError(offset, "YAML cannot hold this control character", "Delete it.")
+    mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+    offset = min(mark.index, len(text)) if mark else 0
+    context = getattr(error, "context", None) or ""
+    if "quoted scalar" in context or "simple key" in context:
+        offset = getattr(error, "context_mark").index  # noqa: B009
+    line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        fix = "Indent with spaces: YAML does not allow tabs."
+    elif "quoted scalar" in context:
+        fix = "Close the quote, and double any backslash between double quotes."
+    elif "simple key" in context:
+        fix = "Write `key: value`, with a space after the colon, or indent a continued line."
+    else:
+        fix = "Check the indentation, and put quotes around a value with `: ` or a leading symbol."
+    return YamlError(offset, f"this is not valid YAML: {problem}", fix)
+
+
+def _end_of(event: Any) -> int:
+    return int(event.end_mark.index)
+
+
+class _Builder:
+    def __init__(self, text: str, any_tag: bool, only: Collection[str] | None) -> None:
+        self.text = text
+        self.only = only
+        self.any_tag = any_tag
+        self.next_event: Any = yaml.CBaseLoader(text).get_event
+        self.values = 0
+        self.deepest = 0
+        self.anchors: dict[str, tuple[Scalar | Sequence | Mapping, int, int]] = {}
+
+    def document(self) -> Node:
+        self.next_event()
+        if isinstance(self.next_event(), yaml.StreamEndEvent):
+            return Scalar(0, 0, "", "")
+        root = self.node(self.next_event(), 0)
+        self.next_event()
+        after = self.next_event()
+        if not isinstance(after, yaml.StreamEndEvent):
+            message = "a second YAML document starts here"
+            raise YamlError(after.start_mark.index, message, "Remove the separator.")
+        return root
+
+    def node(self, event: Any, depth: int) -> Node:
+        kind = type(event)
+        start = event.start_mark.index
+        if kind is yaml.AliasEvent:
+            return self.alias(event, depth)
+        if event.tag and event.tag not in _STANDARD_TAGS and not self.any_tag:
+            message = f"YAML reads {quoted(event.tag)} as a tag, not as text"
+            raise YamlError(start, message, "Put the value in quotes.")
+        values_before, deepest_outside = self.values, self.deepest
+        self.deepest = depth
+        self.count(1, depth, start)
+        node: Scalar | Sequence | Mapping
+        if kind is yaml.ScalarEvent:
+            node = self.scalar(event)
+        elif kind is yaml.SequenceStartEvent:
+            node = self.sequence(event, depth + 1)
+        else:
+            node = self.mapping(event, depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = (node, self.values - values_before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_outside)
+        return node
+
+    def count(self, values: int, depth: int, offset: int) -> None:
+        self.values += values
+        if depth > MAX_DEPTH:
+            message = f"the YAML is over the nesting limit of {MAX_DEPTH} levels"
+            raise YamlError(offset, message, "Flatten it.", "limit")
+        if self.values > MAX_VALUES:
+            message = f"the YAML is over the limit of {MAX_VALUES:,} values, aliases expanded"
+            raise YamlError(offset, message, "Use fewer values or aliases.", "limit")
+
+    def scalar(self, event: Any) -> Scalar:
+        start, end = event.start_mark.index, event.end_mark.index
+        if event.style in (">", "|"):
+            # libyaml's end lies after the blank lines that follow; they are content only with `+`.
+            written = self.text[start:end]
+            kept = "+" in written[:3]
+            trimmed = written.removesuffix("\n").removesuffix("\r") if kept else written.rstrip()
+            end = start + len(trimmed)
+        return Scalar(start, end, event.value, event.style or "")
+
+    def alias(self, event: Any, depth: int) -> Alias:
+        start = event.start_mark.index
+        if event.anchor not in self.anchors:
+            message = f"YAML reads *{event.anchor} as an alias, and no earlier value has that name"
+            raise YamlError(start, message, "If it is text, put it in quotes.")
+        target, values, height = self.anchors[event.anchor]
+        # A long text repeated by alias weighs what many short values do.
+        self.count(values + (target.end - target.start) // 100, depth + height, start)
+        self.deepest = max(self.deepest, depth + height)
+        return Alias(start, event.end_mark.index, target)
+
+    def sequence(self, opening: Any, depth: int) -> Sequence:
+        node = Sequence(opening.start_mark.index, 0, bool(opening.flow_style))
+        while type(event := self.next_event()) is not yaml.SequenceEndEvent:
+            node.items.append(self.node(event, depth))
+        node.end = _end_of(event) if node.flow else node.items[-1].end
+        return node
+
+    def mapping(self, opening: Any, depth: int) -> Mapping:
+        node = Mapping(opening.start_mark.index, 0, bool(opening.flow_style))
+        while type(event := self.next_event()) is not yaml.MappingEndEvent:
+            key = self.node(event, depth)
+            if not isinstance(key, Scalar):
+                raise YamlError(key.start, "a key must be text", "Put the value in quotes.")
+            if depth == 1 and self.only is not None and key.text not in self.only:
+                self.skip_value()
+                continue
+            self.values -= 1
+            value = self.node(self.next_event(), depth)
+            if key.text in node.entries:
+                self.values += 1
+                node.repeated.append(key)
+            else:
+                node.entries[key.text] = (key, value)
+            node.end = value.end
+        if node.flow:
+            node.end = _end_of(event)
+        return node
+
+    def skip_value(self) -> None:
+        next_event, depth = self.next_event, 0
+        while True:
+            event = next_event()
+            kind = type(event)
+            if kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                depth -= 1
+            elif event.anchor and kind is not yaml.AliasEvent:
+                self.node(event, depth + 1)  # a value that is kept may be its alias
+            elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                depth += 1
+                self.count(0, depth + 1, event.start_mark.index)
+            if not depth:
+                return
+
+
+def resolve(node: Node) -> Scalar | Sequence | Mapping:
+    return node.target if isinstance(node, Alias) else node
+
+
+def members(mapping: Mapping) -> dict[str, tuple[Scalar, Node]]:
+    """A mapping's entries, with those that it inherits through the merge key `<<`."""
+    if "<<" not in mapping.entries:
+        return mapping.entries
+    merged = resolve(mapping.entries["<<"][1])
+    parents = [resolve(item) for item in merged.items] if isinstance(merged, Sequence) else [merged]
+    found = {name: entry for name, entry in mapping.entries.items() if name != "<<"}
+    for parent in parents:
+        if not isinstance(parent, Mapping):
+            return mapping.entries
+        found = members(parent) | found
+    return found
+
+
+def as_data(node: Node) -> Any:
+    """Dicts, lists, text and None."""
+    if isinstance(node, Scalar):
+        return None if node.is_null else node.text
+    if isinstance(node, Mapping):
+        return {name: as_data(value) for name, (_, value) in members(node).items()}
+    if isinstance(node, Sequence):
+        return [as_data(item) for item in node.items]
+    return as_data(node.target)
+
+
+def child(node: Node, step: str | int) -> tuple[Node, Node] | None:
+    """The label (key or item) and the value one step below `node`."""
+    node = resolve(node)
+    if isinstance(node, Mapping) and isinstance(step, str):
+        return members(node).get(step)
+    if isinstance(node, Sequence) and isinstance(step, int) and step < len(node.items):
+        return node.items[step], node.items[step]
+    return (node, node) if step == 0 else None  # one value where a list belongs
+
+
+def find(root: Node, path: Path) -> Node | None:
+    node = root
+    for step in path:
+        if not (found := child(node, step)):
+            return None
+        node = found[1]
+    return node
+
+
+def offset_of(root: Node, path: Path, *, key: bool = False) -> int:
+    """Where the value at `path` starts, or else the nearest key that would hold it."""
+    label = node = root
+    for step in path:
+        if not (found := child(node, step)):
+            return label.start
+        label, node = found
+    return node.start if isinstance(node, Scalar) and node.text and not key else label.start
+
+
+def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+    """Every value as written, parents first. Aliases are not followed."""
+    yield path, node
+    if isinstance(node, Mapping):
+        for name, (_, value) in node.entries.items():
+            yield from walk(value, (*path, name))
+    elif isinstance(node, Sequence):
+        for index, item in enumerate(node.items):
+            yield from walk(item, (*path, index))
+
+
+def dotted(path: Path) -> str:
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).removeprefix(".")

@@ -1,0 +1,135 @@
+"""A wiki's settings: each one's default, check and documentation."""
+
+import re
+import tomllib
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from editor.errors import Unreadable, UsageError
+from editor.findings import Finding, Place
+from editor.text import decode, did_you_mean, quoted
+
+SETTINGS_FILE = "benchwiki.toml"
+PYPROJECT = "pyproject.toml"
+
+StalePolicy = Literal["block", "withhold", "publish"]
+
+
+def _inside_the_wiki(value: str) -> str:
+    path = PurePosixPath(value.strip().replace("\\", "/"))
+    leaves = path.is_absolute() or PureWindowsPath(value).drive or ".." in path.parts
+    if leaves or not value.strip() or "\0" in value or ".git" in str(path).lower().split("/"):
+        raise ValueError("should be a relative path inside the wiki")
+    return str(path)
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number of days")
+    return value
+
+
+_Path = Annotated[str, AfterValidator(_inside_the_wiki)]
+_Days = Annotated[int, Field(ge=0, le=36500), BeforeValidator(_not_a_flag)]
+_Names = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
+_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    pages: _Path = Field(default="pages", description="The folder of pages.")
+    templates: _Path = Field(default="templates", description="The wiki's own page templates.")
+    models: _Path = Field(default="models", description="The folder of model cards.")
+    evidence: _Path = Field(
+        default="eligibility/evidence", description="The folder of evidence files."
+    )
+    reference_models: _Path = Field(
+        default="eligibility/reference-models.json", description="The reference set."
+    )
+    research_max_age_days: _Days = Field(
+        default=180, description="How long research stays fresh, the last day included."
+    )
+    review_max_age_days: _Days = Field(
+        default=180, description="How long a review stays fresh, the last day included."
+    )
+    result_max_age_days: _Days = Field(
+        default=60, description="How long a result in the evidence stays current."
+    )
+    reference_max_age_days: _Days = Field(
+        default=30, description="How long the reference set stays fresh."
+    )
+    stale: Annotated[StalePolicy, _AnyCase] = Field(
+        default="block",
+        description="What a release does with a stale page: `block` the release, `withhold` the "
+        "page, or `publish` it, flagged in the manifest.",
+    )
+    publish: Annotated[Literal["approved", "researched"], _AnyCase] = Field(
+        default="approved",
+        description="With `researched`, a page that never had a review or a retraction ships in "
+        "state `researched`, flagged in the manifest.",
+    )
+    signers: _Path | None = Field(
+        default=None,
+        description="An OpenSSH allowed-signers file. When set, sign-offs need signatures.",
+    )
+    unsigned_signoffs: _Path = Field(
+        default="unsigned-signoffs.txt",
+        description="The digests that need no signature, as `keep-unsigned` writes them.",
+    )
+    retractions: _Path = Field(default="retractions.yaml", description="The retractions file.")
+    extra_fields: _Names = Field(
+        default=(),
+        description="The wiki's own page keys, such as `license_url` or `dataset.format`.",
+    )
+    ignore: _Names = Field(default=(), description="Warning rules to silence.")
+
+
+def declares_wiki(pyproject: bytes) -> bool:
+    return re.search(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*\[tool\.benchwiki\]", pyproject) is not None
+
+
+def read_settings(data: bytes, path: str) -> Settings:
+    """The settings in a `benchwiki.toml`, or in a `pyproject.toml` that declares a wiki."""
+    try:
+        text = decode(data, path)
+        table = _parse_toml(text, path)
+        if list(table) == ["tool"] or path.endswith(PYPROJECT):
+            table = table["tool"].get("benchwiki", {}) if isinstance(table["tool"], dict) else table
+        return Settings.model_validate(table)
+    except Unreadable as error:
+        findings = [error.finding]
+    except ValidationError as error:
+        findings = [_explain(problem, text, path) for problem in error.errors()]
+    raise UsageError("the settings cannot be used", findings=findings)
+
+
+def _parse_toml(text: str, path: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        at = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+        place = Place(int(at[1]), int(at[2])) if at else Place()
+        message = f"this is not TOML: {str(error).partition(' (at ')[0]}"
+        fix = 'Write each setting as key = "value", with straight quotes and / in paths.'
+        raise Unreadable(Finding.error(path, place, "settings", message, fix)) from None
+
+
+def _explain(problem: Any, text: str, path: str) -> Finding:
+    key = str(problem["loc"][0]) if problem["loc"] else "benchwiki"
+    section = max(text.find("[tool.benchwiki]"), 0)
+    written = re.compile(rf"(?m)^[ \t\[\"]*({re.escape(key)})\b").search(text, section)
+    place = Place.at(text, written.start(1)) if written else Place()
+    if problem["type"] == "extra_forbidden" or key not in Settings.model_fields:
+        message = f"there is no setting {quoted(key)}"
+        known = Settings.model_fields
+        fix = did_you_mean(key, known, f"The settings are: {', '.join(known)}.")
+    else:
+        reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        message = f"{key} {reason}, not {quoted(problem['input'])}"
+        fix = "Correct the value, or delete the line to use the default."
+    return Finding.error(path, place, "settings", message, fix, key)

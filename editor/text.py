@@ -1,0 +1,62 @@
+"""Small things that every layer does to text."""
+
+import difflib
+import json
+import unicodedata
+from collections.abc import Iterable
+
+from editor.errors import Unreadable
+from editor.findings import Finding, Place
+
+MAX_BYTES = 1024 * 1024
+
+
+def decode(data: bytes, path: str, encoding: str = "utf-8-sig", limit: int = MAX_BYTES) -> str:
+    if len(data) > limit:
+        message = f"the file is over the size limit of {limit // MAX_BYTES} MiB"
+        fix = "Shorten it, and link to bulky material instead."
+        raise Unreadable(Finding.error(path, Place(), "limit", message, fix))
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        place = Place.at(error.object.decode("latin-1"), error.start)
+        message = f"the file is not UTF-8 (byte 0x{error.object[error.start]:02x})"
+        fix = "Save it again with the encoding UTF-8."
+        raise Unreadable(Finding.error(path, place, "encoding", message, fix)) from None
+
+
+def tidy(text: str) -> str:
+    """Text in Unicode NFC, with single spaces between its words and none around them."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def lookup_key(name: str) -> str:
+    """What `AIME 2024`, `aime2024` and `aime_2024` share. `HumanEval+` is another name."""
+    return "".join(char for char in tidy(name).casefold() if char.isalnum() or char in "+#")
+
+
+def canonical_json(value: object) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def shorten(text: str, width: int = 60) -> str:
+    text = tidy(text)
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def quoted(value: object) -> str:
+    return f'"{shorten(str(value))}"'
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    matches = difflib.get_close_matches(word[:100].lower(), list(choices), n=1)
+    return matches[0] if matches else None
+
+
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str) -> str:
+    match = nearest(word, choices)
+    return f'Did you mean "{match}"?' if match else otherwise
