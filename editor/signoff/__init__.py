@@ -1,0 +1,1 @@
+"""Digests, and who may sign what."""

@@ -1,0 +1,105 @@
+"""The retractions file. It lies outside the pages, so that no revert of a page undoes an entry."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from editor.errors import Unreadable
+from editor.findings import Finding, Place
+from editor.page import values, yamltree
+from editor.page.layout import block_yaml, inline_yaml
+from editor.page.yamltree import Node, Scalar, Sequence, YamlError
+from editor.signoff.stamps import Signoffs
+from editor.text import decode, did_you_mean, quoted
+
+_HEADER = "# Written by `benchwiki retract`. Deleting an entry publishes what it barred.\n"
+_SHAPE = "Write a list of entries, each with page, date, name, reason and digests."
+
+
+class Retraction(NamedTuple):
+    page: str
+    date: str
+    name: str
+    reason: str
+    digests: tuple[str, ...]
+
+    def bars(self, signoffs: Signoffs) -> bool:
+        # By date too: a branch that was not merged yet may hold sign-offs that nobody listed.
+        return any(
+            stamp.digest in self.digests or "" < stamp.date < self.date
+            for _, stamp in signoffs.present()
+        )
+
+
+class Retractions:
+    def __init__(self, entries: Iterable[Retraction] = ()) -> None:
+        self.entries = tuple(entries)
+        self._by_page: dict[str, list[Retraction]] = {}
+        for entry in self.entries:
+            self._by_page.setdefault(entry.page, []).append(entry)
+
+    def latest(self, page_id: str) -> Retraction | None:
+        return self._by_page[page_id][-1] if page_id in self._by_page else None
+
+    def barring(self, page_id: str, signoffs: Signoffs) -> Retraction | None:
+        entries = reversed(self._by_page.get(page_id, []))
+        return next((entry for entry in entries if entry.bars(signoffs)), None)
+
+
+def read_retractions(data: bytes, path: str) -> list[Retraction]:
+    text = decode(data, path)
+    try:
+        root = yamltree.parse(text)
+        if isinstance(root, Scalar) and root.is_null:
+            return []
+        if not isinstance(root, Sequence):
+            raise YamlError(root.start, "this is not a list", _SHAPE)
+        return [_entry(item) for item in root.items]
+    except YamlError as error:
+        place = Place.at(text, error.offset)
+        raise Unreadable(
+            Finding.error(path, place, "retractions", error.message, error.fix)
+        ) from None
+
+
+def _entry(node: Node) -> Retraction:
+    data = yamltree.as_data(node)
+    if not isinstance(data, dict) or not data.get("page"):
+        raise YamlError(node.start, "this entry names no page", _SHAPE)
+    if repeated := getattr(node, "repeated", None):
+        message = f"{repeated[0].text} is written twice"
+        raise YamlError(repeated[0].start, message, "Start each entry with `- page:`.")
+    for key in data.keys() - Retraction._fields:
+        fix = did_you_mean(key, Retraction._fields, _SHAPE)
+        offset = yamltree.offset_of(node, (key,), key=True)
+        raise YamlError(offset, f"an entry has no key {quoted(key)}", fix)
+    try:
+        return Retraction(
+            page=values.page_id(data["page"]),
+            date=values.day(values.required_text(data.get("date"))),
+            name=values.word(data.get("name")),
+            reason=values.word(data.get("reason")),
+            digests=tuple(map(values.word, values.as_list(data.get("digests")))),
+        )
+    except values.BadValue as error:
+        message = f"the page, date or digests of this entry: {error.message}"
+        raise YamlError(node.start, message, error.fix) from None
+
+
+def with_entry(data: bytes | None, entry: Retraction) -> bytes:
+    """The file with one more entry, in the file's own style. What it held stays as it was."""
+    text = data.decode() if data else _HEADER
+    newline = "\r\n" if "\r\n" in text else "\n"
+    fields = entry._asdict() | {"digests": list(entry.digests)}
+    bom = "\ufeff" if text.startswith("\ufeff") else ""
+    text = text.removeprefix(bom)
+    root = yamltree.parse(text)
+    if isinstance(root, Sequence) and root.flow and root.items:
+        end = root.items[-1].end
+        return f"{bom}{text[:end]}, {inline_yaml(fields)}{text[end:]}".encode()
+    indent = ""
+    if isinstance(root, Sequence) and not root.flow:
+        indent = " " * (Place.at(text, root.start).column - 1)
+    else:
+        text = text[: root.start] + text[root.end :]
+    lines = [indent + line[2:] + newline for line in block_yaml([fields]).splitlines()]
+    return (bom + text.rstrip("\r\n") + newline + "".join(lines)).encode()
