@@ -1,0 +1,1 @@
+"""Whether a benchmark still tells today's models apart."""

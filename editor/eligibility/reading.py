@@ -1,0 +1,88 @@
+"""Reading a wiki's evidence and reference set, with every error in one run."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from editor.eligibility.evidence import Evidence, ReferenceSet
+from editor.errors import Refused, Unreadable
+from editor.findings import Finding
+from editor.page.jsonfile import JsonFile
+from editor.page.kinds import Group
+from editor.page.validation import MAX_FLAWS
+from editor.page.values import BadValue
+from editor.page.yamltree import dotted
+from editor.text import did_you_mean, quoted, tidy
+
+Model = TypeVar("Model", bound=Group)
+File = tuple[str, bytes]
+
+
+class Dossier(NamedTuple):
+    evidence: dict[str, Evidence]  # by candidate id
+    reference: ReferenceSet | None
+
+
+def read_dossier(evidence_files: Iterable[File], reference_file: File | None) -> Dossier:
+    findings: list[Finding] = []
+    evidence: dict[str, Evidence] = {}
+    files: dict[str, JsonFile] = {}
+    for file, item in _read_each(Evidence, evidence_files, findings):
+        if earlier := files.get(item.candidate_id):
+            message = f"{earlier.path} is evidence for {item.candidate_id} too"
+            findings.append(file.finding(("candidate_id",), message, "Keep one file for each id."))
+        else:
+            evidence[item.candidate_id], files[item.candidate_id] = item, file
+    for item in evidence.values():
+        target = evidence.get(item.canonical_id)
+        if item.is_alias and target and target.is_alias:
+            message = f"{target.candidate_id} is itself an alias, of {target.canonical_id}"
+            fix = "Point canonical_id at the benchmark itself."
+            findings.append(files[item.candidate_id].finding(("canonical_id",), message, fix))
+    reference = None
+    for file, reference in _read_each(ReferenceSet, filter(None, [reference_file]), findings):
+        findings += _repeated_models(file, reference)
+    if findings:
+        raise Refused("the eligibility evidence has errors", findings=sorted(findings))
+    return Dossier(evidence, reference)
+
+
+def _read_each(
+    model: type[Model], files: Iterable[File], findings: list[Finding]
+) -> Iterator[tuple[JsonFile, Model]]:
+    for path, data in files:
+        try:
+            file = JsonFile(data, path, "evidence")
+            if isinstance(file.data, dict):
+                file.data.pop("$schema", None)  # text editors add it
+            yield file, model.model_validate(file.data)
+        except Unreadable as error:
+            findings.append(error.finding)
+        except ValidationError as error:
+            findings += [_explain(problem, file, model) for problem in error.errors()[:MAX_FLAWS]]
+
+
+def _explain(problem: ErrorDetails, file: JsonFile, model: type[Group]) -> Finding:
+    path = problem["loc"]
+    name = dotted(path) or "the file"
+    if isinstance(cause := problem.get("ctx", {}).get("error"), BadValue):
+        return file.finding(path, f"{name} {cause.message}", cause.fix)
+    if problem["type"] != "extra_forbidden":
+        return file.finding(path, f"{name} is missing", "Add it.")
+    schema = model.model_json_schema()
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
+    fix = did_you_mean(str(path[-1]), sorted(keys - {path[-1]}), "Delete it.")
+    return file.finding(
+        path, f"{dotted(path[:-1]) or 'the file'} has no key {quoted(path[-1])}", fix
+    )
+
+
+def _repeated_models(file: JsonFile, reference: ReferenceSet) -> Iterator[Finding]:
+    seen = set()
+    for index, model in enumerate(reference.models):
+        if (key := (tidy(model.model_id), tidy(model.domain))) in seen:
+            message = f"{quoted(model.model_id)} is listed twice for {quoted(model.domain)}"
+            yield file.finding(("models", index, "model_id"), message, "Keep one of the two.")
+        seen.add(key)
