@@ -1,0 +1,1 @@
+"""Findings, and from them a page's state."""

@@ -1,0 +1,50 @@
+"""Every rule by name, including those that the readers and `check --since` apply themselves."""
+
+from editor.rules import content, relations, signoffs
+from editor.rules.registry import Level, Rule
+
+_READING = {
+    "file": "A page is a regular file that can be opened, not a symbolic link.",
+    "encoding": "A file is UTF-8.",
+    "limit": "A file has at most 1 MiB, 32 levels of nesting and 50,000 YAML values.",
+    "conflict-marker": "No merge conflict is left in the page.",
+    "front-matter": "A page starts with its fields, between two `---` lines.",
+    "yaml": "The front matter is valid YAML.",
+    "duplicate-key": "No key is written twice.",
+    "unknown-key": "Every key is in the schema or in the setting `extra_fields`.",
+    "derived-key": "`models_covered` is not written in a page: model cards supply it.",
+    "required": "`id`, `name` and `category` are given.",
+    "id": "An id is 2 to 81 of `a-z`, `0-9` and `_`, and does not start with `_`.",
+    "type": "A value has its field's type.",
+    "choice": "A choice is one of those listed for its field.",
+    "date": "A date is a real one, in a form that its field takes.",
+    "url": "An address starts with `http://` or `https://` and holds no spaces.",
+    "not-finite": "A number is finite.",
+    "ambiguous": "A value has one reading: not `08/09/2026`, nor `1,319` as a score.",
+    "too-long": "A summary has at most 220 characters.",
+    "settings": "The settings are valid TOML, with known keys and values.",
+    "retractions": "The retractions file is a list of well-formed entries.",
+    "evidence": "Evidence and the reference set follow their schemas; no `candidate_id` repeats, "
+    "and no alias points to an alias.",
+    "model-card": "At release, a model card's front matter can be read.",
+}
+REQUIRED_STATE = Rule(
+    "required-state", Level.ERROR, "With `check --require`, a page has reached that state."
+)
+RULES_CHANGED = Rule(
+    "rules-changed",
+    Level.WARNING,
+    "With `check --since`, the settings, signers, mailmap and retractions are those of REV.",
+)
+
+RULES = {
+    rule.name: rule
+    for rule in (
+        *(Rule(name, Level.ERROR, requirement) for name, requirement in _READING.items()),
+        *content.rule.checks,
+        *relations.rule.checks,
+        *signoffs.rule.checks,
+        REQUIRED_STATE,
+        RULES_CHANGED,
+    )
+}

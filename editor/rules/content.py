@@ -1,0 +1,186 @@
+"""Rules that need one page and nothing else. Their findings are cached by the page's content."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from editor.page import yamltree
+from editor.page.fields import every_field
+from editor.page.markdown import Block
+from editor.page.prose import descendants, section_title
+from editor.page.reader import Page
+from editor.page.schema import PageKind
+from editor.page.sections import STANDARD_SECTIONS, required_sections
+from editor.page.yamltree import Path, Scalar, dotted
+from editor.rules.registry import Level, Problem, RuleSet
+from editor.text import nearest, quoted, tidy
+
+rule: RuleSet[[Page]] = RuleSet()
+
+_GUIDANCE = re.compile(r"<!-- ?(guide|todo)\b", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--.*?(-->|$)")
+_LISTS = [spec for spec in every_field() if spec.is_list]
+
+
+def _at(page: Page, path: Path, message: str, fix: str) -> Problem:
+    return Problem(dotted(path), page.place_of(path), message, fix)
+
+
+def _in_body(page: Page, block: Block, message: str, fix: str) -> Problem:
+    return Problem("body", page.document.place_in_body(block.start), message, fix)
+
+
+def _sections(page: Page) -> list[tuple[str, list[Block]]]:
+    """Each `##` title with its blocks, the heading first."""
+    sections: list[tuple[str, list[Block]]] = []
+    for block in page.blocks:
+        if (title := section_title(block.node)) is not None:
+            sections.append((title, []))
+        if sections:
+            sections[-1][1].append(block)
+    return sections
+
+
+def _says_something(block: Block) -> bool:
+    if block.node[0] == "html":
+        return bool(_COMMENT.sub("", block.node[1]).strip())
+    return block.node[0] not in ("heading", "definition", "rule")
+
+
+@rule("id-mismatch", Level.ERROR)
+def id_is_the_file_name(page: Page) -> Iterator[Problem]:
+    """A page's id is its file's name."""
+    name = PurePosixPath(page.path).stem
+    if page.fields.id != name:
+        message = f"the id is {quoted(page.fields.id)} but the file is named {quoted(name)}"
+        yield _at(page, ("id",), message, "Change the id or rename the file.")
+
+
+@rule("subset-family", Level.ERROR)
+def subset_names_its_family(page: Page) -> Iterator[Problem]:
+    """A subset page names the family it belongs to."""
+    if page.fields.page_kind is PageKind.SUBSET and not page.fields.lineage.family:
+        fix = "Set lineage.family to the family page's id."
+        yield _at(page, ("lineage", "family"), "a subset page needs a family", fix)
+
+
+@rule("score-range", Level.ERROR)
+def scores_are_on_the_scale(page: Page) -> Iterator[Problem]:
+    """No score lies above `metric.max_score` or below `metric.min_score`."""
+    metric = page.fields.metric
+    scores = {
+        ("metric", "random_baseline"): metric.random_baseline,
+        ("metric", "human_baseline"): metric.human_baseline,
+        ("saturation", "top_score"): page.fields.saturation.top_score,
+    }
+    for path, score in scores.items():
+        if score is None:
+            continue
+        if metric.max_score is not None and score > metric.max_score:
+            beyond = f"above metric.max_score ({metric.max_score})"
+        elif metric.min_score is not None and score < metric.min_score:
+            beyond = f"below metric.min_score ({metric.min_score})"
+        else:
+            continue
+        yield _at(page, path, f"{dotted(path)} is {score}, {beyond}", "Put both on one scale.")
+
+
+@rule("missing-field", Level.ONCE_SIGNED)
+def essentials_are_filled_in(page: Page) -> Iterator[Problem]:
+    """A page has a `summary` and says what it `measures`."""
+    if not page.fields.summary.strip():
+        yield _at(page, ("summary",), "summary is empty", "Describe the benchmark in a sentence.")
+    if not page.fields.measures.strip():
+        yield _at(page, ("measures",), "measures is empty", "Say what a good score shows.")
+
+
+@rule("missing-source", Level.ONCE_SIGNED)
+def a_source_is_dated(page: Page) -> Iterator[Problem]:
+    """A page has at least one source with a URL and an access date."""
+    if not any(source.url and source.accessed for source in page.fields.sources):
+        fix = "Add one under sources, with its url and the day it was accessed."
+        yield _at(page, ("sources",), "the page has no dated source", fix)
+
+
+@rule("missing-section", Level.ONCE_SIGNED)
+def sections_are_present(page: Page) -> Iterator[Problem]:
+    """A page has the sections of its kind: all eight, or for a subset the first and the last."""
+    headings = {title: blocks[0] for title, blocks in _sections(page)}
+    others = {title.lower(): title for title in headings if title not in STANDARD_SECTIONS}
+    for title in required_sections(page.fields.page_kind):
+        if title in headings:
+            continue
+        block, fix = Block((), 0, 0), f'Add "## {title}" and write it.'
+        if similar := nearest(title, others):
+            block = headings[others[similar]]
+            fix = f"Add it, or rename {quoted(others[similar])} if that is the same section."
+        yield _in_body(page, block, f'the section "{title}" is missing', fix)
+
+
+@rule("empty-section", Level.ONCE_SIGNED)
+def sections_say_something(page: Page) -> Iterator[Problem]:
+    """Each of those sections holds more than comments."""
+    required = required_sections(page.fields.page_kind)
+    for title, blocks in _sections(page):
+        if title in required and not any(map(_says_something, blocks)):
+            fix = "Write it. If nothing is known, say so."
+            yield _in_body(page, blocks[0], f'the section "{title}" is empty', fix)
+
+
+@rule("template-guidance", Level.ONCE_SIGNED)
+def guidance_is_removed(page: Page) -> Iterator[Problem]:
+    """No `<!-- guide: … -->` or `<!-- TODO … -->` comment is left: comments are published."""
+    if "<!--" not in page.document.body:
+        return
+    for block in page.blocks:
+        html = (node[1] for node in descendants(block.node) if node[0] in ("html", "tag"))
+        if any(map(_GUIDANCE.search, html)):
+            yield _in_body(page, block, "template guidance is left in", "Delete the comment.")
+
+
+@rule("section-order", Level.WARNING)
+def sections_are_in_order(page: Page) -> Iterator[Problem]:
+    """The standard sections come in their standard order."""
+    latest = 0
+    for title, blocks in _sections(page):
+        if title in STANDARD_SECTIONS:
+            if STANDARD_SECTIONS.index(title) < latest:
+                fix = f'Move it above "{STANDARD_SECTIONS[latest]}".'
+                yield _in_body(page, blocks[0], f'the section "{title}" is out of order', fix)
+            latest = max(latest, STANDARD_SECTIONS.index(title))
+
+
+@rule("repeated-item", Level.WARNING)
+def items_are_listed_once(page: Page) -> Iterator[Problem]:
+    """A list holds each item once. Sources are told apart by URL, and domains by id."""
+    for spec in _LISTS:
+        holder = page.data[spec.path[0]] if len(spec.path) > 1 else page.data
+        seen = set()
+        for index, item in enumerate(holder[spec.path[-1]]):
+            label = tidy(item[spec.identity] if spec.identity else item)
+            if label and label in seen:
+                message = f"{spec.name} lists {quoted(label)} twice"
+                yield _at(page, (*spec.path, index), message, "Keep one of the two.")
+                break
+            seen.add(label)
+
+
+@rule("comma-in-item", Level.WARNING)
+def a_lone_item_is_not_a_list(page: Page) -> Iterator[Problem]:
+    """Unquoted text with commas is not written where a list belongs: it reads as one item."""
+    for spec in _LISTS:
+        node = yamltree.find(page.tree, spec.path)
+        if isinstance(node, Scalar) and not node.style and ", " in node.text:
+            message = f"{spec.name} reads as the single item {quoted(node.text)}"
+            yield _at(page, spec.path, message, "Write [a, b] for several items, or quote it.")
+
+
+@rule("hash-cuts-text", Level.WARNING)
+def no_text_is_lost_to_a_comment(page: Page) -> Iterator[Problem]:
+    """Unquoted text is not followed by ` #word`, which YAML drops as a comment."""
+    front = page.document.front
+    cuts = {match.start() for match in re.finditer(r"(?<=\S) #\S", front)}
+    for path, node in yamltree.walk(page.tree) if cuts else ():
+        if isinstance(node, Scalar) and not node.style and node.end in cuts:
+            fix = "Put the whole text in quotes. If it is a comment, put a space after the #."
+            yield _at(page, path, f"{dotted(path)} ends at the #", fix)

@@ -1,0 +1,57 @@
+"""What a page is judged against: the day, the settings, and the rest of the wiki."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Self
+
+from editor.rules.summary import Summary
+from editor.settings import Settings
+from editor.signoff.people import People
+from editor.signoff.retractions import Retractions
+from editor.signoff.signatures import SignaturePolicy
+from editor.signoff.stamps import Role, Stamp
+from editor.text import lookup_key
+
+
+@dataclass
+class Neighbours:
+    """The wiki's pages, read only when a rule asks for them."""
+
+    ids: Collection[str]
+    summary_of: Callable[[str], Summary]
+    every_summary: Callable[[], Iterable[Summary]]
+
+    @classmethod
+    def among(cls, summaries: Mapping[str, Summary]) -> Self:
+        return cls(summaries.keys(), summaries.__getitem__, summaries.values)
+
+    def called(self, name: str) -> list[str]:
+        """The pages whose id, name or alias is `name`, give or take case and punctuation."""
+        return self._by_name.get(lookup_key(name), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for page in self.every_summary():
+            for key in set(map(lookup_key, [page.id, *(mark.value for mark in page.names)])) - {""}:
+                index.setdefault(key, []).append(page.id)
+        return index
+
+
+@dataclass(frozen=True)
+class Context:
+    as_of: date
+    settings: Settings = field(default_factory=Settings)
+    neighbours: Neighbours = field(default_factory=lambda: Neighbours.among({}))
+    people: People = field(default_factory=People)
+    retractions: Retractions = field(default_factory=Retractions)
+    signatures: SignaturePolicy | None = None
+
+    def last_fresh_day(self, role: Role, stamp: Stamp) -> date:
+        settings = self.settings
+        is_research = role is Role.RESEARCH
+        age = settings.research_max_age_days if is_research else settings.review_max_age_days
+        signed = date.fromisoformat(stamp.date)
+        return signed + min(timedelta(age), date.max - signed)

@@ -1,0 +1,125 @@
+"""Rules about sign-offs. Breaking one costs a page its approval but does not make it `invalid`."""
+
+from collections.abc import Iterator
+
+from editor.rules.context import Context
+from editor.rules.registry import Level, Problem, RuleSet
+from editor.rules.summary import Summary
+from editor.signoff.digest import PREFIX
+from editor.signoff.people import has_address
+from editor.signoff.stamps import Role
+from editor.text import quoted
+
+rule: RuleSet[[Summary, Context]] = RuleSet()
+
+
+def _at(page: Summary, key: str, message: str, fix: str) -> Problem:
+    return Problem(f"freshness.{key}", page.place_of_signoff(key), message, fix)
+
+
+def _sign_again(page: Summary, role: Role) -> str:
+    return f"Sign it again: benchwiki {role} {page.id}"
+
+
+def _someone_else(page: Summary) -> str:
+    return f"Someone else has to run: benchwiki review {page.id}"
+
+
+@rule("changed", Level.ERROR)
+def digests_match(page: Summary, context: Context) -> Iterator[Problem]:
+    """Every digest that a page carries is of its present meaning, date and name."""
+    for role in page.signoffs.mismatched(page.digest)[:1] if page.digest else ():
+        key = role.keys[2]
+        digest = page.signoffs.stamp(role).digest
+        if digest.startswith("sha256-v") and not digest.startswith(PREFIX):
+            message = f"{key} is of a version that this benchwiki does not know"
+            yield _at(page, key, message, "Upgrade benchwiki.")
+        else:
+            message = f"the page or its sign-off was edited after the {role}"
+            yield _at(page, key, message, _sign_again(page, role))
+
+
+@rule("incomplete-signoff", Level.ERROR)
+def signoffs_are_whole(page: Summary, context: Context) -> Iterator[Problem]:
+    """A sign-off has both a date and a name, and a review follows research."""
+    for role, stamp in page.signoffs.present():
+        for key, value in zip(role.keys, stamp.typed, strict=False):
+            is_flawed = any(flaw.field == f"freshness.{key}" for flaw in page.findings)
+            if not value and not is_flawed:
+                message = f"the {role} sign-off has no {key}"
+                yield _at(page, key, message, _sign_again(page, role))
+    if page.signoffs.review.is_present and not page.signoffs.research.is_present:
+        message = "the page has a review but no research"
+        yield _at(page, "reviewed", message, f"Start with: benchwiki research {page.id}")
+
+
+@rule("future-signoff", Level.ERROR)
+def signoffs_have_happened(page: Summary, context: Context) -> Iterator[Problem]:
+    """No sign-off is dated after the as-of date."""
+    for role, stamp in page.signoffs.present():
+        if stamp.date > context.as_of.isoformat():
+            message = f"the {role} is dated {stamp.date}, after {context.as_of}"
+            fix = f"Check the clock and --as-of. If the date is wrong: benchwiki {role} {page.id}"
+            yield _at(page, role.keys[0], message, fix)
+
+
+@rule("early-review", Level.ERROR)
+def review_follows_research(page: Summary, context: Context) -> Iterator[Problem]:
+    """A review is not dated before its research."""
+    research, review, _ = page.signoffs
+    if review.date and review.date < research.date:
+        message = f"the review ({review.date}) is dated before the research ({research.date})"
+        yield _at(page, "reviewed", message, _sign_again(page, Role.REVIEW))
+
+
+@rule("self-review", Level.ERROR)
+def reviewer_is_someone_else(page: Summary, context: Context) -> Iterator[Problem]:
+    """The reviewer is not the researcher, ignoring letter case and spacing, after `.mailmap`."""
+    research, review, _ = page.signoffs
+    if research.name and review.name and context.people.same(research.name, review.name):
+        message = f"{quoted(review.name)} researched this page, and so cannot review it"
+        yield _at(page, "reviewed_by", message, _someone_else(page))
+
+
+@rule("same-key", Level.ERROR)
+def keys_differ(page: Summary, context: Context) -> Iterator[Problem]:
+    """Where signatures are required, research and review are signed with different keys."""
+    research, review, _ = page.signoffs
+    if context.signatures and review.signature:
+        key = context.signatures.key_of(review)
+        if key and key == context.signatures.key_of(research):
+            message = "the review is signed with the key that signed the research"
+            yield _at(page, "reviewed_by", message, _someone_else(page))
+
+
+@rule("signer-address", Level.ERROR)
+def names_hold_no_address(page: Summary, context: Context) -> Iterator[Problem]:
+    """A signer's name holds no e-mail address, because names are published."""
+    for role, stamp in page.signoffs.present():
+        if has_address(stamp.name):
+            key = role.keys[1]
+            yield _at(page, key, f"{key} holds an e-mail address", _sign_again(page, role))
+
+
+@rule("unbound", Level.WARNING)
+def signoffs_are_bound(page: Summary, context: Context) -> Iterator[Problem]:
+    """A sign-off has a digest and, where signatures are required, a valid signature."""
+    for role, stamp in page.signoffs.present():
+        if not stamp.digest:
+            message = f"the {role} was typed by hand, and approves nothing"
+        elif context.signatures and not context.signatures.accepts(stamp):
+            message = f"the {role} is not signed with a key listed for {quoted(stamp.name)}"
+        else:
+            continue
+        yield _at(page, role.keys[0], message, _sign_again(page, role))
+        return
+
+
+@rule("stale", Level.WARNING)
+def signoffs_are_fresh(page: Summary, context: Context) -> Iterator[Problem]:
+    """No sign-off is older than its maximum age."""
+    for role, stamp in page.signoffs.present():
+        if stamp.date and (last := context.last_fresh_day(role, stamp)) < context.as_of:
+            fix = f"Check the page against its sources, then: benchwiki {role} {page.id}"
+            yield _at(page, role.keys[0], f"the {role} expired after {last}", fix)
+            return

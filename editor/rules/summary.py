@@ -1,0 +1,146 @@
+"""All that the wiki-wide and dated rules need of a page: small, and the same on any day."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple, Self
+from urllib.parse import unquote
+
+from editor.errors import Unreadable
+from editor.findings import Finding, Place, Severity
+from editor.page.prose import descendants
+from editor.page.reader import Page, read_page
+from editor.page.yamltree import Path, dotted
+from editor.rules import content
+from editor.signoff.digest import meaning_digest
+from editor.signoff.stamps import Role, SentBack, Signoffs, Stamp
+from editor.text import tidy
+
+_PAGE_LINK = re.compile(r"(?:\./)?([^/:?#]+)\.md(?:#.*)?")
+_LINKING = ("link", "definition")
+_NOT_PAGES = frozenset({"README", "AUTHORING", "CONTRIBUTING", "LICENSE"})
+
+
+def is_page_name(stem: str) -> bool:
+    return stem not in _NOT_PAGES and not stem.startswith(("_", "."))
+
+
+class Mark(NamedTuple):
+    """A value, and where it was written."""
+
+    field: str
+    value: str
+    line: int
+    column: int
+
+    @property
+    def place(self) -> Place:
+        return Place(self.line, self.column)
+
+
+class Summary(NamedTuple):
+    id: str  # the file's name, whatever the page says
+    path: str
+    name: str = ""
+    kind: str = ""
+    category: str = ""
+    digest: str | None = None  # of the meaning; None if some of the page could not be read
+    signoffs: Signoffs = Signoffs()
+    findings: tuple[Finding, ...] = ()
+    names: tuple[Mark, ...] = ()
+    links: tuple[Mark, ...] = ()
+    dates: tuple[Mark, ...] = ()
+    signoff_marks: tuple[Mark, ...] = ()
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> Self:
+        research, review, sent_back = row[6]
+        signoffs = Signoffs(Stamp(*research), Stamp(*review), SentBack(*sent_back))
+        findings = tuple(Finding._make([*f[:3], Severity(f[3]), *f[4:]]) for f in row[7])
+        marks = (tuple(map(Mark._make, group)) for group in row[8:])
+        return cls._make([*row[:6], signoffs, findings, *marks])
+
+    @classmethod
+    def unreadable(cls, finding: Finding) -> Self:
+        return cls(PurePosixPath(finding.path).stem, finding.path, findings=(finding,))
+
+    def place_of_signoff(self, key: str) -> Place:
+        """Where `freshness.<key>` is written, or else `freshness` itself."""
+        places = {mark.field: mark.place for mark in self.signoff_marks}
+        return places.get(f"freshness.{key}") or places.get("freshness", Place())
+
+
+def summarize_file(data: bytes, path: str, extra_fields: Collection[str]) -> Summary:
+    try:
+        return summarize(read_page(data, path, extra_fields))
+    except Unreadable as error:
+        return Summary.unreadable(error.finding)
+
+
+def summarize(page: Page) -> Summary:
+    fields = page.fields
+    flawed = {flaw.field for flaw in page.flaws}
+    signed_keys = [key for role in Role for key in role.keys[:3] if getattr(fields.freshness, key)]
+    return Summary(
+        id=PurePosixPath(page.path).stem,
+        path=page.path,
+        name="" if "name" in flawed else tidy(fields.name),
+        kind=str(fields.page_kind),
+        category="" if "category" in flawed else str(fields.category),
+        digest=None if page.flaws else meaning_digest(page.meaning),
+        signoffs=Signoffs.of(fields.freshness),
+        findings=(*page.flaws, *_content_findings(page, flawed)),
+        names=_marks(page, *([] if "name" in flawed else [("name",)]), ("aliases",)),
+        links=(
+            *_marks(page, *(("lineage", key) for key in page.data["lineage"])),
+            *_body_links(page),
+        ),
+        dates=_marks(
+            page,
+            ("released",),
+            ("last_updated",),
+            ("saturation", "as_of"),
+            *(("sources", index, "accessed") for index in range(len(fields.sources))),
+        ),
+        signoff_marks=(
+            Mark("freshness", "", *page.place_of(("freshness",))),
+            *_marks(page, *(("freshness", key) for key in signed_keys)),
+        ),
+    )
+
+
+def _content_findings(page: Page, flawed: set[str]) -> Iterator[Finding]:
+    for rule, check in content.rule.checks.items():
+        for problem in check(page):
+            # A value that could not be read is reported once, not again as missing.
+            if not any(re.match(rf"{re.escape(problem.field)}\b", field) for field in flawed):
+                yield rule.finding(page.path, problem)
+
+
+def _marks(page: Page, *paths: Path) -> tuple[Mark, ...]:
+    marks = []
+    for path in paths:
+        value: Any = page.data
+        for step in path:
+            value = value[step]
+        if isinstance(value, list):
+            for index, item in enumerate(value):
+                marks.append(Mark(dotted(path), tidy(item), *page.place_of((*path, index))))
+        elif value:
+            marks.append(Mark(dotted(path), tidy(value), *page.place_of(path)))
+    return tuple(marks)
+
+
+def _body_links(page: Page) -> Iterator[Mark]:
+    if ".md" not in page.document.body:
+        return
+    lines = page.document.clean_body.split("\n")
+    for block in page.blocks:
+        nodes = descendants(block.node)
+        urls = (node[1 if node[0] == "link" else 2] for node in nodes if node[0] in _LINKING)
+        for url in dict.fromkeys(urls):
+            if (link := _PAGE_LINK.fullmatch(url)) and is_page_name(target := unquote(link[1])):
+                written = (i for i in range(block.start, block.end) if url in lines[i])
+                index = next(written, block.start)
+                column = max(lines[index].find(url), 0) + 1
+                yield Mark("body", target, *page.document.place_in_body(index, column))
