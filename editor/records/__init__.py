@@ -1,0 +1,1 @@
+"""A release's files as data."""

@@ -1,0 +1,86 @@
+"""`models_covered`, from model cards. They are someone else's files: only a few keys are read."""
+
+import math
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from editor.errors import Unreadable
+from editor.findings import Finding
+from editor.page import yamltree
+from editor.page.document import has_front_matter, split
+from editor.page.yamltree import Mapping, Node, Scalar, YamlError
+from editor.text import decode
+
+_KEYS = frozenset({"model_id", "display_name", "provider", "provider_display", "benchmarks", "<<"})
+_NUMBER = re.compile(r"[-+]?([0-9]{1,99}\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+
+
+class Card(NamedTuple):
+    details: dict[str, str | None]  # what all of its rows share
+    scores: dict[str, int | float]
+
+
+class Coverage:
+    def __init__(self, cards: Iterable[Card]) -> None:
+        self._by_page: dict[str, list[Card]] = {}
+        for card in cards:
+            for page_id in card.scores:
+                self._by_page.setdefault(page_id, []).append(card)
+
+    def rows(self, page_id: str) -> list[dict[str, Any]]:
+        cards = self._by_page.get(page_id, [])
+        rows: list[dict[str, Any]] = [{**c.details, "score": c.scores[page_id]} for c in cards]
+        return sorted(rows, key=lambda row: (-row["score"], row["display_name"].lower()))
+
+
+def read_card(data: bytes, path: str) -> Card | None:
+    """None for a Markdown file that is no card."""
+    text = decode(data, path)
+    if not has_front_matter(text):
+        return None
+    document = split(text, path)
+    try:
+        return _card(yamltree.parse(document.front, any_tag=True, only=_KEYS), path)
+    except YamlError as error:
+        place = document.place_in_front(error.offset)
+        finding = Finding.error(path, place, "model-card", error.message, error.fix)
+        raise Unreadable(finding) from None
+
+
+def _card(root: Node, path: str) -> Card | None:
+    if not (model_id := _text(root, "model_id")):
+        return None
+    provider = _text(root, "provider") or PurePosixPath(path).parent.name
+    details = {
+        "model_id": model_id,
+        "display_name": _text(root, "display_name") or model_id,
+        "provider": provider,
+        "provider_display": _text(root, "provider_display") or provider,
+        "as_of": _text(root, "benchmarks", "benchmark_as_of"),
+        "source": _text(root, "benchmarks", "benchmark_source"),
+        "attribution": "unverified-legacy",
+    }
+    node = yamltree.find(root, ("benchmarks", "scores"))
+    scores = yamltree.resolve(node) if node else None
+    for holder in (root, scores):
+        for key in holder.repeated if isinstance(holder, Mapping) else ():
+            raise YamlError(key.start, f"{key.text} is written twice", "Keep one of the two.")
+    written = yamltree.members(scores) if isinstance(scores, Mapping) else {}
+    numbers = {page_id: _number(value) for page_id, (_, value) in written.items()}
+    return Card(details, {page_id: n for page_id, n in numbers.items() if n is not None})
+
+
+def _text(root: Node, *path: str) -> str | None:
+    node = yamltree.find(root, path)
+    value = yamltree.as_data(node) if node else None
+    return value if value and isinstance(value, str) else None
+
+
+def _number(node: Node) -> int | float | None:
+    node = yamltree.resolve(node)
+    if not isinstance(node, Scalar) or node.style or not _NUMBER.fullmatch(node.text):
+        return None
+    number = int(node.text) if node.text.lstrip("+-").isdigit() else float(node.text)
+    return number if math.isfinite(number) else None

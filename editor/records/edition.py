@@ -1,0 +1,115 @@
+"""What one release holds, and the files that it becomes."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from editor.eligibility.gate import Disposition, Verdict
+from editor.records.coverage import Coverage
+from editor.records.manifest import FORMAT, MANIFEST, Build, Options
+from editor.records.record import json_bytes
+
+
+class Published(NamedTuple):
+    id: str
+    source_commit: str
+    blob: str
+    digest: str
+    is_reviewed: bool
+    expires: date
+    fields_json: str  # as text, which takes a fifth of the memory
+    body: str
+
+
+class Omission(NamedTuple):
+    """The reason is published, so it never quotes words that nobody reviewed."""
+
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    build: Build
+    options: Options
+    pages: dict[str, Published]
+    behind: list[Omission]
+    left_out: list[Omission]
+    verdicts: dict[str, Verdict]
+    coverage: Coverage
+
+    def verdict(self, page_id: str) -> Verdict:
+        return self.verdicts.get(page_id) or Verdict.unassessed(page_id)
+
+    @property
+    def stale(self) -> list[Published]:
+        return [page for page in self.pages.values() if page.expires < self.build.as_of]
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """Each file's path and content, one at a time, the manifest last."""
+        hashes = {}
+        for path, content in self._contents():
+            data = json_bytes(content)
+            hashes[path] = hashlib.sha256(data).hexdigest()
+            yield path, data
+        yield MANIFEST, json_bytes(self._manifest(hashes))
+
+    def _contents(self) -> Iterator[tuple[str, object]]:
+        build = self.build.as_published()
+        yield "build.json", build
+        rows = []
+        for page in self.pages.values():
+            record: dict[str, Any] = {
+                "build": build,
+                "page": json.loads(page.fields_json),
+                "body": page.body,
+                "disposition": self.verdict(page.id).as_published(),
+                "models_covered": self.coverage.rows(page.id),
+            }
+            yield f"benchmarks/{page.id}.json", record
+            rows.append(_catalogue_row(record))
+        catalogue = {
+            "build": build,
+            "eligibility_as_of": build["eligibility_as_of"],
+            "active_ids": [row["id"] for row in rows if row["disposition"] == Disposition.ACTIVE],
+            "counts": Counter(row["disposition"] for row in rows),
+            "benchmarks": rows,
+        }
+        yield "catalogue.json", catalogue
+
+    def _manifest(self, hashes: dict[str, str]) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT,
+            "build": self.build.as_published(),
+            "options": self.options._asdict(),
+            "files": hashes,
+            "pages": {page.id: self._manifest_entry(page) for page in self.pages.values()},
+            "behind": [omission._asdict() for omission in self.behind],
+            "left_out": [omission._asdict() for omission in self.left_out],
+        }
+
+    def _manifest_entry(self, page: Published) -> dict[str, Any]:
+        until = self.verdict(page.id).eligible_until
+        return {
+            "source_commit": page.source_commit,
+            "digest": page.digest,
+            "state": "approved" if page.is_reviewed else "researched",
+            "stale": page.expires < self.build.as_of,
+            "expires": page.expires.isoformat(),
+            "eligible_until": until and until.isoformat(),
+        }
+
+
+def _catalogue_row(record: dict[str, Any]) -> dict[str, Any]:
+    page, disposition = record["page"], record["disposition"]
+    return {
+        **{key: page[key] for key in ("id", "name", "category", "summary", "aliases")},
+        "disposition": disposition["status"],
+        "canonical_id": disposition["canonical_id"],
+        "reasons": disposition["reasons"],
+        "models_covered": len(record["models_covered"]),
+    }

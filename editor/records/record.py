@@ -1,0 +1,62 @@
+"""A page as it is published, and a published record as a page again."""
+
+import json
+from typing import Any, NamedTuple
+
+from editor.errors import Unreadable
+from editor.page.fields import FIELDS, FieldSpec
+from editor.page.jsonfile import JsonFile
+from editor.page.layout import page_text
+from editor.page.reader import FrontMatter
+from editor.page.schema import Trait
+from editor.text import MAX_BYTES
+
+# A record is a page in ASCII escapes, with a row for each model.
+MAX_RECORD_BYTES = 16 * MAX_BYTES
+
+
+def json_bytes(value: object) -> bytes:
+    """The form of every file in a release, which other programs already read."""
+    return json.dumps(value, sort_keys=True, indent=1).encode("ascii")
+
+
+def published_fields(page: FrontMatter) -> dict[str, Any]:
+    def kept(data: dict[str, Any], specs: dict[str, FieldSpec]) -> dict[str, Any]:
+        fields = {}
+        for name, value in data.items():
+            spec = specs.get(name)
+            if spec and spec.has(Trait.PRIVATE):
+                continue
+            if spec and spec.has(Trait.OPTIONAL) and not page.is_written(spec.path):
+                continue
+            fields[name] = kept(value, spec.members) if spec and spec.is_group else value
+        return fields
+
+    return kept(page.data, FIELDS)
+
+
+def in_schema_order(value: Any, specs: dict[str, FieldSpec] = FIELDS) -> Any:
+    if isinstance(value, list):
+        return [in_schema_order(item, specs) for item in value]
+    if not isinstance(value, dict):
+        return value
+    known = {n: in_schema_order(value[n], spec.members) for n, spec in specs.items() if n in value}
+    return known | {name: item for name, item in value.items() if name not in specs}
+
+
+class Record(NamedTuple):
+    file: JsonFile
+    fields: dict[str, Any]
+    body: str
+
+    def as_page(self) -> bytes:
+        return page_text(in_schema_order(self.fields), self.body).encode()
+
+
+def read_record(data: bytes, path: str) -> Record:
+    file = JsonFile(data, path, "record", MAX_RECORD_BYTES)
+    match file.data:
+        case {"page": dict(fields), "body": str(body)}:
+            return Record(file, fields, body)
+    fix = "Give a file from a release's benchmarks/ folder."
+    raise Unreadable(file.finding((), 'this is not a record: it needs "page" and "body"', fix))
