@@ -1,0 +1,61 @@
+"""A cache of JSON values by content. Losing it or damaging it changes no result."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import editor
+from editor.errors import UsageError
+from editor.store.files import write_whole
+
+
+def content_key(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()
+
+
+@cache
+def _tool_version() -> bytes:
+    """Includes the code that fills caches: two installs from Git can share a version number."""
+    package = Path(editor.__file__).parent
+    sources = [
+        path for layer in ("page", "rules", "signoff") for path in package.glob(f"{layer}/*.py")
+    ]
+    return content_key(editor.__version__.encode(), *map(Path.read_bytes, sorted(sources))).encode()
+
+
+class Cache:
+    """`scope` is whatever else the values depend on. With no path, nothing is kept."""
+
+    def __init__(self, path: Path | None = None, scope: bytes = b"") -> None:
+        self._path, self._scope = path, scope
+        self._used: dict[str, Any] = {}
+        self._has_news = False
+
+    def get(self, key: str, compute: Callable[[], Any]) -> Any:
+        if key not in self._used:
+            self._has_news |= key not in self._stored
+            self._used[key] = self._stored[key] if key in self._stored else compute()
+        return self._used[key]
+
+    def save(self) -> None:
+        """Keep what this run used and drop the rest, so call it after a run over every page."""
+        if self._path and self._has_news:
+            payload = json.dumps(self._used, separators=(",", ":")).encode()
+            with suppress(UsageError):  # a read-only or full disk only costs time
+                write_whole(self._path, self._seal(payload) + b"\n" + payload)
+            self._has_news = False
+
+    def _seal(self, payload: bytes) -> bytes:
+        return content_key(_tool_version(), self._scope, payload).encode()
+
+    @cached_property
+    def _stored(self) -> dict[str, Any]:
+        with suppress(OSError):
+            seal, _, payload = (self._path.read_bytes() if self._path else b"").partition(b"\n")
+            if payload and seal == self._seal(payload):
+                return dict(json.loads(payload))
+        return {}

@@ -1,0 +1,43 @@
+"""Finding the repository and the wiki around a folder."""
+
+import os
+from pathlib import Path
+
+from editor.errors import UsageError
+from editor.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki
+from editor.store.git import Git, Repository
+
+
+def existing_folder(folder: str | os.PathLike[str]) -> Path:
+    if not os.path.isdir(folder):
+        raise UsageError(f"there is no folder {os.fspath(folder)}", "Check the path, or create it.")
+    return Path(folder).resolve()
+
+
+def open_repository(folder: Path, *, create: bool = False) -> Repository:
+    repo = Repository.around(folder)
+    if repo is None and create:
+        git = Git(folder, {"GIT_DIR": str(folder / ".git")})
+        branch = git.line("config", "--get", "init.defaultBranch", ok=(0, 1)) or "main"
+        git.run("init", "--quiet", f"--initial-branch={branch}")
+        repo = Repository.around(folder)
+    if repo is None:
+        fix = "Go to a wiki's folder, or start one here: benchwiki init"
+        raise UsageError(f"{folder} is not in a Git repository", fix)
+    return repo
+
+
+def wiki_root(repo: Repository, start: Path) -> Path | None:
+    """The nearest folder with settings; failing that, the outermost that has `pages/`."""
+    upwards = [folder for folder in (start, *start.parents) if folder.is_relative_to(repo.top)]
+    for folder in upwards:
+        pyproject = folder / PYPROJECT
+        if os.path.lexists(folder / SETTINGS_FILE):
+            return folder
+        if pyproject.is_file() and declares_wiki(pyproject.read_bytes()):
+            return folder
+    return next((f for f in reversed(upwards) if (f / Settings().pages).is_dir()), None)
+
+
+def prefix_of(repo: Repository, root: Path) -> str:
+    return "" if root == repo.top else root.relative_to(repo.top).as_posix() + "/"

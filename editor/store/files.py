@@ -1,0 +1,67 @@
+"""Reading files that the user names, and writing files whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from editor.errors import UsageError
+from editor.store.git import Repository
+from editor.text import MAX_BYTES
+
+LOCK_WAIT_SECONDS = 120
+
+
+def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """The content, cut off one byte past `limit`."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be opened: {error.strerror}", "Check the path.") from None
+
+
+def read_if_present(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    # One name for each file, so that the next run clears away what a killed one left.
+    draft = path.with_name(f".{path.name}.benchwiki")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except BaseException as error:
+        with suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError):
+            raise cannot_write(path, error) from None
+        raise
+
+
+def cannot_write(path: Path, error: OSError) -> UsageError:
+    fix = "It is as it was. Free some space or mend the permissions, and try again."
+    return UsageError(f"{path} cannot be written: {error.strerror}", fix)
+
+
+@contextmanager
+def exclusively(repo: Repository) -> Iterator[None]:
+    """One writer at a time. The system drops the lock when its holder dies."""
+    from filelock import FileLock, Timeout
+
+    repo.state_dir.mkdir(exist_ok=True)
+    try:
+        held = FileLock(repo.state_dir / "lock").acquire(LOCK_WAIT_SECONDS, poll_interval=0.02)
+    except Timeout:
+        fix = "Let it finish, then try again."
+        raise UsageError("another benchwiki is writing to this repository", fix) from None
+    with held:
+        yield

@@ -1,0 +1,128 @@
+"""Every page's history, from one pass of `git log`, and what differs between two moments."""
+
+import heapq
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from editor.store.git import Repository, literal, split_nul
+
+# Spelled out, because the user's configuration can change each of these.
+_LOG = (
+    *("log", "-z", "--topo-order", "--full-history", "--root", "--raw", "--no-abbrev"),
+    *("-c", "--combined-all-paths", "--no-follow", "--no-relative", "--no-show-signature"),
+    *("--no-color", "--encoding=UTF-8", "--format=%H%x00%aN%x00%aI%x00%s"),
+)
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+    time: str
+    subject: str
+
+
+class Version(NamedTuple):
+    path: str
+    blob: str
+
+
+class Revision(NamedTuple):
+    order: int  # newest first, and never a parent before its child
+    commit: Commit
+    version: Version
+    parents: tuple[Version, ...]  # none where the file was added
+
+
+class History:
+    """Of one folder; or, with no folder, of the whole repository with renames followed."""
+
+    def __init__(self, repo: Repository, tip: str, folder: str | None = None) -> None:
+        self.repo, self.tip, self.folder = repo, tip, folder
+
+    def of(self, start: Version) -> Iterator[Revision]:
+        """The revisions that led to `start`, newest first, back to where the file was added.
+
+        Following content, not commits, leaves out work that a merge threw away.
+        """
+        queue: list[Revision] = []
+        queued: set[int] = set()
+        wanted: tuple[Version, ...] = (start,)
+        after = -1
+        while True:
+            for version in wanted:
+                revision = self.origin(version, after)
+                if revision and revision.order not in queued:
+                    queued.add(revision.order)
+                    heapq.heappush(queue, revision)
+            if not queue:
+                return
+            yield (newest := heapq.heappop(queue))
+            wanted, after = newest.parents, newest.order
+
+    def origin(self, version: Version, after: int = -1) -> Revision | None:
+        """The newest revision that wrote `version`, of those that come after the given order."""
+        return next((r for r in self._by_version.get(version, ()) if r.order > after), None)
+
+    def every_version(self, path: str) -> list[Version]:
+        """All that `path` has held, on side branches and before a deletion too."""
+        return [version for version in self._by_version if version.path == path]
+
+    def is_cut_off(self, revision: Revision) -> bool:
+        return revision.commit.id in self.repo.shallow_edges
+
+    @cached_property
+    def _by_version(self) -> dict[Version, list[Revision]]:
+        if self.folder is None:
+            out = self.repo.run(*_LOG, "--find-renames", self.tip, "--")
+        else:
+            out = self.repo.run(*_LOG, "--no-renames", self.tip, "--", literal(self.folder))
+        revisions: dict[Version, list[Revision]] = {}
+        for order, (commit, version, parents) in enumerate(_entries(split_nul(out))):
+            revisions.setdefault(version, []).append(Revision(order, commit, version, parents))
+        return revisions
+
+
+def _entries(fields: list[str]) -> Iterator[tuple[Commit, Version, tuple[Version, ...]]]:
+    stream = iter(fields)
+    commit = Commit("", "", "", "")
+    for field in stream:
+        if not (field := field.lstrip("\n")):
+            continue
+        if not field.startswith(":"):
+            commit = Commit(field, next(stream), next(stream), next(stream))
+            continue
+        sides = len(field) - len(field.lstrip(":")) + 1
+        *details, status = field.split()
+        has_one_path = sides == 2 and status[0] not in "RC"
+        paths = [next(stream)] * 2 if has_one_path else [next(stream) for _ in range(sides)]
+        *before, after = map(Version, paths, details[sides:])
+        if after.blob.strip("0"):
+            yield commit, after, tuple(parent for parent in before if parent.blob.strip("0"))
+
+
+def changed_files(
+    repo: Repository, old: str, new: str | None, folders: set[str]
+) -> list[tuple[str | None, str | None]]:
+    """Old and new path of each file that differs. `new` is a commit, or None for the work tree."""
+    scope = ["--", *map(literal, sorted(folders))]
+    options = ("-z", "--name-status", "--find-renames", "--no-relative", "--no-color")
+    revisions = [old, new] if new else [old]
+    stream = iter(split_nul(repo.run("--no-optional-locks", "diff", *options, *revisions, *scope)))
+    pairs: list[tuple[str | None, str | None]] = []
+    for status in stream:
+        path = next(stream)
+        after = next(stream) if status[0] in "RC" else path
+        pairs.append((None if status == "A" else path, None if status == "D" else after))
+    if new is None:
+        for path in split_nul(repo.run("ls-files", "-z", "--others", "--exclude-standard", *scope)):
+            if (path, None) in pairs:  # taken out of the index, but still there
+                pairs[pairs.index((path, None))] = (path, path)
+            else:
+                pairs.append((None, path))
+    return pairs
+
+
+def commit_time(repo: Repository, commit: str) -> int:
+    """When the commit was made, in seconds since 1970."""
+    return int(repo.line("rev-list", "--max-count=1", "--timestamp", commit).split()[0])

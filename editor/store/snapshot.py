@@ -1,0 +1,155 @@
+"""The wiki's files at one moment: in the working tree or in a commit, behind one interface.
+
+Paths are relative to the wiki's root. Symbolic links are never followed.
+"""
+
+import os
+import posixpath
+import stat
+from abc import ABC, abstractmethod
+from functools import cached_property
+from pathlib import Path
+
+from editor.errors import Unreadable, UsageError
+from editor.findings import Finding, Place
+from editor.store.git import Repository, literal, split_nul
+from editor.text import MAX_BYTES
+
+_REGULAR_MODES = ("100644", "100755")
+
+
+def not_a_file(path: str, what: str = "a symbolic link or another special file") -> Unreadable:
+    fix = "Replace it with a regular file or folder inside the wiki."
+    return Unreadable(Finding.error(path, Place(), "file", f"this is {what}", fix))
+
+
+class Snapshot(ABC):
+    def __init__(self, repo: Repository, prefix: str) -> None:
+        self.repo = repo
+        self.prefix = prefix  # from the repository's top to the wiki's root: empty, or ends in /
+
+    def in_repo(self, path: str) -> str:
+        return posixpath.normpath(self.prefix + path)
+
+    def files(self, folder: str, suffix: str, *, deep: bool = False) -> list[str]:
+        inside = self.in_repo(folder)
+        start = 0 if inside == "." else len(inside) + 1
+        return sorted(
+            path[len(self.prefix) :]
+            for path in self._listing(inside, deep)
+            if path.endswith(suffix) and (deep or "/" not in path[start:])
+        )
+
+    def read(self, path: str) -> bytes | None:
+        """The content, cut off one byte past the size limit; None if there is no such file."""
+        return self._content(self.in_repo(path), path)
+
+    def mailmap(self) -> bytes | None:
+        return self._content(".mailmap", ".mailmap")
+
+    @abstractmethod
+    def _listing(self, folder: str, deep: bool) -> set[str]: ...
+
+    @abstractmethod
+    def _content(self, in_repo: str, shown_as: str) -> bytes | None: ...
+
+
+def _below(paths: dict[str, tuple[str, str]], folder: str) -> set[str]:
+    return {path for path in paths if folder == "." or path.startswith(folder + "/")}
+
+
+class CommitSnapshot(Snapshot):
+    def __init__(self, repo: Repository, prefix: str, commit: str) -> None:
+        super().__init__(repo, prefix)
+        self.commit = commit
+
+    @cached_property
+    def _entries(self) -> dict[str, tuple[str, str]]:
+        scope = [literal(self.prefix), literal(".mailmap")] if self.prefix else []
+        entries = {}
+        for entry in split_nul(self.repo.run("ls-tree", "-r", "-z", self.commit, "--", *scope)):
+            details, path = entry.split("\t", 1)
+            mode, _, object_id = details.split()
+            entries[path] = mode, object_id
+        return entries
+
+    def blob_id(self, path: str) -> str:
+        return self._entries[self.in_repo(path)][1]
+
+    def _listing(self, folder: str, deep: bool) -> set[str]:
+        self._require_real_folder(folder)
+        return _below(self._entries, folder)
+
+    def _content(self, in_repo: str, shown_as: str) -> bytes | None:
+        if in_repo not in self._entries:
+            self._require_real_folder(posixpath.dirname(in_repo))
+            return None
+        mode, object_id = self._entries[in_repo]
+        if mode not in _REGULAR_MODES:
+            raise not_a_file(shown_as)
+        return self.repo.blob(object_id)
+
+    def _require_real_folder(self, folder: str) -> None:
+        while folder:
+            if folder in self._entries:
+                raise not_a_file(folder.removeprefix(self.prefix), "a link, file or submodule")
+            folder = posixpath.dirname(folder)
+
+
+class WorkTree(Snapshot):
+    def __init__(self, repo: Repository, prefix: str) -> None:
+        super().__init__(repo, prefix)
+        self._real_folders: set[str] = set()
+
+    def writable(self, path: str) -> Path:
+        """Where to write `path`, once it is sure that this lies inside the wiki."""
+        in_repo = self.in_repo(path)
+        self._require_real_folder(posixpath.dirname(in_repo))
+        target = self.repo.top / in_repo
+        if target.is_symlink():
+            raise not_a_file(path)
+        if in_repo in self._left_out and not target.exists():
+            fix = f"Check it out: git sparse-checkout add {posixpath.dirname(in_repo) or in_repo}"
+            raise UsageError(f"{path} is outside this sparse checkout", fix)
+        return target
+
+    @cached_property
+    def _left_out(self) -> dict[str, tuple[str, str]]:
+        """What a sparse checkout holds in the index alone. It is still part of the wiki."""
+        if not (self.repo.git_dir / "info" / "sparse-checkout").exists():
+            return {}
+        entries = (e.split("\t", 1) for e in split_nul(self.repo.run("ls-files", "-tsz")))
+        return {path: (d.split()[1], d.split()[2]) for d, path in entries if d.startswith("S")}
+
+    def _listing(self, folder: str, deep: bool) -> set[str]:
+        self._require_real_folder(folder)
+        paths = _below(self._left_out, folder)
+        for parent, _, names in os.walk(self.repo.top / folder):
+            inside = Path(parent).relative_to(self.repo.top).as_posix()
+            paths.update(name if inside == "." else f"{inside}/{name}" for name in names)
+            if not deep:
+                break
+        return paths
+
+    def _content(self, in_repo: str, shown_as: str) -> bytes | None:
+        self._require_real_folder(posixpath.dirname(in_repo))
+        path = os.path.join(self.repo.top, in_repo)
+        try:
+            details = os.lstat(path)
+            if not stat.S_ISREG(details.st_mode):
+                raise not_a_file(shown_as, "a folder, a symbolic link or another special file")
+            with open(path, "rb") as file:
+                return file.read() if details.st_size <= MAX_BYTES else file.read(MAX_BYTES + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return self.repo.blob(self._left_out[in_repo][1]) if in_repo in self._left_out else None
+        except OSError as error:
+            message = f"the file cannot be opened: {error.strerror}"
+            finding = Finding.error(shown_as, Place(), "file", message, "Check its permissions.")
+            raise Unreadable(finding) from None
+
+    def _require_real_folder(self, folder: str) -> None:
+        if folder not in self._real_folders:
+            place = self.repo.top / folder
+            if Path(os.path.realpath(place)) != place:
+                raise not_a_file(folder.removeprefix(self.prefix), "behind a symbolic link")
+            self._real_folders.add(folder)

@@ -1,0 +1,60 @@
+"""Annotated tags. None is ever moved or pushed."""
+
+import os
+from enum import Enum
+from typing import NamedTuple
+
+from editor.errors import Refused, UsageError
+from editor.store.edits import require_identity
+from editor.store.git import Repository
+from editor.text import quoted
+
+_FORMAT = "--format=%(refname:strip=2)%00%(*objectname)%00%(contents)%00"
+_BAD_SIGNATURE = ("BAD signature", "incorrect signature")
+
+
+class Tag(NamedTuple):
+    name: str
+    commit: str  # empty for a tag that is not annotated
+    message: str
+
+
+class TagSignature(Enum):
+    NONE = "it is not signed"
+    GOOD = "its signature is good"
+    UNCHECKED = "Git could not check its signature; see `git verify-tag`"
+    BAD = "its signature is bad"
+
+
+def all_tags(repo: Repository) -> dict[str, Tag]:
+    out = os.fsdecode(repo.run("for-each-ref", _FORMAT, "refs/tags"))
+    tags = (Tag(*entry.split("\0")) for entry in out.split("\0\n") if entry)
+    return {tag.name: tag for tag in tags}
+
+
+def ancestry(repo: Repository, commit: str) -> list[str]:
+    """The commit and its ancestors, newest first."""
+    return repo.line("rev-list", "--topo-order", commit).split()
+
+
+def require_can_tag(repo: Repository, name: str) -> None:
+    if name.startswith("-") or repo.attempt("check-ref-format", f"refs/tags/{name}").status:
+        raise UsageError(f"{quoted(name)} cannot be a tag's name", "Use one such as v2026.09.")
+    if name in all_tags(repo):
+        raise Refused(f"the tag {name} exists, and a tag is never moved", "Choose another name.")
+    require_identity(repo)
+
+
+def create_tag(repo: Repository, name: str, commit: str, message: str) -> None:
+    # Without --annotate, so that tag.forceSignAnnotated applies as well as tag.gpgSign.
+    repo.run("tag", "--file=-", "--", name, commit, stdin=os.fsencode(message))
+
+
+def check_signature(repo: Repository, tag: Tag) -> TagSignature:
+    if "\n-----BEGIN " not in tag.message:
+        return TagSignature.NONE
+    status, _, complaint = repo.attempt("verify-tag", f"refs/tags/{tag.name}")
+    if not status:
+        return TagSignature.GOOD
+    is_bad = any(sign in complaint for sign in _BAD_SIGNATURE)
+    return TagSignature.BAD if is_bad else TagSignature.UNCHECKED
