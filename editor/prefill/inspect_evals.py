@@ -1,0 +1,129 @@
+"""What an eval.yaml of inspect_evals states about its benchmark."""
+
+import re
+
+from editor.page.schema import Category
+from editor.prefill.links import arxiv_id, fill_hub_dataset, fill_paper
+from editor.prefill.sheet import Sheet, several
+from editor.prefill.source import Data, mappings
+from editor.text import lookup_key, quoted
+
+KIND = "inspect_evals eval.yaml"
+
+# Only groups that are a category by name. Safeguards, for one, also holds tests of capability.
+_CATEGORIES = {
+    "coding": Category.CODING,
+    "knowledge": Category.KNOWLEDGE,
+    "mathematics": Category.MATH,
+    "multimodal": Category.MULTIMODAL,
+    "reasoning": Category.REASONING,
+}
+# The other ways to fetch from Hugging Face serve models too.
+_DATASET_FETCHERS = ("hf_dataset", "load_dataset")
+
+
+def recognises(data: Data) -> bool:
+    return "title" in data and not data.keys().isdisjoint({"tasks", "contributors", "arxiv"})
+
+
+def is_one_challenge(data: Data) -> bool:
+    """Cybench and TheAgentCompany keep each sample in a file that is also named eval.yaml."""
+    return {"name", "sandbox"} <= data.keys() and "title" not in data
+
+
+def fill(sheet: Sheet, data: Data, folder: str) -> None:
+    tasks = [task for task in mappings(data.get("tasks")) if task.get("kind") != "maintenance"]
+    names = [name for task in tasks if (name := sheet.text(task, "name"))]
+    _identity(sheet, sheet.text(data, "title"), folder, names)
+    _category(sheet, sheet.text(data, "group"))
+    if sheet.fill("summary", sheet.text(data, "description")):
+        sheet.note("summary is the file's own wording: rewrite it, or credit inspect_evals.")
+    _paper(sheet, sheet.text(data, "arxiv"))
+    _size(sheet, tasks, names)
+    _dataset(sheet, mappings(data.get("external_assets")))
+    _human_baseline(sheet, tasks)
+    sheet.fill("harness.inspect_evals", ", ".join(names))
+    sheet.fill("tags", sheet.texts(data, "tags"))
+    if data.get("contributors"):
+        sheet.skip("publisher.authors", "`contributors` wrote the implementation")
+
+
+def _identity(sheet: Sheet, title: str, folder: str, tasks: list[str]) -> None:
+    head, colon, _ = title.partition(": ")
+    # The folder names the eval only while the file lies in its package, not in Downloads.
+    key = lookup_key(folder)
+    at_home = key and any(lookup_key(name).startswith(key) for name in [head, *tasks])
+    sheet.suggest_id(folder if at_home else tasks[0] if len(tasks) == 1 else head)
+    # What precedes a colon may be a series or a slogan, so another name has to bear it out.
+    if colon and lookup_key(head) in map(lookup_key, [folder, *tasks]):
+        sheet.fill("name", head.strip())
+    elif sheet.fill("name", title) and colon:
+        sheet.note("name is the file's whole title: shorten it to the benchmark's name.")
+
+
+def _category(sheet: Sheet, group: str) -> None:
+    if category := _CATEGORIES.get(group.lower()):
+        sheet.fill("category", category)
+    elif group:
+        sheet.skip("category", f"the group {quoted(group)} is not one of the categories")
+
+
+def _paper(sheet: Sheet, stated: str) -> None:
+    urls = re.split(r"[,\s]+(?=https?://)", stated)
+    if len(urls) > 1:
+        sheet.skip("paper", f"`arxiv` holds {several(urls, 'link')}")
+    elif arxiv_id(stated):
+        fill_paper(sheet, stated)
+    elif re.fullmatch(r"\d{4}\.\d{4,5}", stated):
+        sheet.fill("paper.arxiv", stated)
+    elif stated:
+        sheet.skip("paper", f"`arxiv` holds {stated}, which is not on arXiv and may be no paper")
+
+
+def _size(sheet: Sheet, tasks: list[Data], names: list[str]) -> None:
+    if len(tasks) == 1:
+        if sheet.fill("dataset.size", sheet.text(tasks[0], "dataset_samples")):
+            note = " ".join(["Samples in the inspect_evals task", *names])
+            sheet.fill("dataset.size_note", f"{note}.")
+        return
+    sizes = [
+        f"{sheet.text(task, 'name')}: {size}"
+        for task in tasks
+        if (size := sheet.text(task, "dataset_samples"))
+    ]
+    if sizes:
+        reason = f"the file gives {several(sizes, 'task size')}, and tasks may share samples"
+        sheet.skip("dataset.size", reason)
+
+
+def _dataset(sheet: Sheet, assets: list[Data]) -> None:
+    assets = [asset for asset in assets if asset.get("type") != "git_dependency"]
+    sources = list(dict.fromkeys(sheet.text(asset, "source") for asset in assets))
+    if len(sources) > 1:
+        sheet.skip("dataset.url", f"the eval fetches {len(sources)} different assets")
+    elif any(
+        asset.get("type") == "huggingface" and asset.get("fetch_method") in _DATASET_FETCHERS
+        for asset in assets
+    ):
+        fill_hub_dataset(sheet, sources[0])
+    elif any(sources):
+        sheet.skip("dataset.url", f"the file does not say that {sources[0]} is the dataset")
+
+
+def _human_baseline(sheet: Sheet, tasks: list[Data]) -> None:
+    stated = [task.get("human_baseline") for task in tasks]
+    if not (baselines := mappings(stated)):
+        return
+    if any(other != baselines[0] for other in stated):
+        sheet.skip("metric.human_baseline", "it is not the same for every task")
+        return
+    metric, score, source = (sheet.text(baselines[0], key) for key in ("metric", "score", "source"))
+    if sheet.fill("metric.human_baseline", score):
+        sheet.fill("metric.name", metric)
+        citing = f", citing {source}" if source else ""
+        note = f"inspect_evals gives a human {metric or 'score'} of {score}{citing}"
+        sheet.fill("metric.baseline_note", note)
+        sheet.note(
+            f"metric.human_baseline is {score} as stated, with no scale: "
+            "check it against its source, and match it to metric.max_score."
+        )

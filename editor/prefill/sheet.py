@@ -1,0 +1,80 @@
+"""The values gathered so far, each accepted by the schema, and the notes on what was left out."""
+
+import re
+import unicodedata
+
+from editor.page.fields import every_field
+from editor.page.values import BadValue, is_page_id
+from editor.prefill.source import Data, Withheld, listed
+from editor.text import counted, tidy
+
+_SPECS = {spec.name: spec for spec in every_field()}
+_MOST_NAMED = 5
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self.values: dict[str, object] = {}
+        self.notes: list[str] = []
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def skip(self, field: str, reason: str) -> None:
+        self.note(f"{field} is not filled: {reason}.")
+
+    def text(self, holder: Data, key: str) -> str:
+        """The one value stated under `key`, or nothing."""
+        return self._stated(holder.get(key), key)
+
+    def texts(self, holder: Data, key: str) -> list[str]:
+        found = (self._stated(item, key) for item in listed(holder.get(key)))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _stated(self, value: object, key: str) -> str:
+        if isinstance(value, str):
+            # YAML escapes can spell control characters, and notes are printed to a terminal.
+            if all(unicodedata.category(char) != "Cc" for char in tidy(value)):
+                return tidy(value)
+            self.note(f"`{key}` is ignored: it holds a control character.")
+        elif isinstance(value, Withheld):
+            self.note(f"`{key}` is ignored: it {value.reason}.")
+        elif value:
+            self.note(f"`{key}` is ignored: it is not a single value.")
+        return ""
+
+    def fill(self, field: str, value: str | list[str]) -> bool:
+        """Whether the value was there, and accepted."""
+        spec = _SPECS[field]
+        assert spec.kind, f"{field} is a group"
+        if not value:
+            return False
+        try:
+            clean = [spec.kind.read(item) for item in listed(value)]
+        except BadValue as error:
+            self.skip(field, f"the stated value {error.message}")
+            return False
+        if clean == [None]:
+            return False
+        # A choice is read as an enum, which a YAML writer would not take for text.
+        clean = [str(item) if isinstance(item, str) else item for item in clean]
+        self.values[field] = clean if spec.is_list else clean[0]
+        return True
+
+    def suggest_id(self, name: str) -> None:
+        unaccented = "".join(
+            char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char)
+        )
+        # Dropping the + of HumanEval+ would suggest the id of another benchmark.
+        slug = re.sub(r"[\W_]+", "_", unaccented.lower().replace("+", "_plus_")).strip("_")
+        if is_page_id(slug):
+            self.fill("id", slug)
+        elif name:
+            self.skip("id", "the name does not make a page id")
+
+
+def several(names: list[str], noun: str) -> str:
+    """Such as `2 tasks (a, b)`."""
+    shown = names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED)
+    return f"{counted(len(names), noun)} ({', '.join(shown)})"

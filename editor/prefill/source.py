@@ -1,0 +1,78 @@
+"""Someone else's YAML as plain data, in which nothing uncertain can pass for a fact."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from editor.errors import Unreadable
+from editor.findings import Finding, Place
+from editor.page import yamltree
+from editor.page.yamltree import Mapping, Node, Scalar, Sequence, YamlError
+
+Data: TypeAlias = dict[str, Any]
+
+# The tree keeps no tags, but a node starts where its anchor or its tag does.
+_TAG = re.compile(r"(?:&\S+\s+(?:#[^\n]*\n\s*)*)?!")
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """Stands where a value is written but not stated. It still overrides an included value."""
+
+    reason: str
+
+
+TAGGED = Withheld("has a YAML tag, and tags are never run")
+REPEATED = Withheld("is written twice")
+
+
+class Source:
+    def __init__(self, path: str, text: str, opening: str = "") -> None:
+        """`opening` is what precedes the YAML in its file."""
+        self.path, self._text, self._opening = path, text, opening
+        try:
+            self._root = yamltree.parse(text, any_tag=True)
+        except YamlError as error:
+            place = self._place(error.offset)
+            finding = Finding.error(path, place, error.rule, error.message, error.fix)
+            raise Unreadable(finding) from None
+        found = self._plain(self._root)
+        self.data: Data = found if isinstance(found, dict) else {}
+
+    def error(self, key: str, rule: str, message: str, fix: str) -> Unreadable:
+        place = self._place(yamltree.offset_of(self._root, (key,)))
+        return Unreadable(Finding.error(self.path, place, rule, message, fix))
+
+    def _place(self, offset: int) -> Place:
+        return Place.at(self._opening + self._text, len(self._opening) + offset)
+
+    def _is_tagged(self, node: Node) -> bool:
+        node = yamltree.resolve(node)
+        return _TAG.match(self._text, node.start, node.end) is not None
+
+    def _plain(self, node: Node) -> Any:
+        node = yamltree.resolve(node)
+        if self._is_tagged(node):
+            return TAGGED
+        if isinstance(node, Scalar):
+            return None if node.is_null else node.text
+        if isinstance(node, Sequence):
+            return [self._plain(item) for item in node.items]
+        return self._mapping(node)
+
+    def _mapping(self, node: Mapping) -> Data:
+        own = {name: self._plain(value) for name, (_, value) in node.entries.items()}
+        own |= {key.text: REPEATED for key in node.repeated}
+        for parent in mappings(own.pop("<<", None)):
+            own = parent | own
+        return own
+
+
+def listed(value: object) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def mappings(value: object) -> list[Data]:
+    return [item for item in listed(value) if isinstance(item, dict)]
