@@ -1,6 +1,7 @@
 """What an eval.yaml of inspect_evals states about its benchmark."""
 
 import re
+from pathlib import PurePath
 
 from editor.page.schema import Category
 from editor.prefill.links import arxiv_id, fill_hub_dataset, fill_paper
@@ -31,7 +32,7 @@ def is_one_challenge(data: Data) -> bool:
     return {"name", "sandbox"} <= data.keys() and "title" not in data
 
 
-def fill(sheet: Sheet, data: Data, folder: str) -> None:
+def fill(sheet: Sheet, data: Data, folder: PurePath) -> None:
     tasks = [task for task in mappings(data.get("tasks")) if task.get("kind") != "maintenance"]
     names = [name for task in tasks if (name := sheet.text(task, "name"))]
     _identity(sheet, sheet.text(data, "title"), folder, names)
@@ -48,16 +49,17 @@ def fill(sheet: Sheet, data: Data, folder: str) -> None:
         sheet.skip("publisher.authors", "`contributors` wrote the implementation")
 
 
-def _identity(sheet: Sheet, title: str, folder: str, tasks: list[str]) -> None:
+def _identity(sheet: Sheet, title: str, folder: PurePath, tasks: list[str]) -> None:
     head, colon, _ = title.partition(": ")
-    # The folder names the eval only while the file lies in its package, not in Downloads.
-    key = lookup_key(folder)
-    at_home = key and any(lookup_key(name).startswith(key) for name in [head, *tasks])
-    sheet.suggest_id(folder if at_home else tasks[0] if len(tasks) == 1 else head)
     # What precedes a colon may be a series or a slogan, so another name has to bear it out.
-    if colon and lookup_key(head) in map(lookup_key, [folder, *tasks]):
-        sheet.fill("name", head.strip())
-    elif sheet.fill("name", title) and colon:
+    name = head if lookup_key(head) in map(lookup_key, [folder.name, *tasks]) else title
+    # A file that was copied out of its package may lie in a folder such as Downloads.
+    is_named = lookup_key(folder.name) in map(lookup_key, [head, *tasks])
+    if folder.parent.name == "inspect_evals" or (folder.name and is_named):
+        sheet.suggest_id(folder.name)
+    else:
+        sheet.suggest_id(tasks[0] if len(tasks) == 1 else name)
+    if sheet.fill("name", name.strip()) and colon and name == title:
         sheet.note("name is the file's whole title: shorten it to the benchmark's name.")
 
 
@@ -85,6 +87,7 @@ def _size(sheet: Sheet, tasks: list[Data], names: list[str]) -> None:
         if sheet.fill("dataset.size", sheet.text(tasks[0], "dataset_samples")):
             note = " ".join(["Samples in the inspect_evals task", *names])
             sheet.fill("dataset.size_note", f"{note}.")
+            sheet.note("dataset.size is what the task runs, which may be part of the dataset.")
         return
     sizes = [
         f"{sheet.text(task, 'name')}: {size}"

@@ -54,7 +54,7 @@ def _fill_from_yaml(
 ) -> str:
     source = Source(str(path), text)
     if inspect_evals.recognises(source.data):
-        inspect_evals.fill(sheet, source.data, path.parent.name)
+        inspect_evals.fill(sheet, source.data, path.parent)
         return inspect_evals.KIND
     if inspect_evals.is_one_challenge(source.data):
         message = "this file describes one challenge of a benchmark, not the benchmark"

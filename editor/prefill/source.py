@@ -47,13 +47,13 @@ class Source:
         return Place.at(self._opening + self._text, len(self._opening) + offset)
 
     def _is_tagged(self, node: Node) -> bool:
-        node = yamltree.resolve(node)
         return _TAG.match(self._text, node.start, node.end) is not None
 
     def _plain(self, node: Node) -> Any:
         node = yamltree.resolve(node)
         if self._is_tagged(node):
-            return TAGGED
+            is_null = self._text[node.start : node.end].split()[0] == "!!null"
+            return None if is_null else TAGGED
         if isinstance(node, Scalar):
             return None if node.is_null else node.text
         if isinstance(node, Sequence):
