@@ -13,6 +13,7 @@ from editor.text import decode, did_you_mean, quoted
 
 SETTINGS_FILE = "benchwiki.toml"
 PYPROJECT = "pyproject.toml"
+_TABLE = re.compile(r"""(?m)^[ \t]*\[ *tool *\. *["']?benchwiki["']? *\]""")
 
 StalePolicy = Literal["block", "withhold", "publish"]
 
@@ -25,6 +26,14 @@ def _inside_the_wiki(value: str) -> str:
     return str(path)
 
 
+def _page_key(name: str) -> str:
+    if not re.fullmatch(r"[^.]+(\.[^.]+)?", name):
+        raise ValueError("should name a key or group.key")
+    if name.startswith("freshness."):
+        raise ValueError("should name a key outside freshness, which no sign-off covers")
+    return name
+
+
 def _not_a_flag(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number of days")
@@ -33,9 +42,9 @@ def _not_a_flag(value: object) -> object:
 
 _Path = Annotated[str, AfterValidator(_inside_the_wiki)]
 _Days = Annotated[int, Field(ge=0, le=36500), BeforeValidator(_not_a_flag)]
-_Names = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-]
+_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_Names = Annotated[tuple[str, ...], _OneOrMany]
+_PageKeys = Annotated[tuple[Annotated[str, AfterValidator(_page_key)], ...], _OneOrMany]
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
@@ -82,7 +91,7 @@ class Settings(BaseModel):
         description="The digests that need no signature, as `keep-unsigned` writes them.",
     )
     retractions: _Path = Field(default="retractions.yaml", description="The retractions file.")
-    extra_fields: _Names = Field(
+    extra_fields: _PageKeys = Field(
         default=(),
         description="The wiki's own page keys, such as `license_url` or `dataset.format`.",
     )
@@ -90,7 +99,7 @@ class Settings(BaseModel):
 
 
 def declares_wiki(pyproject: bytes) -> bool:
-    return re.search(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*\[tool\.benchwiki\]", pyproject) is not None
+    return _TABLE.search(pyproject.decode("utf-8-sig", errors="replace")) is not None
 
 
 def read_settings(data: bytes, path: str) -> Settings:
@@ -99,7 +108,8 @@ def read_settings(data: bytes, path: str) -> Settings:
         text = decode(data, path)
         table = _parse_toml(text, path)
         if list(table) == ["tool"] or path.endswith(PYPROJECT):
-            table = table["tool"].get("benchwiki", {}) if isinstance(table["tool"], dict) else table
+            tools = table.get("tool", {})
+            table = tools.get("benchwiki", {}) if isinstance(tools, dict) else table
         return Settings.model_validate(table)
     except Unreadable as error:
         findings = [error.finding]
@@ -121,7 +131,7 @@ def _parse_toml(text: str, path: str) -> dict[str, Any]:
 
 def _explain(problem: Any, text: str, path: str) -> Finding:
     key = str(problem["loc"][0]) if problem["loc"] else "benchwiki"
-    section = max(text.find("[tool.benchwiki]"), 0)
+    section = header.start() if (header := _TABLE.search(text)) else 0
     written = re.compile(rf"(?m)^[ \t\[\"]*({re.escape(key)})\b").search(text, section)
     place = Place.at(text, written.start(1)) if written else Place()
     if problem["type"] == "extra_forbidden" or key not in Settings.model_fields:

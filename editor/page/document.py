@@ -46,6 +46,11 @@ def split(text: str, path: str) -> Document:
     if not (opening := _OPENING.match(text)):
         message = "the file does not start with front matter"
         fix = "Start it with a line `---`, then its fields, then another `---`."
+        if not text.strip("\ufeff \t\r\n"):
+            message = "the file is empty"
+        elif has_front_matter(text.replace("\r", "\n")):
+            message = "the file's lines end in CR alone"
+            fix = "Save it again with LF or CRLF line ends."
         raise Unreadable(Finding.error(path, Place(), "front-matter", message, fix))
     if not (closing := _CLOSING.search(text, opening.end())):
         place = Place(opening[0].count("\n"), 1)

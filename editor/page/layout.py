@@ -30,6 +30,12 @@ def block_yaml(data: Any) -> str:
 
 def inline_yaml(value: Any) -> str:
     """One line that is valid in block and flow context alike."""
+    # Not left to the emitter, which drops the braces from a one-key mapping in a list.
+    if isinstance(value, dict):
+        entries = (f"{inline_yaml(key)}: {inline_yaml(item)}" for key, item in value.items())
+        return "{" + ", ".join(entries) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline_yaml, value)) + "]"
     if isinstance(value, str) and re.fullmatch(r"[ !#-\[\]-~]*", value):
         # Sign-offs are this simple, and importing the emitter would be a tenth of their time.
         return value if _is_plain(value) else f'"{value}"'

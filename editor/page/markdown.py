@@ -1,6 +1,6 @@
 """A body as a small tree of our own, which keeps every published word and no layout.
 
-Nodes are tuples that start with their kind; docs/formats.md lists them. The tree is hashed, so a
+Nodes are tuples that start with their kind; docs/digests.md lists them. The tree is hashed, so a
 change to its shape is a new digest version. Lists and tables are flattened into their items and
 rows: those are the units that people edit, and formatters regroup them freely.
 """
@@ -8,7 +8,6 @@ rows: those are the units that people edit, and formatters regroup them freely.
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from urllib.parse import quote
@@ -75,7 +74,8 @@ def _table_with_surplus_cells(state: "StateBlock", start: int, end: int, silent:
             line = token.map[0]
         elif token.type == "tr_close":
             row = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-            for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|"))[width:]:
+            cells = re.split(r"(?<!\\)\|", row.strip().removeprefix("|"))
+            for cell in (cells if cells[-1] else cells[:-1])[width:]:
                 surplus = state.push("inline", "", 0)
                 surplus.content, surplus.children = cell.strip().replace("\\|", "|"), []
         state.tokens.append(token)
@@ -84,15 +84,19 @@ def _table_with_surplus_cells(state: "StateBlock", start: int, end: int, silent:
 
 def _clean_url(url: str) -> str:
     """Percent-encoded, and the host in punycode, because mdformat rewrites links that way."""
-    host = re.match(r"(https?://)([^/?#:@]+)", url)
+    host = re.match(r"(https?://)([^/?#:@]{1,255})(?![^/?#:@])", url)
     if host and not host[2].isascii():
-        with suppress(UnicodeError):
-            url = host[1] + host[2].encode("idna").decode() + url[host.end() :]
+        # Not the idna codec, which would make one host of straße.de and strasse.de.
+        labels = (
+            label if label.isascii() else "xn--" + label.encode("punycode").decode()
+            for label in host[2].split(".")
+        )
+        url = host[1] + ".".join(labels) + url[host.end() :]
     url = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url.strip())
     return quote(url, safe="%;/?:@&=+$,!*'()#")
 
 
-def _blocks(tokens: Iterator["Token"], depth: int, marker: str = "") -> Iterator[Block]:
+def _blocks(tokens: Iterator["Token"], depth: int) -> Iterator[Block]:
     """The blocks up to the token that closes the current container."""
     for token in tokens:
         if token.nesting < 0:
@@ -102,10 +106,11 @@ def _blocks(tokens: Iterator["Token"], depth: int, marker: str = "") -> Iterator
             raise TooDeep(start)
         match token.type:
             case "bullet_list_open":
-                yield from _blocks(tokens, depth, "-")
+                yield from _blocks(tokens, depth)
             case "ordered_list_open":
-                yield from _blocks(tokens, depth, f"{token.attrs.get('start', 1)}.")
+                yield from _without_numbering(list(_blocks(tokens, depth)))
             case "list_item_open":
+                marker = f"{int(token.info)}." if token.info else "-"
                 children = _tick_in_lower_case(_children(tokens, depth))
                 yield Block(("item", marker, children), start, end)
             case "blockquote_open":
@@ -114,6 +119,20 @@ def _blocks(tokens: Iterator["Token"], depth: int, marker: str = "") -> Iterator
                 yield from _table(tokens)
             case _:
                 yield Block(_leaf(token, tokens), start, end)
+
+
+def _without_numbering(items: list[Block]) -> Iterator[Block]:
+    """Each item under the list's first number, unless its own number does more than count.
+
+    Formatters renumber lists. But a wrapped line that starts with "1319." is an item too, and
+    that number is a fact.
+    """
+    first = int(items[0].node[1][:-1])
+    for index, item in enumerate(items):
+        _, marker, children = item.node
+        number = int(marker[:-1])
+        only_counts = number == first + index or number <= len(items) + 1
+        yield item._replace(node=("item", f"{first if only_counts else number}.", children))
 
 
 def _children(tokens: Iterator["Token"], depth: int) -> tuple[Node, ...]:
@@ -140,7 +159,7 @@ def _leaf(token: "Token", tokens: Iterator["Token"]) -> Node:
         case "fence" | "code_block":
             return ("code", tidy(token.info), token.content)
         case "html_block":
-            is_code = token.content.lstrip()[:4].lower() == "<pre"
+            is_code = re.search(r"<pre\b", token.content, re.IGNORECASE)
             return ("html", token.content.strip() if is_code else tidy(token.content))
         case "definition":
             meta = token.meta

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,11 +13,11 @@ from editor.page.document import Document, split
 from editor.page.markdown import Block, TooDeep, parse_body
 from editor.page.meaning import Meaning, meaning_of
 from editor.page.schema import Fields
-from editor.page.validation import type_fields
+from editor.page.validation import Positions, as_written, type_fields
 from editor.page.yamltree import Mapping, Path, Scalar, YamlError
 from editor.text import decode
 
-_CONFLICT = re.compile(r"\n(?:<{7}|>{7})(?: (.*))?\r?$", re.MULTILINE)
+_CONFLICT = re.compile(r"[\r\n](?:<{7}|>{7})(?: ([^\r\n]*))?(?![^\r\n])")
 _GIT_LABELS = ("HEAD", "ours", "Updated upstream")
 
 
@@ -31,6 +31,7 @@ class FrontMatter:
     fields: Fields
     extras: dict[tuple[str, ...], Any]
     flaws: tuple[Finding, ...]  # the values that they name are absent from `fields`
+    positions: Positions = field(default_factory=dict, kw_only=True)
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -40,8 +41,12 @@ class FrontMatter:
             (data if len(path) == 1 else data[path[0]])[path[-1]] = value
         return data
 
+    def as_written(self, path: Path) -> Path:
+        """A path into `data` as a path into `tree`, whose lists keep empty and flawed items."""
+        return as_written(path, self.positions)
+
     def place_of(self, path: Path) -> Place:
-        return self.document.place_in_front(yamltree.offset_of(self.tree, path))
+        return self.document.place_in_front(yamltree.offset_of(self.tree, self.as_written(path)))
 
     def is_written(self, path: Path) -> bool:
         return yamltree.find(self.tree, path) is not None
@@ -66,7 +71,7 @@ def read_page(data: bytes, path: str, extra_fields: Collection[str] = ()) -> Pag
         message = f"the Markdown is over the nesting limit of {yamltree.MAX_DEPTH} levels"
         place = document.place_in_body(error.line_index)
         raise Unreadable(Finding.error(path, place, "limit", message, "Flatten it.")) from None
-    return Page(path, document, front.tree, front.fields, front.extras, front.flaws, blocks)
+    return Page(**vars(front), blocks=blocks)
 
 
 def read_sound_page(data: bytes, path: str, extra_fields: Collection[str] = ()) -> Page:
@@ -82,16 +87,19 @@ def read_front_matter(data: bytes, path: str, extra_fields: Collection[str] = ()
     _refuse_conflict_markers(text, path)
     document = split(text, path)
     tree = parse_front(document, path)
-    fields, extras, flaws = type_fields(tree, extra_fields)
+    fields, extras, flaws, positions = type_fields(tree, extra_fields)
     findings = tuple(
-        Finding.error(path, document.place_in_front(at), rule, message, fix, yamltree.dotted(field))
-        for field, at, rule, message, fix in flaws
+        Finding.error(path, document.place_in_front(at), rule, message, fix, yamltree.dotted(where))
+        for where, at, rule, message, fix in flaws
     )
-    return FrontMatter(path, document, tree, fields, extras, findings)
+    return FrontMatter(path, document, tree, fields, extras, findings, positions=positions)
 
 
 def parse_front(document: Document, path: str) -> Mapping:
     try:
+        if document.front.startswith("\ufeff"):
+            # libyaml skips it without counting it, which would shift every position by one.
+            raise YamlError(0, "this line starts with an invisible byte-order mark", "Delete it.")
         tree = yamltree.parse(document.front)
         if isinstance(tree, Scalar) and tree.is_null:
             return Mapping(0, 0, flow=False)

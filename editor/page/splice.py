@@ -1,5 +1,6 @@
 """Edits to front matter that leave every other byte as its author wrote it."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +9,7 @@ from editor.page import yamltree
 from editor.page.fields import members_at
 from editor.page.layout import block_yaml, inline_yaml
 from editor.page.validation import typed_as_json
+from editor.page.values import is_empty
 from editor.page.yamltree import Alias, Mapping, Node, Path, Scalar, Sequence
 
 
@@ -39,8 +41,8 @@ class Splicer:
         self._unshare(path)
         node = yamltree.find(self.tree, path)
         if not (isinstance(node, Sequence) and node.items):
-            written = typed_as_json(node) if node else None
-            self.set(path, [written, item] if written else [item])
+            written = typed_as_json(node, keep_spelling=True) if node else None
+            self.set(path, [item] if is_empty(written) else [written, item])
             return
         last = node.items[-1]
         if node.flow:
@@ -65,6 +67,10 @@ class Splicer:
         index = spans.index((label.start, node.end))
         if len(spans) == 1 and len(path) > 1:
             self.set(path[:-1], [] if isinstance(holder, Sequence) else {})
+        elif not holder.flow and isinstance(holder, Mapping) and not self._starts_line(label):
+            # The first key of a list item: the dash on its line has to stay.
+            has_comment = self.text[node.end : spans[1][0]].strip()
+            self.replace(label.start, node.end if has_comment else spans[1][0], "")
         elif not holder.flow:
             start = self._dash_of(holder, index) if isinstance(holder, Sequence) else label.start
             self.replace(start - self._column(start), self._next_line(node.end), "")
@@ -113,7 +119,8 @@ class Splicer:
             if not shared:
                 return
             for alias in reversed(shared):
-                self.replace(alias.start, alias.end, inline_yaml(typed_as_json(alias)))
+                value = typed_as_json(alias, keep_spelling=True)
+                self.replace(alias.start, alias.end, inline_yaml(value))
 
     def _replace_value(
         self, holder: Node | None, label: Node, node: Node, value: Any, one_line: bool
@@ -131,9 +138,13 @@ class Splicer:
             self.replace(label.end, max(node.end, label.end), ":" + first)
         else:
             # A comment that ends the line has to stay on the key's line, out of any folded text.
-            end = self.line_end(node.end)
+            end, key_line_end = self.line_end(node.end), self.line_end(label.end)
+            comments = self.text[node.end : end]
+            if _is_block(node) or node.start > key_line_end:
+                comment = re.search(r"[ \t]+#.*", self.text[label.end : key_line_end])
+                comments = (comment[0] if comment and end > key_line_end else "") + comments
             below = textwrap.indent(rest, " " * self._column(label.start))
-            self.replace(label.end, end, f":{first}{self.text[node.end : end]}{newline}{below}")
+            self.replace(label.end, end, f":{first}{comments}{newline}{below}")
 
     def _add_entry(
         self, mapping: Mapping, path: Path, key: str | int, value: Any, one_line: bool
@@ -146,16 +157,18 @@ class Splicer:
         earlier = order[: order.index(str(key))] if key in order else []
         names = [name for name in mapping.entries if name in earlier] or list(mapping.entries)
         label, previous = mapping.entries[names[-1]]
-        if mapping.flow:
+        if mapping.flow and self.text[mapping.start] not in "{&!":
+            # `[url: …]` is a mapping without braces, which can hold only one key.
+            self.replace(previous.end, previous.end, f", {entry}}}")
+            self.replace(label.start, label.start, "{")
+        elif mapping.flow:
             self._add_after(label, previous, entry)
         else:
             self._insert_lines(previous.end, entry, self._column(label.start))
 
     def _add_after(self, label: Node, previous: Node, written: str) -> None:
         """Add to a flow collection: on a line of its own, if its neighbour has one."""
-        column = self._column(label.start)
-        has_own_line = not self.text[label.start - column : label.start].strip()
-        separator = ",\n" + " " * column if has_own_line else ", "
+        separator = ",\n" + " " * self._column(label.start) if self._starts_line(label) else ", "
         end = max(previous.end, label.end)
         self.replace(end, end, separator + written)
 
@@ -176,6 +189,9 @@ class Splicer:
         while not self.text[offset : self._next_line(offset)].lstrip().startswith("-"):
             offset = self._next_line(offset)
         return self.text.index("-", offset)
+
+    def _starts_line(self, node: Node) -> bool:
+        return not self.text[node.start - self._column(node.start) : node.start].strip()
 
     def _column(self, offset: int) -> int:
         return offset - self.text.rfind("\n", 0, offset) - 1

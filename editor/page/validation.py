@@ -4,15 +4,15 @@ import json
 import math
 import re
 from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from editor.page import yamltree
-from editor.page.fields import FIELDS, members_at, spec_at
+from editor.page.fields import FIELDS, FieldSpec, every_field, members_at, spec_at
 from editor.page.schema import Category, Fields
-from editor.page.values import BadValue, as_list
+from editor.page.values import BadValue, as_list, is_empty
 from editor.page.yamltree import Mapping, Node, Path, Scalar, Sequence, dotted
 from editor.text import nearest, quoted
 
@@ -20,6 +20,12 @@ from editor.text import nearest, quoted
 MAX_FLAWS = 200
 # So that the other rules can still judge a page that lacks a required field.
 _STAND_INS = {"id": "unknown", "name": "unknown", "category": Category.KNOWLEDGE}
+_LISTS = [spec for spec in every_field() if spec.is_list]
+# Nothing under `freshness` is hashed, so a wiki's own key there would be published unreviewed.
+_EXTENSIBLE = {(), *(spec.path for spec in FIELDS.values() if spec.is_group)} - {("freshness",)}
+
+# For each list that lost items in typing, the indexes at which its other items were written.
+Positions: TypeAlias = dict[Path, list[int]]
 
 
 class Flaw(NamedTuple):
@@ -34,19 +40,41 @@ class Typed(NamedTuple):
     fields: Fields  # without the values that have flaws
     extras: dict[tuple[str, ...], Any]
     flaws: list[Flaw]
+    positions: Positions
 
 
 def type_fields(root: Mapping, extra_fields: Collection[str]) -> Typed:
     data = yamltree.as_data(root)
     extras = _take_extras(root, data, extra_fields)
     flaws = list(_repeated_keys(root))[:MAX_FLAWS]
+    positions = _positions(data, set())
     try:
-        return Typed(Fields.model_validate(data), extras, flaws)
+        return Typed(Fields.model_validate(data), extras, flaws, positions)
     except ValidationError as error:
         problems = error.errors(include_url=False)
-    flaws += [_explain(problem, root) for problem in problems[:MAX_FLAWS]]
-    sound = _without(data, {problem["loc"] for problem in problems})
-    return Typed(Fields.model_validate(_STAND_INS | sound), extras, flaws)
+    flaws += [_explain(problem, root, positions) for problem in problems[:MAX_FLAWS]]
+    flawed = {problem["loc"] for problem in problems}
+    fields = Fields.model_validate(_STAND_INS | _without(data, flawed))
+    return Typed(fields, extras, flaws, _positions(data, flawed))
+
+
+def as_written(path: Path, positions: Positions) -> Path:
+    for depth, step in enumerate(path):
+        if isinstance(step, int) and step < len(written := positions.get(path[:depth], [])):
+            return (*path[:depth], written[step], *path[depth + 1 :])
+    return path
+
+
+def _positions(data: dict[str, Any], flawed: set[Path]) -> Positions:
+    positions: Positions = {}
+    for spec in _LISTS:
+        holder = data if len(spec.path) == 1 else data.get(spec.path[0])
+        if isinstance(holder, dict) and isinstance(items := holder.get(spec.path[-1]), list):
+            filled = (index for index, item in enumerate(items) if not is_empty(item))
+            kept = [index for nth, index in enumerate(filled) if _is_kept(spec, nth, flawed)]
+            if len(kept) < len(items):
+                positions[spec.path] = kept
+    return positions
 
 
 def _take_extras(
@@ -55,6 +83,8 @@ def _take_extras(
     extras = {}
     for name in names:
         path = tuple(name.split("."))
+        if path[:-1] not in _EXTENSIBLE or spec_at(path) or name == "models_covered":
+            continue
         holder = data if len(path) == 1 else data.get(path[0])
         if isinstance(holder, dict) and (node := yamltree.find(root, path)):
             holder.pop(path[-1], None)
@@ -62,13 +92,23 @@ def _take_extras(
     return extras
 
 
-def typed_as_json(node: Node) -> Any:
-    """A value that the schema does not know: unquoted numbers and booleans are typed."""
+def typed_as_json(node: Node, *, keep_spelling: bool = False) -> Any:
+    """A value that the schema does not know: unquoted numbers and booleans are typed.
+
+    With `keep_spelling`, those that would be written back differently, like 1.10, stay text.
+    """
     node = yamltree.resolve(node)
     if isinstance(node, Mapping):
-        return {name: typed_as_json(value) for name, (_, value) in yamltree.members(node).items()}
+        entries = yamltree.members(node).items()
+        return {name: typed_as_json(v, keep_spelling=keep_spelling) for name, (_, v) in entries}
     if isinstance(node, Sequence):
-        return [typed_as_json(item) for item in node.items]
+        return [typed_as_json(item, keep_spelling=keep_spelling) for item in node.items]
+    value = _typed_scalar(node)
+    is_respelled = isinstance(value, int | float) and json.dumps(value) != node.text
+    return node.text if keep_spelling and is_respelled else value
+
+
+def _typed_scalar(node: Scalar) -> Any:
     if not node.style:
         if node.text.lower() in ("true", "false"):
             return node.text.lower() == "true"
@@ -86,8 +126,8 @@ def _repeated_keys(root: Mapping) -> Iterator[Flaw]:
             yield Flaw(where, key.start, "duplicate-key", message, "Keep one of the two.")
 
 
-def _explain(problem: ErrorDetails, root: Mapping) -> Flaw:
-    path: Path = problem["loc"]
+def _explain(problem: ErrorDetails, root: Mapping, positions: Positions) -> Flaw:
+    path = as_written(problem["loc"], positions)
     if problem["type"] == "extra_forbidden":
         return _unknown_key(path, root)
     offset = yamltree.offset_of(root, path)
@@ -111,6 +151,8 @@ def _unknown_key(path: Path, root: Mapping) -> Flaw:
 
 
 def _advice(parent: Path, key: str, root: Mapping) -> str:
+    if "\u00a0" in key:
+        return yamltree.NO_BREAK_FIX
     known = members_at(parent)
     holder = yamltree.find(root, parent)
     match = nearest(key, known)
@@ -132,17 +174,23 @@ def _advice(parent: Path, key: str, root: Mapping) -> str:
         return f"Indent it below {' or '.join(homes)}."
     if key in FIELDS:
         return "It is a top-level key: remove its indent."
-    return "Delete it, or name it in the setting extra_fields."
+    if parent not in _EXTENSIBLE:
+        return f"Delete it. The keys here are: {', '.join(known)}."
+    return f"Delete it, or add {quoted(dotted((*parent, key)))} to the setting extra_fields."
+
+
+def _is_kept(spec: FieldSpec, index: int, flawed: set[Path]) -> bool:
+    """A list item goes whole when its identity is flawed."""
+    return flawed.isdisjoint({(*spec.path, index), (*spec.path, index, spec.identity)})
 
 
 def _without(data: Any, flawed: set[Path], path: Path = ()) -> Any:
-    """`data` less the flawed values. A list item goes whole when its identity is flawed."""
     spec = spec_at(path)
     if spec and spec.is_list and isinstance(path[-1], str):
         return [
             _without(item, flawed, (*path, index))
             for index, item in enumerate(as_list(data))
-            if flawed.isdisjoint({(*path, index), (*path, index, spec.identity)})
+            if _is_kept(spec, index, flawed)
         ]
     if isinstance(data, dict):
         kept = (name for name in data if (*path, name) not in flawed)

@@ -5,6 +5,7 @@ words (the language `no`). The tree is built from libyaml's events, not by `comp
 limits apply before anything is expanded and an alias keeps its own position.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ from editor.text import quoted
 MAX_DEPTH = 32
 MAX_VALUES = 50_000
 NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+NO_BREAK_FIX = "Retype the spaces before and after the key: YAML reads a no-break space as text."
 _STANDARD_TAGS = frozenset(
     f"tag:yaml.org,2002:{name}"
     for name in ("str", "int", "float", "bool", "null", "timestamp", "seq", "map")
@@ -87,12 +89,16 @@ def _explain_syntax(error: yaml.YAMLError, text: str) -> YamlError:
         return YamlError(offset, "YAML cannot hold this control character", "Delete it.")
     mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
     offset = min(mark.index, len(text)) if mark else 0
+    if "nesting depth" in str(problem):  # libyaml looks ahead, and may meet its own limit first
+        return _too_deep(offset)
     context = getattr(error, "context", None) or ""
     if "quoted scalar" in context or "simple key" in context:
         offset = getattr(error, "context_mark").index  # noqa: B009
     line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
     if "\t" in line[: len(line) - len(line.lstrip())]:
         fix = "Indent with spaces: YAML does not allow tabs."
+    elif re.search(r"(?m)^ *(?:-|\w+:)?\u00a0", text[: offset + len(line)]):
+        fix = NO_BREAK_FIX
     elif "quoted scalar" in context:
         fix = "Close the quote, and double any backslash between double quotes."
     elif "simple key" in context:
@@ -100,6 +106,11 @@ def _explain_syntax(error: yaml.YAMLError, text: str) -> YamlError:
     else:
         fix = "Check the indentation, and put quotes around a value with `: ` or a leading symbol."
     return YamlError(offset, f"this is not valid YAML: {problem}", fix)
+
+
+def _too_deep(offset: int) -> YamlError:
+    message = f"the YAML is over the nesting limit of {MAX_DEPTH} levels"
+    return YamlError(offset, message, "Flatten it.", "limit")
 
 
 def _end_of(event: Any) -> int:
@@ -154,8 +165,7 @@ class _Builder:
     def count(self, values: int, depth: int, offset: int) -> None:
         self.values += values
         if depth > MAX_DEPTH:
-            message = f"the YAML is over the nesting limit of {MAX_DEPTH} levels"
-            raise YamlError(offset, message, "Flatten it.", "limit")
+            raise _too_deep(offset)
         if self.values > MAX_VALUES:
             message = f"the YAML is over the limit of {MAX_VALUES:,} values, aliases expanded"
             raise YamlError(offset, message, "Use fewer values or aliases.", "limit")

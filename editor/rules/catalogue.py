@@ -26,6 +26,8 @@ _READING = {
     "retractions": "The retractions file is a list of well-formed entries.",
     "evidence": "Evidence and the reference set follow their schemas; no `candidate_id` repeats, "
     "and no alias points to an alias.",
+    "record": "A record is JSON with a `page` and a `body`.",
+    "template": "A page template can be filled in.",
     "model-card": "At release, a model card's front matter can be read.",
 }
 REQUIRED_STATE = Rule(

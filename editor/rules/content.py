@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from editor.page import yamltree
 from editor.page.fields import every_field
 from editor.page.markdown import Block
-from editor.page.prose import descendants, section_title
+from editor.page.prose import descendants, inline_text, section_title
 from editor.page.reader import Page
 from editor.page.schema import PageKind
-from editor.page.sections import STANDARD_SECTIONS, required_sections
+from editor.page.sections import STANDARD_SECTIONS, clean_title, required_sections
 from editor.page.yamltree import Path, Scalar, dotted
 from editor.rules.registry import Level, Problem, RuleSet
 from editor.text import nearest, quoted, tidy
@@ -23,7 +23,7 @@ _LISTS = [spec for spec in every_field() if spec.is_list]
 
 
 def _at(page: Page, path: Path, message: str, fix: str) -> Problem:
-    return Problem(dotted(path), page.place_of(path), message, fix)
+    return Problem(dotted(page.as_written(path)), page.place_of(path), message, fix)
 
 
 def _in_body(page: Page, block: Block, message: str, fix: str) -> Problem:
@@ -107,6 +107,11 @@ def sections_are_present(page: Page) -> Iterator[Problem]:
     """A page has the sections of its kind: all eight, or for a subset the first and the last."""
     headings = {title: blocks[0] for title, blocks in _sections(page)}
     others = {title.lower(): title for title in headings if title not in STANDARD_SECTIONS}
+    unspaced = {
+        clean_title(text[2:].strip()): block
+        for block in page.blocks
+        if block.node[0] == "paragraph" and (text := inline_text(block.node[1]))[:2] == "##"
+    }
     for title in required_sections(page.fields.page_kind):
         if title in headings:
             continue
@@ -114,6 +119,11 @@ def sections_are_present(page: Page) -> Iterator[Problem]:
         if similar := nearest(title, others):
             block = headings[others[similar]]
             fix = f"Add it, or rename {quoted(others[similar])} if that is the same section."
+        if title in unspaced:
+            block, fix = (
+                unspaced[title],
+                "Put an ordinary space after the ##, to make it a heading.",
+            )
         yield _in_body(page, block, f'the section "{title}" is missing', fix)
 
 

@@ -127,7 +127,7 @@ def _marks(page: Page, *paths: Path) -> tuple[Mark, ...]:
             for index, item in enumerate(value):
                 marks.append(Mark(dotted(path), tidy(item), *page.place_of((*path, index))))
         elif value:
-            marks.append(Mark(dotted(path), tidy(value), *page.place_of(path)))
+            marks.append(Mark(dotted(page.as_written(path)), tidy(value), *page.place_of(path)))
     return tuple(marks)
 
 
