@@ -1,4 +1,4 @@
-"""Digests. The bytes that are hashed are a stored format, documented in docs/formats.md."""
+"""Digests. The bytes that are hashed are a stored format, documented in docs/digests.md."""
 
 import hashlib
 

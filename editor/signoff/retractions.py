@@ -1,7 +1,8 @@
 """The retractions file. It lies outside the pages, so that no revert of a page undoes an entry."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from editor.errors import Unreadable
 from editor.findings import Finding, Place
@@ -12,7 +13,15 @@ from editor.signoff.stamps import Signoffs
 from editor.text import decode, did_you_mean, quoted
 
 _HEADER = "# Written by `benchwiki retract`. Deleting an entry publishes what it barred.\n"
+_DOCUMENT_END = re.compile(r"^\.\.\.(?!\S)", re.MULTILINE)
 _SHAPE = "Write a list of entries, each with page, date, name, reason and digests."
+_READERS: dict[str, Callable[[object], Any]] = {
+    "page": values.page_id,
+    "date": lambda value: values.day(values.required_text(value)),
+    "name": values.word,
+    "reason": values.word,
+    "digests": lambda value: tuple(map(values.word, values.as_list(value))),
+}
 
 
 class Retraction(NamedTuple):
@@ -72,17 +81,14 @@ def _entry(node: Node) -> Retraction:
         fix = did_you_mean(key, Retraction._fields, _SHAPE)
         offset = yamltree.offset_of(node, (key,), key=True)
         raise YamlError(offset, f"an entry has no key {quoted(key)}", fix)
-    try:
-        return Retraction(
-            page=values.page_id(data["page"]),
-            date=values.day(values.required_text(data.get("date"))),
-            name=values.word(data.get("name")),
-            reason=values.word(data.get("reason")),
-            digests=tuple(map(values.word, values.as_list(data.get("digests")))),
-        )
-    except values.BadValue as error:
-        message = f"the page, date or digests of this entry: {error.message}"
-        raise YamlError(node.start, message, error.fix) from None
+    typed = {}
+    for key, read in _READERS.items():
+        try:
+            typed[key] = read(data.get(key))
+        except values.BadValue as error:
+            offset = yamltree.offset_of(node, (key,))
+            raise YamlError(offset, f"{key} {error.message}", error.fix) from None
+    return Retraction(**typed)
 
 
 def with_entry(data: bytes | None, entry: Retraction) -> bytes:
@@ -102,4 +108,5 @@ def with_entry(data: bytes | None, entry: Retraction) -> bytes:
     else:
         text = text[: root.start] + text[root.end :]
     lines = [indent + line[2:] + newline for line in block_yaml([fields]).splitlines()]
-    return (bom + text.rstrip("\r\n") + newline + "".join(lines)).encode()
+    end = marker.start() if (marker := _DOCUMENT_END.search(text)) else len(text)
+    return (bom + text[:end].rstrip("\r\n") + newline + "".join(lines) + text[end:]).encode()
