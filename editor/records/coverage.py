@@ -14,6 +14,7 @@ from editor.page.yamltree import Mapping, Node, Scalar, YamlError
 from editor.text import decode
 
 _KEYS = frozenset({"model_id", "display_name", "provider", "provider_display", "benchmarks", "<<"})
+_BENCHMARK_KEYS = ("scores", "benchmark_as_of", "benchmark_source")
 _NUMBER = re.compile(r"[-+]?([0-9]{1,99}\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
@@ -64,9 +65,11 @@ def _card(root: Node, path: str) -> Card | None:
     }
     node = yamltree.find(root, ("benchmarks", "scores"))
     scores = yamltree.resolve(node) if node else None
-    for holder in (root, scores):
+    benchmarks = yamltree.find(root, ("benchmarks",))
+    for holder in (root, benchmarks, scores):
         for key in holder.repeated if isinstance(holder, Mapping) else ():
-            raise YamlError(key.start, f"{key.text} is written twice", "Keep one of the two.")
+            if holder is not benchmarks or key.text in _BENCHMARK_KEYS:
+                raise YamlError(key.start, f"{key.text} is written twice", "Keep one of the two.")
     written = yamltree.members(scores) if isinstance(scores, Mapping) else {}
     numbers = {page_id: _number(value) for page_id, (_, value) in written.items()}
     return Card(details, {page_id: n for page_id, n in numbers.items() if n is not None})

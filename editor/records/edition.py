@@ -17,7 +17,6 @@ from editor.records.record import json_bytes
 class Published(NamedTuple):
     id: str
     source_commit: str
-    blob: str
     digest: str
     is_reviewed: bool
     expires: date
