@@ -1,0 +1,97 @@
+"""Differences between fields, found by DeepDiff once every list is keyed by identity."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from editor.diff.change import Change
+from editor.page.fields import FIELDS, FieldSpec, every_field
+from editor.page.matching import item_keys
+from editor.page.schema import Trait
+from editor.text import canonical_json
+
+_RANK = {spec.name: rank for rank, spec in enumerate(every_field())}
+# A key starts with the way that it shows in a path. A set's member does not show.
+_FIELD, _ITEM, _MEMBER = ".", "[", "{"
+
+
+class _Leaf(NamedTuple):
+    keys: list[str]
+    old: Any
+    new: Any
+
+
+def field_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
+    """Between the fields of two meanings, in the schema's order."""
+    leaves = _differences(_keyed_group(old, FIELDS), _keyed_group(new, FIELDS))
+    return [_change(leaf) for leaf in sorted(leaves, key=_schema_order)]
+
+
+def data_changes(old: dict[str, Any], new: dict[str, Any], identity: str) -> list[Change]:
+    """Between any two JSON objects. In lists of objects, the key `identity` tells items apart."""
+
+    def keyed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {_FIELD + key: keyed(item) for key, item in value.items()}
+        if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            names = [str(item.get(identity)) for item in value]
+            labels = names if len(set(names)) == len(names) else map(str, range(len(value)))
+            return {_ITEM + label: keyed(item) for label, item in zip(labels, value, strict=True)}
+        return canonical_json(value)
+
+    return [_change(leaf) for leaf in sorted(_differences(keyed(old), keyed(new)), key=_by_keys)]
+
+
+def _keyed_group(values: dict[str, Any], specs: dict[str, FieldSpec]) -> dict[str, Any]:
+    # With defaults, so that a group's first value shows as that value, not as a new group.
+    defaults = {
+        name: spec.default for name, spec in specs.items() if spec.default not in (None, "")
+    }
+    return {_FIELD + key: _keyed(item, specs.get(key)) for key, item in (defaults | values).items()}
+
+
+def _keyed(value: Any, spec: FieldSpec | None) -> Any:
+    if isinstance(value, dict):
+        return _keyed_group(value, spec.members if spec else {})
+    if not isinstance(value, list) or (spec and spec.has(Trait.ORDERED)):
+        return canonical_json(value)  # as text, so that `true` is not `1`
+    keys = item_keys(value, spec)
+    if spec and spec.identity:
+        return {_ITEM + key: _keyed(item, spec) for key, item in zip(keys, value, strict=True)}
+    return {_MEMBER + key: key for key in keys}
+
+
+def _plain(keyed: Any) -> Any:
+    if isinstance(keyed, str):
+        return json.loads(keyed)
+    if not isinstance(keyed, dict):
+        return None  # DeepDiff's marker for a value that is not there
+    if all(key.startswith(_FIELD) for key in keyed):
+        return {key[1:]: _plain(item) for key, item in keyed.items()}
+    return [_plain(item) for item in keyed.values()]
+
+
+def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[_Leaf]:
+    if old == new:
+        return
+    from deepdiff import DeepDiff
+
+    for levels in DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0).values():
+        for level in levels:
+            yield _Leaf(list(level.path(output_format="list")), _plain(level.t1), _plain(level.t2))
+
+
+def _by_keys(leaf: _Leaf) -> list[str]:
+    return leaf.keys
+
+
+def _schema_order(leaf: _Leaf) -> tuple[list[int], list[str]]:
+    names = [key[1:] for key in leaf.keys if key.startswith(_FIELD)]
+    depth = 1 if any(key.startswith(_ITEM) for key in leaf.keys) else 2
+    ranks = [_RANK.get(".".join(names[:end]), len(_RANK)) for end in (1, depth)]
+    return ranks, leaf.keys
+
+
+def _change(leaf: _Leaf) -> Change:
+    steps = (f"{key}]" if key[0] == _ITEM else key for key in leaf.keys if key[0] != _MEMBER)
+    return Change.between("".join(steps)[1:], leaf.old, leaf.new)

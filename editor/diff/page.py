@@ -1,0 +1,83 @@
+"""The whole difference between two revisions of a page."""
+
+from collections.abc import Iterator, Sequence
+
+from editor.diff.body import body_changes
+from editor.diff.change import Change, ChangeKind
+from editor.diff.fields import field_changes
+from editor.diff.words import numbers_in
+from editor.page.align import common, gaps
+from editor.page.meaning import Meaning
+from editor.signoff.stamps import Role, Signoffs
+from editor.text import canonical_json
+
+# These file or describe a page. They are its editors' own words, and need no source.
+_EDITORIAL = ("id", "tags", "category", "subcategory", "page_kind", "owner_id", "slug_aliases")
+_PROSE = ("summary", "measures", "task_format")
+
+
+def meaning_changes(old: Meaning, new: Meaning) -> list[Change]:
+    """Empty exactly when the two are equal. Fields come first, then the body in reading order."""
+    return field_changes(old.fields, new.fields) + body_changes(old, new)
+
+
+def signoff_changes(old: Signoffs, new: Signoffs) -> list[Change]:
+    before, after = _by_key(old), _by_key(new)
+    return [
+        Change.between(f"freshness.{key}", before[key] or None, after[key] or None)
+        for key in before
+        if before[key] != after[key]
+    ]
+
+
+def line_changes(old: str, new: str) -> list[Change]:
+    """For revisions that cannot be read as pages."""
+    lefts, rights = (text.replace("\r\n", "\n").split("\n") for text in (old, new))
+    return [
+        Change.between(
+            f"line {right.start + 1}",
+            "\n".join(lefts[left.start : left.stop]) if left else None,
+            "\n".join(rights[right.start : right.stop]) if right else None,
+        )
+        for left, right in gaps(common(lefts, rights), len(lefts), len(rights))
+    ]
+
+
+def unsourced_facts(changes: Sequence[Change]) -> list[str]:
+    """The paths of facts that changed, if no source was added or accessed again."""
+    if any(map(_consults_a_source, changes)):
+        return []
+    return list(dict.fromkeys(_fact_paths(changes)))
+
+
+def _consults_a_source(change: Change) -> bool:
+    if not change.path.startswith("sources["):
+        return False
+    if change.path.endswith("].accessed"):
+        return bool((change.new or "") > (change.old or ""))
+    return change.path.endswith("]") and change.kind is ChangeKind.ADDED
+
+
+def _fact_paths(changes: Sequence[Change]) -> Iterator[str]:
+    for change in changes:
+        if change.section is not None or change.path in _PROSE:
+            old, new = (set(numbers_in(text or "")) for text in (change.old, change.new))
+            if new - old:
+                yield change.path
+        elif change.path not in _EDITORIAL and not change.path.startswith("sources["):
+            yield change.path
+
+
+def identity_of(change: Change) -> str:
+    """Equal for the same change on two pages."""
+    return canonical_json(change)
+
+
+def _by_key(signoffs: Signoffs) -> dict[str, object]:
+    values: dict[str, object] = {
+        key: value
+        for role in Role
+        for key, value in zip(role.keys, signoffs.stamp(role), strict=True)
+    }
+    values["changes_requested"] = signoffs.sent_back._asdict() if signoffs.is_sent_back else None
+    return values
