@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -35,11 +34,14 @@ class Cache:
         self._used: dict[str, Any] = {}
         self._has_news = False
 
-    def get(self, key: str, compute: Callable[[], Any]) -> Any:
-        if key not in self._used:
-            self._has_news |= key not in self._stored
-            self._used[key] = self._stored[key] if key in self._stored else compute()
-        return self._used[key]
+    def find(self, key: str) -> Any:
+        """None if the key is not known."""
+        if key not in self._used and key in self._stored:
+            self._used[key] = self._stored[key]
+        return self._used.get(key)
+
+    def put(self, key: str, value: Any) -> None:
+        self._used[key], self._has_news = value, True
 
     def save(self) -> None:
         """Keep what this run used and drop the rest, so call it after a run over every page."""

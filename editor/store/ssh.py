@@ -7,7 +7,6 @@ import tempfile
 import textwrap
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 from editor.errors import UsageError
@@ -60,8 +59,11 @@ class Verifier:
 
     def key_of(self, stamp: Stamp) -> str | None:
         """The key's fingerprint, if it signed the digest and was listed for the name that day."""
-        key: str | None = self._cache.get(_cache_key(stamp), partial(self._verify, stamp))
-        return key
+        fingerprint: str | None = self._cache.find(_cache_key(stamp))
+        if fingerprint is None:
+            fingerprint = self._verify(stamp) or ""
+            self._cache.put(_cache_key(stamp), fingerprint)
+        return fingerprint or None
 
     def check_ahead(self, stamps: Iterable[Stamp]) -> None:
         """Check a whole wiki's stamps side by side: each one is a process of its own."""

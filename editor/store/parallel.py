@@ -1,0 +1,61 @@
+"""Spreading pure work over the machine's cores."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, starmap
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+_BATCH = 25
+_WORTH_A_POOL = 150
+_MAX_WORKERS = 8
+
+
+def map_on_all_cores(
+    function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], count: int
+) -> Iterator[Result]:
+    """`function(*call)` for each call, in order. Few calls are held in memory at a time."""
+    # Only a fork starts a worker quickly enough, and it is safe on Linux without other threads.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    workers = min(len(os.sched_getaffinity(0)), _MAX_WORKERS) if can_fork else 1
+    if count < _WORTH_A_POOL or workers < 2:
+        return starmap(function, calls)
+    return _in_pool(function, iter(calls), workers)
+
+
+def _in_pool(
+    function: Callable[..., Result], calls: Iterator[tuple[Any, ...]], workers: int
+) -> Iterator[Result]:
+    from concurrent.futures import Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pending: deque[Future[list[Result]]] = deque()
+    with ProcessPoolExecutor(workers, get_context("fork"), _follow_parent) as pool:
+        while batch := list(islice(calls, _BATCH)):
+            pending.append(pool.submit(_run, function, batch))
+            if len(pending) > 3 * workers:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+
+
+def _run(function: Callable[..., Result], batch: list[tuple[Any, ...]]) -> list[Result]:
+    return list(starmap(function, batch))
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is the parent's to handle, and a worker ends if the parent is killed."""
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
