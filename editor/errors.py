@@ -8,14 +8,22 @@ from editor.findings import Finding
 class BenchwikiError(Exception):
     exit_code = 1
 
-    def __init__(self, message: str, fix: str = "", findings: Iterable[Finding] = ()) -> None:
+    def __init__(
+        self,
+        message: str,
+        fix: str = "",
+        findings: Iterable[Finding] = (),
+        causes: Iterable["BenchwikiError"] = (),
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.fix = fix
         self.findings = tuple(findings)
+        self.causes = tuple(causes)
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, [self.message, *map(str, self.findings), self.fix]))
+        details = map(str, (*self.findings, *self.causes))
+        return "\n".join(filter(None, [self.message, *details, self.fix]))
 
 
 class Refused(BenchwikiError):
@@ -34,3 +42,6 @@ class Unreadable(Refused):
     def __init__(self, finding: Finding) -> None:
         super().__init__(f"{finding.path} cannot be read", findings=[finding])
         self.finding = finding
+
+    def __reduce__(self) -> tuple[type["Unreadable"], tuple[Finding]]:
+        return Unreadable, (self.finding,)  # so that it can leave a worker process

@@ -1,0 +1,43 @@
+"""The Python API, for batch jobs. These names keep working; other modules may change.
+
+See docs/api.md.
+"""
+
+from editor.errors import BenchwikiError, Refused, UsageError
+from editor.findings import Finding, Severity
+from editor.rules.state import State
+from editor.workflow.check import check
+from editor.workflow.diff import diff, diff_since_review
+from editor.workflow.eligibility import eligibility
+from editor.workflow.release import release
+from editor.workflow.retract import retract
+from editor.workflow.revising import read_fields, update_page
+from editor.workflow.scaffold import new_page
+from editor.workflow.signing import approve, request_changes, research
+from editor.workflow.status import status
+from editor.workflow.verify import verify
+from editor.workflow.wiki import Wiki
+
+__all__ = [
+    "BenchwikiError",
+    "Finding",
+    "Refused",
+    "Severity",
+    "State",
+    "UsageError",
+    "Wiki",
+    "approve",
+    "check",
+    "diff",
+    "diff_since_review",
+    "eligibility",
+    "new_page",
+    "read_fields",
+    "release",
+    "request_changes",
+    "research",
+    "retract",
+    "status",
+    "update_page",
+    "verify",
+]

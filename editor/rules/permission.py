@@ -1,0 +1,57 @@
+"""Whether a page may be given a sign-off. Each function raises `Refused` with the way forward."""
+
+from editor.errors import Refused
+from editor.findings import errors_in
+from editor.rules.context import Context
+from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
+from editor.rules.summary import Summary
+from editor.signoff.stamps import Role, Signoffs
+from editor.text import quoted
+
+_RESEARCH_IS = {
+    State.DRAFT: "has not been researched",
+    State.CHANGED: "has changed since its research",
+    State.UNBOUND: "has a research sign-off that was typed by hand or is not validly signed",
+    State.RETRACTED: "was retracted",
+    State.CHANGES_REQUESTED: "was sent back for changes",
+    State.STALE: "has research that has expired",
+}
+
+
+def require_complete(page: Summary, signed: Signoffs, context: Context) -> None:
+    """For research: `signed` is what the page would carry."""
+    outcome = assess(page._replace(signoffs=signed), context, warnings=False)
+    if errors := errors_in(outcome.findings):
+        raise Refused(
+            f"{page.id} is not ready to be signed", "Mend these, and sign it then.", errors
+        )
+    if retraction := outcome.retraction:
+        raise Refused(
+            f"this very sign-off of {page.id} is barred by the retraction of {retraction.date}",
+            "Correct the page first. If it needs no change, sign it on a later day.",
+        )
+
+
+def require_reviewable(page: Assessment, reviewer: str, context: Context) -> None:
+    if page.state is State.INVALID:
+        errors = [error for error in errors_in(page.findings) if error.rule not in SIGNOFF_RULES]
+        raise Refused(f"{page.id} has errors", "Its researcher has to mend them first.", errors)
+    if page.needs is Role.RESEARCH:
+        problem = _RESEARCH_IS.get(page.state, "has a research sign-off that breaks a rule")
+        fix = f"Whoever stands by its present words signs it first: benchwiki research {page.id}"
+        raise Refused(f"{page.id} {problem}", fix)
+    if is_own_work(page, reviewer, context):
+        message = f"{quoted(reviewer)} researched {page.id}, and so cannot review it"
+        raise Refused(message, f"Someone else has to run: benchwiki review {page.id}")
+
+
+def require_approved(page: Summary, signed: Signoffs, context: Context) -> None:
+    """For a review: one that would not count is not made."""
+    outcome = assess(page._replace(signoffs=signed), context, warnings=False)
+    if outcome.state is not State.APPROVED:
+        message = f"this review of {page.id} would not count"
+        raise Refused(message, findings=errors_in(outcome.findings))
+
+
+def is_own_work(page: Assessment, name: str, context: Context) -> bool:
+    return context.people.same(page.summary.signoffs.research.name, name)

@@ -1,0 +1,1 @@
+"""One function per job. Each returns data and prints nothing."""

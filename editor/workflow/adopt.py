@@ -1,0 +1,156 @@
+"""`adopt`: binding typed sign-offs to the page as it stood when they were typed."""
+
+from collections.abc import Callable
+from enum import StrEnum, auto
+from functools import cache, partial
+from typing import NamedTuple
+
+from editor.errors import Refused, Unreadable
+from editor.page.reader import read_front_matter, read_page
+from editor.rules.state import State, assess
+from editor.rules.summary import Summary
+from editor.signoff.digest import meaning_digest
+from editor.signoff.stamps import Role, Signoffs, Stamp
+from editor.signoff.writing import with_signoffs
+from editor.store.edits import Edit, apply_edits
+from editor.store.files import exclusively
+from editor.store.git import needs_history
+from editor.store.history import History, Revision
+from editor.store.parallel import map_on_all_cores
+from editor.workflow.approvals import signoffs_in
+from editor.workflow.view import View
+from editor.workflow.wiki import Wiki, today
+
+
+class Bound(StrEnum):
+    BOTH = auto()
+    RESEARCH = auto()
+    RESEARCH_OVER_REVIEW = "research-over-review"  # the review was older, and is cleared
+
+
+class Adoptee(NamedTuple):
+    id: str
+    bound: Bound
+    signoffs: Signoffs
+    commit: str
+    edited_since: bool
+
+
+class Adopted(NamedTuple):
+    pages: list[Adoptee]
+    skipped: dict[str, str]  # the reason, by id
+    dry_run: bool
+
+
+class _Plan(NamedTuple):
+    page: Summary
+    bound: Bound
+    revision: Revision
+
+
+def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
+    """Bind the sign-offs of every `unbound` page. Nothing is committed."""
+    with exclusively(wiki.repo):
+        view = wiki.working()
+        view.policy.refuse_if_signed("adopt")
+        committed = wiki.at(wiki.repo.commit_of("HEAD")).under(view.policy)
+        if wiki.repo.shallow_edges:
+            raise needs_history("when each sign-off was typed")
+        plans, skipped = _plans(view, committed)
+        calls = (
+            (plan, view.content(plan.page.id), wiki.repo.blob(plan.revision.version.blob))
+            for plan in plans
+        )
+        bind = partial(_bind, extra_fields=view.settings.extra_fields)
+        results = wiki.progress(map_on_all_cores(bind, calls, len(plans)), len(plans), "Binding")
+        pages, edits = [], []
+        for plan, result in zip(plans, results, strict=True):
+            if isinstance(result, str):
+                skipped[plan.page.id] = result
+            else:
+                pages.append(result[0])
+                edits.append(result[1])
+        if not dry_run:
+            apply_edits(wiki.tree, edits)
+    return Adopted(pages, dict(sorted(skipped.items())), dry_run)
+
+
+def _plans(view: View, committed: View) -> tuple[list[_Plan], dict[str, str]]:
+    context, history = view.context(today()), committed.history(renames=True)
+    plans, skipped = [], {}
+    summaries = view.summaries.values()
+    for page in view.progress(summaries, len(summaries), "Reading history"):
+        state = assess(page, context, warnings=False).state
+        if state is State.INVALID:
+            skipped[page.id] = f"it is invalid: benchwiki check {page.id}"
+        elif state is State.UNBOUND:
+            if page.id in committed.paths and (plan := _plan(page, committed, history)):
+                plans.append(plan)
+            else:
+                skipped[page.id] = "its sign-offs are not committed yet"
+    return plans, skipped
+
+
+def _plan(page: Summary, committed: View, history: History) -> _Plan | None:
+    signoffs_at = cache(lambda revision: signoffs_in(history.repo.blob(revision.version.blob)))
+    newest = history.origin(committed.version(page.id))
+    typed_at = {
+        role: newest and _typed_at(role, stamp, newest, history, signoffs_at)
+        for role, stamp in page.signoffs.present()
+    }
+    research, review = typed_at[Role.RESEARCH], typed_at.get(Role.REVIEW)
+    if not research or not all(typed_at.values()):
+        return None
+    if not review:
+        return _Plan(page, Bound.RESEARCH, research)
+    when_reviewed = signoffs_at(review)
+    saw_this_research = (
+        when_reviewed and when_reviewed.research.typed == page.signoffs.research.typed
+    )
+    if saw_this_research and research.order >= review.order:
+        return _Plan(page, Bound.BOTH, review)
+    return _Plan(page, Bound.RESEARCH_OVER_REVIEW, research)
+
+
+def _typed_at(
+    role: Role,
+    stamp: Stamp,
+    newest: Revision,
+    history: History,
+    signoffs_at: Callable[[Revision], Signoffs | None],
+) -> Revision | None:
+    """The revision that last changed the date or name to the stamp's. Broken ones are passed."""
+    found = None
+    waiting, seen = [newest], set()
+    while waiting:
+        revision = waiting.pop()
+        if revision in seen:
+            continue
+        seen.add(revision)
+        if signoffs := signoffs_at(revision):
+            if signoffs.stamp(role).typed != stamp.typed:
+                continue
+            found, waiting = revision, []
+        parents = (history.origin(parent, revision.order) for parent in reversed(revision.parents))
+        waiting += filter(None, parents)
+    return found
+
+
+def _bind(
+    plan: _Plan, data: bytes, then: bytes, extra_fields: tuple[str, ...]
+) -> tuple[Adoptee, Edit] | str:
+    """The adoption and its edit, or the reason for skipping the page."""
+    page, commit = plan.page, plan.revision.commit.id
+    try:
+        digest = page.digest if then == data else None
+        digest = digest or meaning_digest(read_page(then, page.path, extra_fields).meaning)
+    except Unreadable:
+        return f"it cannot be read as it stood in {commit[:10]}, where it was signed"
+    signoffs = page.signoffs if plan.bound is Bound.BOTH else page.signoffs._replace(review=Stamp())
+    signoffs = signoffs.bound_to(digest)
+    try:
+        new = with_signoffs(read_front_matter(data, page.path, extra_fields), signoffs)
+    except Refused as error:
+        return error.message
+    adoptee = Adoptee(page.id, plan.bound, signoffs, commit, edited_since=digest != page.digest)
+    return adoptee, Edit(page.path, data, new)

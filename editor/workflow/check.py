@@ -1,0 +1,162 @@
+"""`check`: every finding in one run, for the whole wiki or for what a branch changed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Literal, NamedTuple
+
+from editor.errors import Refused, Unreadable
+from editor.findings import Finding, Place, Severity, errors_in
+from editor.rules.catalogue import REQUIRED_STATE, RULES_CHANGED
+from editor.rules.context import Context, Neighbours
+from editor.rules.registry import Problem
+from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
+from editor.rules.summary import Summary, summarize_file
+from editor.signoff.retractions import Retractions
+from editor.store.history import changed_files
+from editor.workflow.eligibility import dossier_of
+from editor.workflow.policy import Policy
+from editor.workflow.view import View
+from editor.workflow.wiki import Wiki, today
+
+Requirement = Literal["researched", "approved"]
+
+
+class Checked(NamedTuple):
+    findings: list[Finding]
+    pages: list[str]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return errors_in(self.findings)
+
+
+def check(
+    wiki: Wiki,
+    pages: Sequence[str] = (),
+    *,
+    since: str | None = None,
+    require: Requirement | None = None,
+    as_of: date | None = None,
+) -> Checked:
+    """With `since`, only what changed or broke since that revision, judged by its rules."""
+    view = wiki.working()
+    own_policy = view.policy
+    findings = []
+    try:
+        retractions = own_policy.retractions
+    except Unreadable as error:
+        findings.append(error.finding)
+        retractions = own_policy.retractions = Retractions()
+    if since is not None:
+        target = wiki.repo.commit_of(since)
+        base = wiki.at(wiki.repo.merge_base(target, wiki.repo.commit_of("HEAD")))
+        view = view.under(wiki.at(target).policy)
+        findings += _changed_rules(base.policy, own_policy, since)
+    summaries = view.summaries
+    context = view.context(as_of or today())
+    view.policy.check_signatures_ahead(summaries.values())
+    ids = view.resolve(pages) or list(summaries)
+    if since is None:
+        judged = {page_id: _judge(summaries[page_id], context, require) for page_id in ids}
+    else:
+        both = Retractions((*context.retractions.entries, *retractions.entries))
+        judged = _judge_changes(view, base, ids, replace(context, retractions=both), require)
+    findings += (finding for each in judged.values() for finding in each)
+    if not pages:
+        try:
+            dossier_of(view if since is None else view.under(own_policy))
+        except Refused as error:
+            findings += error.findings
+    return Checked(sorted(findings), list(judged))
+
+
+def _judge(page: Summary, context: Context, require: Requirement | None) -> list[Finding]:
+    assessment = assess(page, context)
+    return [*assessment.findings, *_shortfall(assessment, require)]
+
+
+def _shortfall(page: Assessment, require: Requirement | None) -> Iterator[Finding]:
+    if require and page.state not in (State.APPROVED, require):
+        message = f"the page is {page.state}, and has to be {require}"
+        place = page.summary.place_of_signoff("")
+        problem = Problem("freshness", place, message, f"Next: {page.next_step}")
+        yield REQUIRED_STATE.finding(page.summary.path, problem)
+
+
+def _judge_changes(
+    view: View, base: View, ids: list[str], context: Context, require: Requirement | None
+) -> dict[str, list[Finding]]:
+    before, touched = _summaries_before(view, base)
+    context_before = replace(context, neighbours=Neighbours.among(before))
+    judged = {}
+    for page_id in ids:
+        page, old = view.summary(page_id), before.get(page_id)
+        if old is None or page.digest is None or page.digest != old.digest:
+            if old is None or page_id in touched:
+                judged[page_id] = _judge(page, context, require)
+        elif page_id in touched:
+            findings = assess(page, context).findings
+            judged[page_id] = list(map(_softened, findings)) if _is_adopted(old, page) else findings
+        elif touched:
+            known = set(assess(page, context_before).findings)
+            if broken := [f for f in assess(page, context).findings if f not in known]:
+                judged[page_id] = broken
+    return judged
+
+
+def _summaries_before(view: View, base: View) -> tuple[dict[str, Summary], set[str]]:
+    """The pages as they were at the base, of which only those that were touched are read."""
+    snapshot = view.snapshot
+    folders = {snapshot.in_repo(each.folder) for each in (view, base)}
+    pairs = changed_files(snapshot.repo, base.commit, None, folders)
+    paths = {path.removeprefix(snapshot.prefix) for pair in pairs for path in pair if path}
+    touched = {page_id for p in paths for each in (view, base) if (page_id := each.id_at(p))}
+    touched |= view.paths.keys() ^ base.paths.keys()
+    if view.folder != base.folder:
+        touched |= view.paths.keys()
+    before = {name: page for name, page in view.summaries.items() if name not in touched}
+    for page_id in touched & base.paths.keys():
+        try:
+            data, path = base.content(page_id), base.path_of(page_id)
+            before[page_id] = summarize_file(data, path, view.settings.extra_fields)
+        except Unreadable as error:
+            before[page_id] = Summary.unreadable(error.finding)
+    return dict(sorted(before.items())), touched
+
+
+def _is_adopted(old: Summary, new: Summary) -> bool:
+    """Whether typed sign-offs were bound, and nothing else was done to them."""
+    was, now = old.signoffs, new.signoffs
+    return (
+        was.research.is_present
+        and not (was.research.digest or was.review.digest)
+        and bool(now.research.digest)
+        and now.research.typed == was.research.typed
+        and (now.review.typed == was.review.typed or not now.review.is_present)
+    )
+
+
+def _softened(finding: Finding) -> Finding:
+    """Adoption brings old edits to light. They are not the fault of its pull request."""
+    return finding._replace(severity=Severity.WARNING) if finding.rule in SIGNOFF_RULES else finding
+
+
+def _changed_rules(old: Policy, new: Policy, since: str) -> Iterator[Finding]:
+    changed = {}
+    if old.settings != new.settings:
+        changed[new.settings_file or old.settings_file] = "the settings change"
+    if old.snapshot.mailmap() != new.snapshot.mailmap():
+        changed[".mailmap"] = "the mailmap changes"
+    if not set(old.retractions.entries) <= set(new.retractions.entries):
+        changed[new.settings.retractions] = "a retraction is removed or altered"
+    if old.unsigned != new.unsigned:
+        changed[new.settings.unsigned_signoffs] = "the sign-offs that need no signature change"
+    if signers := new.settings.signers:
+        was, now = ((policy.snapshot.read(signers) or b"").split() for policy in (old, new))
+        if was != now:
+            changed[signers] = "the signers change"
+    fix = f"This run used the rules of {since}. A maintainer should look at the change."
+    for path, message in changed.items():
+        if RULES_CHANGED.name not in old.settings.ignore:
+            yield RULES_CHANGED.finding(str(path), Problem("", Place(), message, fix))

@@ -1,0 +1,110 @@
+"""`log`: a page's story, across renames and without the commits that only reformat."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from editor.diff.change import Change
+from editor.diff.page import identity_of
+from editor.errors import UsageError
+from editor.page.fields import every_field
+from editor.page.sections import STANDARD_SECTIONS
+from editor.store.history import Commit, Revision, Version
+from editor.text import did_you_mean, quoted, tidy
+from editor.workflow.comparison import File, PageDiff, compare
+from editor.workflow.view import View
+from editor.workflow.wiki import Wiki
+
+_FIELD_NAMES = [spec.name for spec in every_field()]
+
+
+class Entry(NamedTuple):
+    commit: Commit
+    diff: PageDiff
+
+
+class Story(NamedTuple):
+    id: str
+    field: str | None
+    entries: list[Entry]  # newest first
+    is_cut_off: bool  # by a shallow clone
+
+
+def log(wiki: Wiki, page: str, field: str | None = None) -> Story:
+    """`field` is a field, a group of fields, `body`, or a section's title."""
+    view = wiki.working()
+    committed = wiki.at(wiki.repo.commit_of("HEAD")).under(view.policy)
+    (page_id,) = view.resolve([page], committed)
+    if page_id not in committed.paths:
+        raise UsageError(f"{page_id} has no history: it is not committed yet", "Commit it first.")
+    history = committed.history(renames=True)
+    revisions = list(history.of(committed.version(page_id)))
+    entries = [
+        Entry(revision.commit, _own_changes(view, revision))
+        for revision in wiki.progress(revisions, len(revisions), "Reading history")
+    ]
+    if field is not None:
+        _require_known(field, view, entries)
+        entries = [Entry(commit, _only(field, diff)) for commit, diff in entries]
+    entries = [entry for entry in entries if not entry.diff.is_empty]
+    return Story(page_id, field, entries, any(map(history.is_cut_off, revisions)))
+
+
+def _own_changes(view: View, revision: Revision) -> PageDiff:
+    """Of a merge, only what neither side had: the rest is told by the sides' own commits."""
+
+    def file(version: Version) -> File:
+        data = view.snapshot.repo.blob(version.blob)
+        return File(PurePosixPath(version.path).stem, version.path, data)
+
+    parents: list[File | None] = [*map(file, revision.parents)] or [None]
+    new = file(revision.version)
+    diff, *others = (compare(parent, new, view.settings.extra_fields, None) for parent in parents)
+    for other in others:
+        shared = {_outcome(change) for change in (*other.changes, *other.signoff)}
+        diff = diff._replace(
+            changes=[change for change in diff.changes if _outcome(change) in shared],
+            signoff=[change for change in diff.signoff if _outcome(change) in shared],
+        )
+    return diff
+
+
+def _outcome(change: Change) -> str:
+    return identity_of(
+        change if change.new is None else Change.between(change.path, None, change.new)
+    )
+
+
+def _spelling(text: str) -> str:
+    title = tidy(text.removeprefix("§").lstrip("# ")).lower().replace("license", "licence")
+    return title[5:-1] if title.startswith("body[") else title
+
+
+def _is_about(field: str, change: Change) -> bool:
+    if change.section is not None:
+        # `lineage` is the field, and `Lineage` the section.
+        is_section = field not in _FIELD_NAMES and _spelling(change.section) == _spelling(field)
+        return is_section or field == "body"
+    return change.path == field or change.path.startswith((f"{field}.", f"{field}["))
+
+
+def _only(field: str, diff: PageDiff) -> PageDiff:
+    changes, signoff = (
+        [change for change in group if _is_about(field, change)]
+        for group in (diff.changes, diff.signoff)
+    )
+    return diff._replace(changes=changes, signoff=signoff)
+
+
+def _require_known(field: str, view: View, entries: list[Entry]) -> None:
+    names = [*_FIELD_NAMES, *view.settings.extra_fields, "body"]
+    titles = set(map(_spelling, _titles(entries)))
+    if field.partition("[")[0] not in names and _spelling(field) not in titles:
+        fix = "Give a field such as dataset.size, or a section's title."
+        fix = did_you_mean(field, [*names, *sorted(titles)], fix)
+        raise UsageError(f"there is no field or section {quoted(field)}", fix)
+
+
+def _titles(entries: list[Entry]) -> Iterator[str]:
+    yield from STANDARD_SECTIONS
+    yield from (change.section for e in entries for change in e.diff.changes if change.section)

@@ -1,0 +1,77 @@
+"""`retract`: one person pulls a page until it is researched and reviewed anew."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from editor.errors import Refused, Unreadable
+from editor.page.reader import read_page
+from editor.signoff.digest import meaning_digest
+from editor.signoff.retractions import Retraction, read_retractions, with_entry
+from editor.store.edits import Edit, apply_edits, require_can_commit
+from editor.store.files import exclusively
+from editor.store.git import needs_history
+from editor.workflow.approvals import review_digests_in, signoffs_in
+from editor.workflow.signer import signer_name
+from editor.workflow.signing import one_line_of_text
+from editor.workflow.view import View
+from editor.workflow.wiki import Wiki, today
+
+
+class Retracted(NamedTuple):
+    entry: Retraction
+    path: str
+    commit: str | None
+
+
+def retract(
+    wiki: Wiki, page: str, reason: str, *, name: str | None = None, commit: bool = True
+) -> Retracted:
+    """Bar every sign-off that the page has had so far."""
+    reason = one_line_of_text(reason, "--reason", "Say what is wrong with the page.")
+    name = signer_name(wiki, name)
+    with exclusively(wiki.repo):
+        view = wiki.working()
+        committed = wiki.at(wiki.repo.commit_of("HEAD")).under(view.policy)
+        (page_id,) = view.resolve([page], committed)
+        if commit:
+            require_can_commit(wiki.repo)
+        if wiki.repo.shallow_edges:
+            raise needs_history(f"every sign-off that {page_id} has had")
+        revisions = _every_revision(view, committed, page_id)
+        digests = dict.fromkeys(d for data in revisions for d in _digests(view, data) if d)
+        if not digests:
+            fix = "A page without sign-offs is not published. Correct it, or delete it."
+            raise Refused(f"{page_id} has never been signed, so there is nothing to retract", fix)
+        entry = Retraction(page_id, today().isoformat(), name, reason, tuple(digests))
+        path = view.settings.retractions
+        old = view.snapshot.read(path)
+        # After a run that was killed before its commit, the entry is there already.
+        new = old if old and entry in view.policy.retractions.entries else with_entry(old, entry)
+        if entry not in read_retractions(new, path):
+            raise Refused(f"an entry cannot be added to {path}", "Write it as a plain YAML list.")
+        message = f"Retract {page_id}\n\nReason: {reason}\nRetracted-by: {name}\n"
+        made = apply_edits(wiki.tree, [Edit(path, old, new)], message if commit else None)
+    return Retracted(entry, path, made)
+
+
+def _every_revision(view: View, committed: View, page_id: str) -> Iterator[bytes]:
+    if page_id in view.paths:
+        with suppress(Unreadable):
+            yield view.content(page_id)
+    path = committed.snapshot.in_repo(committed.path_of(page_id))
+    for version in committed.history().every_version(path):
+        yield view.snapshot.repo.blob(version.blob)
+
+
+def _digests(view: View, data: bytes) -> Iterator[str]:
+    """Those that it carries, and those that `adopt` would give to its typed sign-offs."""
+    if (signoffs := signoffs_in(data)) is None:
+        yield from review_digests_in(data)
+        return
+    stamps = [stamp for _, stamp in signoffs.present()]
+    yield from (stamp.digest for stamp in stamps)
+    if not all(stamp.digest for stamp in stamps):
+        with suppress(Unreadable):
+            meaning = read_page(data, "", view.settings.extra_fields).meaning
+            yield from (s.digest for _, s in signoffs.bound_to(meaning_digest(meaning)).present())

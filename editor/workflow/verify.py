@@ -1,0 +1,121 @@
+"""`verify`: building a release again from its stamp, and comparing every byte."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from editor.errors import Refused, UsageError
+from editor.records.edition import Edition
+from editor.records.manifest import MANIFEST, Build, Options, TagStamp, read_manifest
+from editor.records.record import MAX_RECORD_BYTES
+from editor.store.discovery import existing_folder
+from editor.store.files import read_file
+from editor.store.output import files_in
+from editor.store.tags import TagSignature, all_tags, check_signature
+from editor.workflow.building import build_edition, require_publishable
+from editor.workflow.comparison import PageDiff
+from editor.workflow.loose_files import compare_contents
+from editor.workflow.wiki import Wiki
+
+_MAX_MANIFEST_BYTES = 4 * MAX_RECORD_BYTES
+
+
+class Difference(NamedTuple):
+    path: str
+    kind: Literal["altered", "added", "removed"]
+    diff: PageDiff | None = None  # from the true record to this one
+
+
+class Verified(NamedTuple):
+    build: Build
+    files: int
+    differences: list[Difference]
+    problems: list[str]
+    tag: str | None
+    tag_signature: str | None
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.differences and not self.problems
+
+
+def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None) -> Verified:
+    """`tag` is the tag that the release has to match; by default, the one its manifest names."""
+    root = existing_folder(wiki.start / folder)
+    present = files_in(root)
+    build, options = _stamp(root, present)
+    if not wiki.repo.find_commit(build.commit):
+        fix = "Fetch the wiki's whole history. If it is still missing, the stamp is false."
+        raise Refused(f"the stamped commit {build.commit} is not in this repository", fix)
+    stale, strict, named = (
+        (options.stale, options.strict, options.tag) if options else (None, False, None)
+    )
+    edition, view, _ = build_edition(wiki, build, stale, strict=strict, tag=named)
+    problems = []
+    try:
+        require_publishable(edition)
+    except Refused as error:
+        problems.append(f"release would have refused this: {error.message}")
+    differences, expected, manifest = [], set(), b""
+    for path, data in wiki.progress(edition.files(), len(edition.pages) + 3, "Comparing"):
+        expected.add(path)
+        manifest = data  # it comes last
+        if path not in present:
+            differences.append(Difference(path, "removed"))
+        elif (found := _content(root / path, len(data) + MAX_RECORD_BYTES)) != data:
+            diff = _semantic(path, data, found, view.settings.extra_fields)
+            differences.append(Difference(path, "altered", diff))
+    differences += [Difference(path, "added") for path in sorted(present - expected)]
+    tag, signature = tag or named, None
+    if tag is not None:
+        tag_problems, signature = _check_tag(wiki, tag, edition, manifest)
+        problems += tag_problems
+    return Verified(build, len(expected), differences, problems, tag, signature)
+
+
+def _content(path: Path, limit: int) -> bytes:
+    return read_file(path, limit) if path.is_file() and not path.is_symlink() else b""
+
+
+def _stamp(root: Path, present: set[str]) -> tuple[Build, Options | None]:
+    if manifest := read_manifest(_content(root / MANIFEST, _MAX_MANIFEST_BYTES)):
+        return manifest.build, manifest.options
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        stamp = json.loads(_content(root / "build.json", MAX_RECORD_BYTES))
+        return Build.from_published(stamp), None
+    if present & {MANIFEST, "build.json"}:
+        message = f"neither {MANIFEST} nor build.json holds a build stamp"
+        raise Refused(message, "The release is damaged. Get it again.")
+    raise UsageError(f"{root} is not a release", f"Give the folder that holds {MANIFEST}.")
+
+
+def _semantic(
+    path: str, true: bytes, found: bytes, extra_fields: tuple[str, ...]
+) -> PageDiff | None:
+    if path.startswith("benchmarks/") and found.lstrip().startswith(b"{"):
+        with suppress(Refused):
+            return compare_contents((path, true), (path, found), extra_fields)
+    return None
+
+
+def _check_tag(
+    wiki: Wiki, name: str, edition: Edition, manifest: bytes
+) -> tuple[list[str], str | None]:
+    if not (tag := all_tags(wiki.repo).get(name)):
+        return [f"there is no tag {name} here; if the remote has it, run: git fetch --tags"], None
+    signature = check_signature(wiki.repo, tag)
+
+    def problems() -> Iterator[str]:
+        if tag.commit != edition.build.commit:
+            yield f"the tag {name} is not an annotated tag on the stamped commit"
+        elif TagStamp.from_message(tag.message) != TagStamp.of(
+            edition.build, edition.options, manifest
+        ):
+            yield f"the tag {name} holds another stamp or another manifest's hash"
+        if signature is TagSignature.BAD:
+            yield f"the signature of the tag {name} is bad"
+
+    return list(problems()), signature.value
