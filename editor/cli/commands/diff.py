@@ -1,0 +1,93 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from editor.cli import terminal
+from editor.cli.options import AnyFormat, Format, Page, pages_argument
+from editor.errors import UsageError
+
+if TYPE_CHECKING:
+    from editor.workflow.diff import Diff
+
+
+def diff(
+    arguments: Annotated[
+        list[str] | None,
+        pages_argument(
+            "[REV | A..B | A...B] [PAGE]...", "By default, HEAD against the working tree."
+        ),
+    ] = None,
+    since_review: Annotated[
+        bool, typer.Option("--since-review", help="Compare with the last approved revision.")
+    ] = False,
+    files: Annotated[
+        bool,
+        typer.Option("--files", help="Compare two files, OLD NEW: pages or published records."),
+    ] = False,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help="Exit with 1 if a page's meaning differs.")
+    ] = False,
+    output: AnyFormat = "text",
+) -> None:
+    """Show what changed in meaning. Each page says what that does to its sign-offs."""
+    terminal.require_one_of(since_review=since_review, files=files)
+    result = _of_files(arguments or []) if files else _of_revisions(arguments or [], since_review)
+    if output == "json":
+        from editor.report.diff_json import diff_json
+
+        terminal.show_json(diff_json(result))
+    elif output == "markdown":
+        from editor.report.diff_markdown import diff_markdown
+
+        terminal.write(diff_markdown(result))
+    elif output == "html":
+        from editor.report.diff_html import diff_html
+
+        terminal.write(diff_html(result))
+    else:
+        from editor.report.diff_text import diff_text
+
+        terminal.show(diff_text(result, terminal.width()))
+    if exit_code and any(page.changes for page in result.pages):
+        raise typer.Exit(1)
+
+
+def _of_files(paths: list[str]) -> "Diff":
+    from editor.workflow.loose_files import diff_files
+
+    if len(paths) != 2:
+        raise UsageError("--files compares two files", "Give: benchwiki diff --files OLD NEW")
+    return diff_files(Path(paths[0]), Path(paths[1]))
+
+
+def _of_revisions(arguments: list[str], since_review: bool) -> "Diff":
+    from editor.workflow import diff as workflow
+
+    with terminal.open_wiki() as wiki:
+        revisions, pages = workflow.split_arguments(wiki, arguments)
+        if not since_review:
+            return workflow.diff(wiki, revisions, pages)
+        if revisions:
+            raise UsageError("--since-review takes no revision", "Give pages only.")
+        return workflow.diff_since_review(wiki, pages)
+
+
+def log(
+    page: Page,
+    field: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FIELD]", help="Only this field, such as dataset.size, or section."
+        ),
+    ] = None,
+    output: Format = "text",
+) -> None:
+    """Tell a page's story: who changed what, and who signed."""
+    from editor.report.diff_json import log_json
+    from editor.report.diff_text import log_text
+    from editor.workflow import log as workflow
+
+    with terminal.open_wiki() as wiki:
+        story = workflow.log(wiki, page, field)
+    terminal.show_as(output, log_text(story, terminal.width()), log_json(story))

@@ -1,0 +1,41 @@
+"""The commands that Git calls."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from editor.cli import terminal
+from editor.errors import Refused
+
+
+def merge_driver(
+    base: Annotated[Path, typer.Argument(metavar="BASE", help="The common ancestor.")],
+    ours: Annotated[Path, typer.Argument(metavar="OURS", help="Our side, and the result.")],
+    theirs: Annotated[Path, typer.Argument(metavar="THEIRS", help="Their side.")],
+    path: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Where the page lies in the repository.")
+    ] = None,
+) -> None:
+    """Merge a page by field, list item and paragraph. Git calls this."""
+    from editor.report.findings import warning_line
+    from editor.workflow.loose_files import merge_files
+
+    name = path or ours.name
+    outcome = merge_files(base, ours, theirs, shown_as=name)
+    if outcome.by_lines:
+        terminal.tell([warning_line(f"{name} was merged line by line: {outcome.by_lines}")])
+    if not outcome.is_clean:
+        fix = "Between each pair of markers, keep the right side. Then: benchwiki check"
+        raise Refused(f"the two sides of {name} disagree", fix)
+
+
+def textconv(file: Annotated[Path, typer.Argument(metavar="FILE", help="A page.")]) -> None:
+    """Print a page's meaning, for `git diff`. Git calls this."""
+    from editor.report.page import semantic_form
+    from editor.workflow.loose_files import page_or_bytes
+
+    page = page_or_bytes(file)
+    sys.stdout.buffer.write(page if isinstance(page, bytes) else semantic_form(page).encode())
+    sys.stdout.flush()

@@ -1,0 +1,67 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from editor.cli import terminal
+from editor.cli.options import Format, NoInput
+from editor.errors import UsageError
+from editor.text import quoted
+
+
+def new_page(
+    page_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="The file's name: a-z, 0-9 and _.")
+    ] = None,
+    template: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="benchmark, family, subset, or one of the wiki's own."),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="FIELD=VALUE",
+            help="Such as dataset.size=1319 or sources=URL. Repeatable.",
+        ),
+    ] = None,
+    body_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Markdown to use as the body.")
+    ] = None,
+    prefill_from: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--from",
+            metavar="FILE",
+            help="Pre-fill from an eval.yaml, lm-eval task or dataset card. Repeatable.",
+        ),
+    ] = None,
+    no_input: NoInput = False,
+    output: Format = "text",
+) -> None:
+    """Start a draft, from questions or from flags."""
+    from editor.report import receipts
+    from editor.workflow import scaffold
+
+    values = list(map(_assignment, assignments or ()))
+    body = scaffold.read_body(body_file) if body_file else None
+    with terminal.open_wiki() as wiki:
+        if terminal.can_prompt() and not no_input:
+            from editor.cli.prompts.interview import Interview
+
+            draft = scaffold.Draft(wiki)
+            draft.start(page_id, template, values, body, prefill_from or ())
+            created = Interview(draft).run()
+        else:
+            created = scaffold.new_page(
+                wiki, page_id, values, template=template, body=body, prefill_from=prefill_from or ()
+            )
+            terminal.tell(receipts.note_lines(created.notes))
+    terminal.show_as(output, receipts.created_text(created), receipts.created_json(created))
+
+
+def _assignment(typed: str) -> tuple[str, str]:
+    field, equals, value = typed.partition("=")
+    if not equals:
+        raise UsageError(f"--set {quoted(typed)} has no value", "Write --set FIELD=VALUE.")
+    return field, value

@@ -1,0 +1,79 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from editor.cli import terminal
+from editor.cli.options import AsOf, DryRun, Format
+
+
+def release(
+    ref: Annotated[str, typer.Option(metavar="REV", help="The commit to publish.")] = "HEAD",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write; release/ by default.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Refuse if any page is behind or left out.")
+    ] = False,
+    stale: Annotated[
+        Literal["block", "withhold", "publish"] | None,
+        typer.Option(help="What to do with stale pages, in place of the setting."),
+    ] = None,
+    tag: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Tag the commit with the release's stamp.")
+    ] = None,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="Write the notes against REV, not the last tag."),
+    ] = None,
+    notes: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to write the notes; DIR-notes.md by default."),
+    ] = None,
+    dry_run: DryRun = False,
+    as_of: AsOf = None,
+    output: Format = "text",
+) -> None:
+    """Publish stamped JSON records. Each is of its page's last approved revision."""
+    from editor.report import release as report
+    from editor.report.findings import warning_line
+    from editor.report.notes import notes_markdown
+    from editor.workflow import release as workflow
+
+    with terminal.open_wiki() as wiki:
+        result = workflow.release(
+            wiki,
+            ref=ref,
+            out=out,
+            as_of=as_of,
+            stale=stale,
+            strict=strict,
+            tag=tag,
+            since=since,
+            dry_run=dry_run,
+        )
+    notes_file = (
+        workflow.save_notes(result, notes_markdown(result.notes), notes) if result.notes else None
+    )
+    terminal.tell(map(warning_line, result.warnings))
+    terminal.show_as(output, report.release_text(result, notes_file), report.release_json(result))
+
+
+def verify(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A release's folder.")],
+    tag: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The tag that the release has to match.")
+    ] = None,
+    output: Format = "text",
+) -> None:
+    """Prove a release. It is built again, and each file that differs is named."""
+    from editor.report import release as report
+    from editor.workflow import verify as workflow
+
+    with terminal.open_wiki() as wiki:
+        result = workflow.verify(wiki, folder, tag=tag)
+    terminal.show_as(
+        output, report.verify_text(result, terminal.width()), report.verify_json(result)
+    )
+    if not result.is_sound:
+        raise typer.Exit(1)

@@ -1,0 +1,72 @@
+from typing import Annotated
+
+import typer
+
+from editor.cli import terminal
+from editor.cli.options import AnyFormat, AnyPages, AsOf, Format, choices, pages_argument
+
+
+def status(
+    pages: AnyPages = None,
+    state: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STATE", help="Only pages in this state. Repeatable."),
+    ] = None,
+    category: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only pages of this category. Repeatable."),
+    ] = None,
+    person: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only pages that NAME signed. Repeatable."),
+    ] = None,
+    due: Annotated[
+        int | None,
+        typer.Option(metavar="DAYS", min=0, help="Only what has expired, or will in DAYS."),
+    ] = None,
+    as_of: AsOf = None,
+    output: AnyFormat = "text",
+) -> None:
+    """Show each page's state, expiry and next step."""
+    from editor.page.schema import Category
+    from editor.report import status as report
+    from editor.rules.state import State
+    from editor.workflow import status as workflow
+
+    with terminal.open_wiki() as wiki:
+        desk = workflow.status(
+            wiki,
+            pages or (),
+            states=choices("--state", state, State),
+            categories=choices("--category", category, Category),
+            people=person or (),
+            due=due,
+            as_of=as_of,
+        )
+    if output == "html":
+        from editor.report.dashboard import dashboard
+
+        terminal.write(dashboard(desk))
+    elif output == "markdown":
+        terminal.write(report.status_markdown(desk))
+    elif output == "json":
+        terminal.show_json(report.status_json(desk))
+    else:
+        terminal.show(report.status_text(desk))
+
+
+def eligibility(
+    ids: Annotated[
+        list[str] | None, pages_argument("[ID]...", "By default, all that have evidence.")
+    ] = None,
+    as_of: AsOf = None,
+    output: Format = "text",
+) -> None:
+    """Show which benchmarks still tell today's models apart."""
+    from editor.report import eligibility as report
+    from editor.workflow import eligibility as workflow
+
+    with terminal.open_wiki() as wiki:
+        result = workflow.eligibility(wiki, ids or (), as_of=as_of)
+    lines = report.eligibility_text(result, terminal.width())
+    terminal.show_as(output, lines, report.eligibility_json(result))

@@ -1,0 +1,43 @@
+"""The entry point, and the one place where errors become messages and exit codes."""
+
+import contextlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from editor.errors import BenchwikiError, UsageError
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # So that a polite kill puts files back, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        from editor.cli.app import app
+
+        app(args=argv, prog_name="benchwiki")
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BenchwikiError as error:
+        _fail(error)
+    except OSError as error:
+        subject = os.fsdecode(error.filename) if error.filename else "the output"
+        fix = "Check the path, its permissions and the free space, and try again."
+        _fail(UsageError(f"{subject}: {error.strerror or error}", fix))
+    sys.exit(0)
+
+
+def _fail(error: BenchwikiError) -> NoReturn:
+    from editor.cli.terminal import tell
+    from editor.report.findings import error_lines
+
+    with contextlib.suppress(OSError):
+        tell(error_lines(error))
+    sys.exit(error.exit_code)

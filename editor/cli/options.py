@@ -1,0 +1,71 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from editor.errors import BenchwikiError, UsageError
+
+
+def _page_ids(ctx: typer.Context, incomplete: str) -> list[str]:
+    from editor.workflow.wiki import Wiki
+
+    folder = Path(*(ctx.find_root().params.get("folders") or ()))
+    with suppress(BenchwikiError), Wiki.open(folder) as wiki:
+        return [name for name in wiki.working().paths if name.startswith(incomplete)]
+    return []
+
+
+def _day(typed: str) -> date:
+    from editor.page import values
+
+    try:
+        return date.fromisoformat(values.day(values.required_text(typed)))
+    except values.BadValue as error:
+        raise UsageError(f"--as-of {error.message}", error.fix) from None
+
+
+def choices(flag: str, typed: list[str] | None, options: Iterable[str]) -> list[str]:
+    """The values of an option that may be repeated or hold several, parted by commas."""
+    from editor.page import values
+
+    try:
+        return [values.choice(word, options) for each in typed or () for word in each.split(",")]
+    except values.BadValue as error:
+        raise UsageError(f"{flag} {error.message}", error.fix) from None
+
+
+def pages_argument(metavar: str, help: str) -> object:
+    return typer.Argument(metavar=metavar, help=help, autocompletion=_page_ids, show_default=False)
+
+
+_NAMED = "An id, an alias or a path."
+Page = Annotated[str, pages_argument("PAGE", _NAMED)]
+Pages = Annotated[list[str], pages_argument("PAGE...", _NAMED)]
+AnyPages = Annotated[list[str] | None, pages_argument("[PAGE]...", f"{_NAMED} By default, all.")]
+AsOf = Annotated[
+    date | None,
+    typer.Option(
+        "--as-of", metavar="DATE", parser=_day, help="Judge as on this day, not today (UTC)."
+    ),
+]
+As = Annotated[
+    str | None, typer.Option("--as", metavar="NAME", help="Sign as NAME, not as Git's user.name.")
+]
+KeepGoing = Annotated[
+    bool, typer.Option("--keep-going", help="Sign the pages that pass, and report the others.")
+]
+NoCommit = Annotated[
+    bool, typer.Option("--no-commit", help="Write the change, but do not commit it.")
+]
+NoInput = Annotated[bool, typer.Option("--no-input", help="Ask nothing.")]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Show what would happen, and write nothing.")
+]
+FORMAT = typer.Option("--format", help="The form of the output.", case_sensitive=False)
+Format = Annotated[Literal["text", "json"], FORMAT]
+AnyFormat = Annotated[Literal["text", "json", "markdown", "html"], FORMAT]

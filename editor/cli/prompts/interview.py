@@ -1,0 +1,174 @@
+"""The questions of `new-page`. They all come from the schema."""
+
+from typing import Any
+
+from editor.cli import terminal
+from editor.cli.prompts import asking
+from editor.errors import Refused
+from editor.page.answers import read_answer
+from editor.page.fields import FIELDS, FieldSpec, spec_at
+from editor.page.layout import inline_yaml
+from editor.page.schema import Trait
+from editor.page.values import BadValue, is_empty
+from editor.report.findings import warning_line
+from editor.report.lines import Span
+from editor.report.receipts import note_lines, preview_text
+from editor.workflow.scaffold import Created, Draft
+
+_KINDS = {
+    "benchmark": "one benchmark",
+    "family": "a group of benchmarks, such as MMLU",
+    "subset": "one part of a family",
+}
+_ESSENTIALS = ("category", "summary", "measures")
+_LOOSE = ("subcategory", "status", "task_format", "tags", "released", "last_updated")
+_GROUPS = {
+    "details: Status, task format, tags and dates.": _LOOSE,
+    "links: Its leaderboard and its code.": ("leaderboard_url", "repo_url"),
+    **{
+        f"{name}: {spec.help}": tuple(
+            m.name for m in spec.members.values() if not m.has(Trait.OPTIONAL)
+        )
+        for name, spec in FIELDS.items()
+        if spec.is_group and name != "freshness"
+    },
+}
+
+
+def _spec(field: str) -> FieldSpec:
+    spec = spec_at(tuple(field.split(".")))
+    assert spec
+    return spec
+
+
+class Interview:
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._answers = draft, draft.answers
+        self._pointed_out: set[str] = set()
+
+    def run(self) -> Created:
+        terminal.show(note_lines(self._draft.notes))
+        terminal.show(
+            [Span("Enter leaves a field unknown. Ctrl-C stops, and writes nothing.", "dim")]
+        )
+        self._names()
+        self._kind()
+        for field in _ESSENTIALS:
+            self._unless_answered(field)
+        self._sources()
+        while True:
+            for fields in asking.check("Fill in more now?", _GROUPS):
+                for field in fields:
+                    self._field(field)
+            terminal.show(preview_text(preview := self._draft.preview(), terminal.width()))
+            choices = {
+                "w": f"Write {preview.path}",
+                "m": "Fill in more",
+                "e": "Change the essentials",
+                "q": "Quit without writing",
+            }
+            while (choice := asking.menu("Ready?", choices, "w")) == "e":
+                for field in ("name", "aliases", *_ESSENTIALS):
+                    self._field(field)
+                terminal.show(preview_text(self._draft.preview(), terminal.width()))
+            if choice == "w":
+                return self._draft.save()
+            if choice == "q":
+                raise Refused("nothing was written")
+
+    def _names(self) -> None:
+        self._point_out(self._answers.get("id"), self._answers.get("name"))
+        self._unless_answered("name")
+        self._point_out(self._answers.get("name"))
+        if not self._answers.has("id") or self._id_problem(self._answers.get("id")):
+            default = self._draft.suggested_id()
+            typed = asking.text("id", _spec("id").help, default=default, problem=self._id_problem)
+            self._answers.add("id", typed)
+            self._point_out(typed)
+        self._unless_answered("aliases")
+        self._point_out(*self._answers.get("aliases") or ())
+
+    def _point_out(self, *names: str | None) -> None:
+        found = self._draft.lookalikes(*filter(None, names))
+        if fresh := [sentence for page, sentence in found.items() if page not in self._pointed_out]:
+            self._pointed_out |= found.keys()
+            terminal.show(map(warning_line, fresh))
+            if not asking.confirm("Is yours a different benchmark?", default=False):
+                page = self._draft.view.path_of(next(iter(found)))
+                raise Refused("nothing was written", f"Edit {page} instead.")
+
+    def _id_problem(self, typed: str) -> str | None:
+        try:
+            self._draft.require_free(read_answer(_spec("id"), typed))
+        except (BadValue, Refused) as error:
+            return f"{error.message}. {error.fix}"
+        return None
+
+    def _kind(self) -> None:
+        draft = self._draft
+        if not draft.template:
+            titles = {
+                f"{name}: {_KINDS.get(name, 'a template of this wiki')}": name
+                for name in draft.templates
+            }
+            draft.template = asking.select("template", "What kind of page is it?", titles)
+        if draft.is_subset and not draft.value("lineage.family"):
+            self._field("lineage.family", required=True)
+        if offer := draft.from_family():
+            question = f"Take the {', '.join(offer)} of {draft.value('lineage.family')}?"
+            if asking.confirm(question, default=True):
+                for field, value in offer.items():
+                    self._answers.add(field, value)
+
+    def _sources(self) -> None:
+        members = FIELDS["sources"].members
+        while True:
+            count = len(self._answers.get("sources") or ())
+            hint = f"{members['url'].help} Enter if there are no more."
+            if not (url := self._typed(f"source {count + 1}", members["url"], hint, "")):
+                return
+            title = self._typed("  title", members["title"], members["title"].help, "")
+            day = self._typed(
+                "  accessed", members["accessed"], members["accessed"].help, str(self._draft.today)
+            )
+            self._answers.add("sources", {"url": url, "title": title, "accessed": day})
+
+    def _unless_answered(self, field: str) -> None:
+        if not self._answers.has(field):
+            self._field(field)
+
+    def _field(self, field: str, *, required: bool = False) -> None:
+        spec, current = _spec(field), self._draft.value(field)
+        assert spec.kind
+        if spec.kind.choices:
+            value = asking.select(
+                field, spec.help, {name: name for name in spec.kind.choices}, current
+            )
+        elif spec.kind.label == "boolean":
+            answers = {"unknown": "", "yes": "true", "no": "false"}
+            value = asking.select(
+                field, spec.help, answers, "" if current is None else inline_yaml(current)
+            )
+        else:
+            hint = spec.help + (" Commas part them." if spec.is_list else "")
+            value = self._typed(field, spec, hint, _as_typed(current), required=required)
+        self._answers.by_path[spec.path] = read_answer(spec, value)
+
+    def _typed(
+        self, label: str, spec: FieldSpec, hint: str, default: str, *, required: bool = False
+    ) -> str:
+        def problem(typed: str) -> str | None:
+            try:
+                is_missing = is_empty(read_answer(spec, typed)) and required
+            except BadValue as error:
+                return f"{spec.name} {error.message}. {error.fix}"
+            return f"{spec.name} is needed here." if is_missing else None
+
+        ids = list(self._draft.view.paths) if spec.path[0] == "lineage" else []
+        return asking.text(label, hint, default=default, problem=problem, words=ids).strip()
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, list):
+        return inline_yaml(value) if any("," in item for item in value) else ", ".join(value)
+    return "" if value is None else " ".join(str(value).split())

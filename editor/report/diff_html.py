@@ -1,0 +1,15 @@
+"""The diff as one HTML page, side by side."""
+
+from typing import TYPE_CHECKING
+
+from editor.report import changes as wording
+from editor.report.html import render_page
+
+if TYPE_CHECKING:
+    from editor.workflow.diff import Diff
+
+
+def diff_html(diff: "Diff") -> str:
+    return render_page(
+        "diff.html", diff=diff, condensed=wording.condense(diff.pages), wording=wording
+    )

@@ -1,0 +1,19 @@
+"""Self-contained HTML pages, from the templates beside this module."""
+
+from typing import Any
+
+from editor.report.lines import visible
+
+
+def render_page(template: str, **values: Any) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("editor.report", "html_templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return visible(environment.get_template(template).render(values))

@@ -1,0 +1,35 @@
+"""Text that stays text in Markdown, on GitHub too."""
+
+import re
+
+from editor.report.lines import visible
+
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "&#64;", "\n": "<br>"}
+_MARKUP = re.compile(
+    r"[&<>@\n\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)"
+)
+# What GitHub turns into a mention, a link or an emoji even when escaped, unless it is in code.
+_ACTIVE = re.compile(r"@\w|#\d|\bGH-\d|:[a-z0-9_+-]+:|://|www\.", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    words = re.split(r"(\s+)", visible(text))
+    return "".join(code(word) if _ACTIVE.search(word) else _inert(word) for word in words)
+
+
+def code(text: str) -> str:
+    if re.fullmatch(r"[\w./\[\]-]+( [\w./-]+)*", text, re.ASCII):
+        return f"`{text}`"
+    return f"<code>{_inert(visible(text))}</code>"
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def heading_row(*cells: str) -> str:
+    return f"{row(*cells)}\n{row(*['---'] * len(cells))}"
+
+
+def _inert(text: str) -> str:
+    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), text)
