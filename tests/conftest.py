@@ -1,7 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.wiki import Calendar, Wiki
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -16,3 +19,29 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the files of the ModelSpec wiki are not beside this checkout")
     return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch, tmp_path_factory):
+    """No test sees the machine's Git configuration, agent or terminal settings."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "SSH_", "XDG_")) or name in ("SOURCE_DATE_EPOCH", "NO_COLOR"):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("EMAIL", raising=False)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
+
+
+@pytest.fixture(autouse=True)
+def calendar(monkeypatch):
+    """The fixed clock. Set `calendar.today`, or call `calendar.advance(days)`."""
+    fixed = Calendar()
+    monkeypatch.setattr("editor.store.clock.now", fixed.now)
+    return fixed
+
+
+@pytest.fixture
+def wiki(tmp_path, calendar):
+    """An empty repository, whose Git user is `maintainer`."""
+    return Wiki.create(tmp_path / "wiki", calendar)
