@@ -52,6 +52,7 @@ def last_approval(view: View, history: History, page_id: str) -> Approval | None
     if not (review := _newest_review(view, history, page_id)):
         return None
     digest, carried = review
+    flawed = None
     for revision, data in _revisions(view, history, page_id):
         written = signoffs_in(data)
         if not written or not written.review.is_present:
@@ -62,7 +63,12 @@ def last_approval(view: View, history: History, page_id: str) -> Approval | None
             continue
         bound = written.bound_to(meaning_digest(page.meaning))
         if bound.review.digest == digest:
-            return Approval(page, _with_signatures(bound, carried or written), revision)
+            approval = Approval(page, _with_signatures(bound, carried or written), revision)
+            if not page.flaws:
+                return approval
+            flawed = flawed or approval  # what could not be read of it may be a later edit
+    if flawed:
+        return flawed
     raise ReviewLost
 
 

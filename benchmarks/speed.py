@@ -1,0 +1,125 @@
+"""Time benchwiki on a generated wiki: `python -m benchmarks.speed`. See docs/speed.md."""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from benchmarks.sample_wiki import generate
+
+
+class Job(NamedTuple):
+    name: str
+    command: str
+    target: float  # as a multiple of the baseline
+    prepare: Callable[[], object] = lambda: None
+    exit_code: int = 0
+
+
+class Bench:
+    def __init__(self, folder: Path, pages: int) -> None:
+        self.folder = folder
+        generate(folder, pages, datetime.now(UTC).date())
+
+    def baseline(self) -> float:
+        fronts = [path.read_text().split("---\n")[1] for path in self.folder.glob("pages/*.md")]
+        start = time.perf_counter()
+        for front in fronts:
+            yaml.safe_load(front)
+        return time.perf_counter() - start
+
+    def jobs(self) -> Iterator[Job]:
+        """In an order in which each finds the wiki as it needs it."""
+        yield Job("`adopt`, cold", "adopt", 2, self._start_afresh)
+        self._git("commit", "--quiet", "--all", "--message=Adopt")
+        # Exit code 1: a tenth of the pages have changed since their review.
+        yield Job("`check`, cold", "check", 1 / 2, self._drop_cache, exit_code=1)
+        yield Job("`check`, warm", "check", 1 / 10, exit_code=1)
+        yield Job("`status`, warm", "status", 1 / 10)
+        yield Job("`release`, cold", "release", 1.5, self._start_afresh)
+        yield Job("`diff` of one page", "diff bench_00001", 1 / 10, self._edit)
+        yield Job("`research` of one page", "research bench_00001", 1 / 10, self._edit)
+        approve = "review bench_00001 --approve --as reviewer"
+        yield Job("`review --approve` of one page", approve, 1 / 10, self._edit_and_research)
+
+    def seconds(self, job: Job) -> float:
+        job.prepare()
+        start = time.perf_counter()
+        if self._start(job.command).wait() != job.exit_code:
+            sys.exit(f"benchwiki {job.command} failed in {self.folder}")
+        return time.perf_counter() - start
+
+    def megabytes(self, job: Job) -> float:
+        """The peak of all its processes together, sampled in a run of its own. Linux only."""
+        job.prepare()
+        process, peak = self._start(job.command), 0
+        while process.poll() is None:
+            peak = max(peak, _kilobytes(process.pid))
+            time.sleep(0.02)
+        return peak * 1024 / 1e6
+
+    def _start(self, command: str) -> "subprocess.Popen[bytes]":
+        arguments = [sys.executable, "-m", "editor", *command.split()]
+        quiet = subprocess.DEVNULL
+        return subprocess.Popen(arguments, cwd=self.folder, stdin=quiet, stdout=quiet, stderr=quiet)
+
+    def _git(self, *arguments: str) -> None:
+        subprocess.run(["git", *arguments], cwd=self.folder, check=True)
+
+    def _drop_cache(self) -> None:
+        shutil.rmtree(self.folder / ".git/benchwiki", ignore_errors=True)
+
+    def _start_afresh(self) -> None:
+        self._git("reset", "--quiet", "--hard")
+        shutil.rmtree(self.folder / "release", ignore_errors=True)
+        self._drop_cache()
+
+    def _edit(self) -> None:
+        page = self.folder / "pages/bench_00001.md"
+        page.write_text(page.read_text().replace("  size: ", "  size: 1") + "\nOne more line.\n")
+
+    def _edit_and_research(self) -> None:
+        self._edit()
+        self._start("research bench_00001").wait()
+
+
+def _kilobytes(pid: int) -> int:
+    with suppress(OSError, IndexError):
+        own = Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return int(own) + sum(_kilobytes(int(child)) for child in children)
+    return 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=1100)
+    parser.add_argument("--runs", type=int, default=5, help="the median of this many is shown")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch, "wiki"), options.pages)
+        baseline = statistics.median(bench.baseline() for _ in range(options.runs))
+        for kind in ("pages", "models"):
+            sizes = [path.stat().st_size for path in (bench.folder / kind).rglob("*.md")]
+            print(f"{kind}: {len(sizes):,} files of {statistics.mean(sizes) / 1000:.1f} KB")
+        print(f"B = {baseline:.2f} s\n\n| Work | Seconds | In B | Target | Peak MB |")
+        print("| --- | --: | --: | --: | --: |")
+        for job in bench.jobs():
+            seconds = statistics.median(bench.seconds(job) for _ in range(options.runs))
+            verdict = f"{job.target:g}" + ("" if seconds <= job.target * baseline else ", missed")
+            figures = f"{seconds:.2f} | {seconds / baseline:.3f} | {verdict}"
+            print(f"| {job.name} | {figures} | {bench.megabytes(job):.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+import pytest
+
+from tests.support.wiki import typed_signoffs
+
+
+@pytest.fixture
+def wiki(wiki):
+    wiki.approved("sums", "other")
+    return wiki
+
+
+def test_a_retracted_page_is_left_out_with_the_reason(wiki):
+    wiki.ok("retract sums --reason 'The size: wrong'")
+    assert wiki.git("show", "--name-only", "--format=") == "retractions.yaml"
+    assert wiki.state() == "retracted"
+    assert wiki.release().keys() == {"other"}
+    reason = "it was retracted on 2026-09-09: The size: wrong"
+    assert wiki.manifest["left_out"] == [{"id": "sums", "reason": reason}]
+
+
+def test_retracting_first_publishes_neither_the_wrong_number_nor_its_correction(wiki):
+    wiki.ok("retract sums --reason Wrong")
+    wiki.edit("sums", "1319", "1320")
+    wiki.ok("research sums")
+    assert wiki.release().keys() == {"other"}
+    wiki.ok("review sums --approve --as reviewer")
+    assert wiki.release()["sums"]["page"]["dataset"]["size"] == 1320
+
+
+def test_reverting_to_any_earlier_approval_does_not_bring_it_back(wiki):
+    first = wiki.text("sums")
+    wiki.edit("sums", "1319", "1320")
+    wiki.sign("sums")
+    wiki.ok("retract sums --reason Wrong")
+    wiki.write("pages/sums.md", first)
+    wiki.commit()
+    assert (wiki.state(), list(wiki.release())) == ("retracted", ["other"])
+
+
+def test_a_new_review_of_the_old_research_is_not_enough(wiki, calendar):
+    wiki.ok("retract sums --reason Wrong")
+    assert "was retracted" in wiki.run("review sums --approve --as third").stderr
+    assert "barred by the retraction" in wiki.run("research sums --as researcher").stderr
+    calendar.advance(1)
+    wiki.sign("sums")
+    assert "sums" in wiki.release()
+
+
+def test_a_retraction_holds_where_researched_pages_are_published(wiki, calendar):
+    wiki.write("benchwiki.toml", 'publish = "researched"')
+    wiki.commit()
+    wiki.researched("pending")
+    assert "pending" in wiki.release()
+    wiki.ok("retract pending --reason Wrong")
+    calendar.advance(1)
+    wiki.ok("research pending")
+    assert "pending" not in wiki.release()
+
+
+def test_adoption_does_not_revive_retracted_typed_sign_offs(wiki):
+    wiki.draft("typed", freshness=typed_signoffs("2026-09-09", "2026-09-09"))
+    wiki.commit()
+    wiki.ok("retract typed --reason Wrong")
+    wiki.ok("adopt")
+    assert wiki.state("typed") == "retracted"
+
+
+def test_a_broken_page_can_be_retracted(wiki):
+    wiki.write("pages/sums.md", "<<<<<<< HEAD\n")
+    wiki.ok("retract sums --reason Wrong")
+    assert wiki.release().keys() == {"other"}
+    assert wiki.text("sums") == "<<<<<<< HEAD\n"
+
+
+def test_a_retraction_needs_a_reason_and_something_to_retract(wiki):
+    wiki.draft("draft")
+    assert wiki.run("retract sums --reason ' '").exit_code == 2
+    assert "never been signed" in wiki.run("retract draft --reason Wrong").stderr
+
+
+def test_a_broken_retractions_file_stops_a_release_and_is_a_finding(wiki):
+    wiki.write("retractions.yaml", "- pgae: sums\n")
+    wiki.commit()
+    assert "retractions.yaml:1" in wiki.run("release").stderr
+    assert wiki.rules_broken() == ["retractions"]
