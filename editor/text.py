@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -9,6 +10,8 @@ from editor.errors import Unreadable
 from editor.findings import Finding, Place
 
 MAX_BYTES = 1024 * 1024
+_NOT_IN_A_KEY = re.compile(r"[^\w+#]|_")
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 def decode(data: bytes, path: str, encoding: str = "utf-8-sig", limit: int = MAX_BYTES) -> str:
@@ -32,11 +35,11 @@ def tidy(text: str) -> str:
 
 def lookup_key(name: str) -> str:
     """What `AIME 2024`, `aime2024` and `aime_2024` share. `HumanEval+` is another name."""
-    return "".join(char for char in tidy(name).casefold() if char.isalnum() or char in "+#")
+    return _NOT_IN_A_KEY.sub("", unicodedata.normalize("NFC", name).casefold())
 
 
 def canonical_json(value: object) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"))
+    return _CANONICAL.encode(value)
 
 
 def shorten(text: str, width: int = 60) -> str:

@@ -1,6 +1,8 @@
 """The entry point, and the one place where errors become messages and exit codes."""
 
+import atexit
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -19,6 +21,9 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # So that a polite kill puts files back, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Nearly all that a run builds lives to its end, and searching it for garbage cost a fifth.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         from editor.cli.app import app
 

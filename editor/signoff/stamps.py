@@ -62,7 +62,8 @@ class Signoffs(NamedTuple):
         return self.research if role is Role.RESEARCH else self.review
 
     def present(self) -> list[tuple[Role, Stamp]]:
-        return [(role, self.stamp(role)) for role in Role if self.stamp(role).is_present]
+        stamps = (Role.RESEARCH, self.research), (Role.REVIEW, self.review)
+        return [(role, stamp) for role, stamp in stamps if any(stamp)]
 
     def with_stamp(self, role: Role, stamp: Stamp) -> Self:
         if role is Role.RESEARCH:
