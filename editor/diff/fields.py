@@ -45,7 +45,9 @@ def data_changes(old: dict[str, Any], new: dict[str, Any], identity: str) -> lis
 def _keyed_group(values: dict[str, Any], specs: dict[str, FieldSpec]) -> dict[str, Any]:
     # With defaults, so that a group's first value shows as that value, not as a new group.
     defaults = {
-        name: spec.default for name, spec in specs.items() if spec.default not in (None, "")
+        name: spec.default
+        for name, spec in specs.items()
+        if spec.default not in (None, "") and not spec.has(Trait.ORDERED)
     }
     return {_FIELD + key: _keyed(item, specs.get(key)) for key, item in (defaults | values).items()}
 

@@ -1,140 +1,132 @@
 """The three-way merge of a body, block by block. A block keeps its identity when it moves."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import takewhile
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
 
-from editor.page.markdown import Node
-from editor.page.matching import Matching, opens_section
+from editor.merge.order import Key, merge_order, out_of_place
+from editor.merge.outline import Chosen, Outline, outlines
+from editor.page.matching import opens_section
 from editor.page.reader import Page
 
-# A base block is known by its index, and a new one by its side's name and its index there.
-Key = int | tuple[str, int]
-
-
-class Chosen(NamedTuple):
-    """A block of the merged body, and the page whose text it takes."""
-
-    page: Page
-    position: int
-
-    @property
-    def node(self) -> Node:
-        return self.page.blocks[self.position].node
-
-
-class _Side:
-    def __init__(self, name: str, base: Page, page: Page) -> None:
-        self.page = page
-        self.matching = Matching(*([block.node for block in p.blocks] for p in (base, page)))
-        to_old = self.matching.to_old
-        self.keys: list[Key] = [to_old.get(j, (name, j)) for j in range(len(page.blocks))]
-
-    @cached_property
-    def blocks(self) -> dict[Key, Chosen]:
-        return {key: Chosen(self.page, j) for j, key in enumerate(self.keys)}
-
-    @property
-    def moved(self) -> set[int]:
-        sections = self.matching.moved_sections
-        carried = {i for blocks in sections.values() for i in blocks}
-        return self.matching.moved_blocks | sections.keys() | carried
-
-    def additions(self) -> Iterator[tuple[int, int | None]]:
-        """The index of each new block, and the base heading of the section that it joined."""
-        heading = None
-        for j, key in enumerate(self.keys):
-            if opens_section(self.page.blocks[j].node):
-                heading = key if isinstance(key, int) else None
-            if not isinstance(key, int):
-                yield j, heading
+_Homes = dict[Key, Key | None]
 
 
 class BodyMerge:
     def __init__(self, base: Page, ours: Page, theirs: Page) -> None:
-        self._base = [block.node for block in base.blocks]
-        self._ours, self._theirs = _Side("ours", base, ours), _Side("theirs", base, theirs)
-        self._unite_equal_additions()
+        self._all = self._base, self._ours, self._theirs = outlines(base, ours, theirs)
+        # Any other heading came or went, and is merged like a paragraph.
+        self._sections = {
+            key
+            for key in self._base.keys
+            if all((node := each.node(key)) and opens_section(node) for each in self._all)
+        }
+        self._homes = [each.homes(self._sections) for each in self._all]
+        was, mine, other = map(_by_home, self._homes)
+        self._followers: dict[Key, list[Key]] = defaultdict(list)
+        for side, rival in ((self._ours, other), (self._theirs, mine)):
+            displaced = (out_of_place(was[home], keys) for home, keys in rival.items())
+            self._find_followers(side, {k for k in chain(*displaced) if isinstance(k, int)})
 
     def blocks(self, *, theirs_win: bool) -> list[Chosen]:
         """The merged body. It is the same whichever side wins, unless there is a conflict."""
         winner, loser = (self._theirs, self._ours) if theirs_win else (self._ours, self._theirs)
-        chosen = {
-            key: block
-            for key in {*winner.keys, *loser.keys}
-            if (block := self._choose(key, winner, loser))
-        }
-        for j, heading in winner.additions():
-            if heading is not None and heading not in loser.blocks and winner.keys[j] in chosen:
-                chosen[heading] = winner.blocks[heading]  # we wrote in a section that they deleted
-        for j, heading in loser.additions():
-            if heading is not None and heading not in winner.blocks:
-                chosen.pop(loser.keys[j], None)
-        return [chosen[key] for key in self._order(chosen, theirs_win) if key in chosen]
+        chosen = {key: self._choose(key, winner, loser) for key in {*winner.keys, *loser.keys}}
+        # Writing in a section or table that the other side deleted is a conflict.
+        for key, owner in self._orphans(winner, loser):
+            if chosen[key]:
+                chosen[owner] = winner.blocks[owner]
+        for key, _ in self._orphans(loser, winner):
+            if key not in winner.blocks:
+                chosen[key] = None
+        order = dict.fromkeys(self._order(theirs_win))
+        return [block for key in order if (block := chosen.get(key))]
 
-    def _unite_equal_additions(self) -> None:
-        ours: dict[tuple[int | None, Node], list[Key]] = {}
-        for j, heading in self._ours.additions():
-            ours.setdefault((heading, self._ours.page.blocks[j].node), []).append(
-                self._ours.keys[j]
-            )
-        for j, heading in list(self._theirs.additions()):
-            if twins := ours.get((heading, self._theirs.page.blocks[j].node)):
-                self._theirs.keys[j] = twins.pop(0)
-
-    def _choose(self, key: Key, winner: _Side, loser: _Side) -> Chosen | None:
-        was = self._base[key] if isinstance(key, int) else None
-        first, second = winner.blocks.get(key), loser.blocks.get(key)
-        if (first and first.node) == (second and second.node):
+    def _choose(self, key: Key, winner: Outline, loser: Outline) -> Chosen | None:
+        if winner.node(key) == loser.node(key):
             return self._ours.blocks.get(key)
-        return second if (first and first.node) == was else first
+        return (loser if winner.node(key) == self._base.node(key) else winner).blocks.get(key)
 
-    def _order(self, chosen: dict[Key, Chosen], theirs_win: bool) -> list[Key]:
-        """One side's order, with the other side's additions and moves worked in."""
-        ours, theirs = self._ours, self._theirs
-        both_moved = ours.moved & theirs.moved
-        if theirs.moved and (not ours.moved or (both_moved and theirs_win)):
-            frame, guest = theirs, ours
-        else:
-            frame, guest = ours, theirs
-        travelling = guest.moved - frame.moved
-        order = list(frame.keys)
-        after: Key | None = None
-        for key in guest.keys:
-            if key in chosen and (key not in frame.blocks or key in travelling):
-                self._place(order, key, after, frame, guest)
-                after = key
-            elif key in frame.blocks and key not in frame.matching.moved_blocks:
-                after = key
-        return order
+    def _orphans(self, side: Outline, rival: Outline) -> Iterator[tuple[Key, Key]]:
+        """Each block that the side wrote below a heading or header which the rival deleted."""
+        for key, owners in side.owners.items():
+            is_written = side.node(key) != self._base.node(key)
+            for owner in owners:
+                if not isinstance(owner, int) or owner in rival.blocks:
+                    continue
+                has_arrived = owner not in self._base.owners.get(key, ())
+                if has_arrived or (is_written and key not in rival.blocks):
+                    yield key, owner
 
-    def _place(
-        self, order: list[Key], key: Key, after: Key | None, frame: _Side, guest: _Side
-    ) -> None:
-        def is_new(other: Key) -> bool:
-            return not isinstance(other, int) and other not in guest.blocks
+    def _find_followers(self, side: Outline, displaced: set[Key]) -> None:
+        """A block added to a list, table or subsection that the rival moved goes along with it."""
+        in_moved_list: set[Key] = set()
+        for items in side.lists():
+            old = [key for key in items if isinstance(key, int)]
+            if old and displaced.issuperset(old):
+                in_moved_list.update(items[items.index(old[0]) :])
+        leader = None
+        for key in side.keys:
+            if key in displaced:
+                leader = key
+            goes_along = key in in_moved_list or displaced.intersection(side.owners[key])
+            if goes_along and leader is not None and not isinstance(key, int):
+                self._followers[leader].append(key)
 
-        def frames_own(start: int) -> list[Key]:
-            return list(takewhile(is_new, (order[at] for at in range(start, len(order)))))
+    def _order(self, theirs_win: bool) -> Iterator[Key]:
+        sections = ([key for key in each.keys if key in self._sections] for each in self._all)
+        was, mine, other = self._contents(theirs_win)
+        for home in (None, *self._merged(*sections, theirs_win=theirs_win)):
+            yield from () if home is None else (home,)
+            for key in self._merged(was[home], mine[home], other[home], theirs_win=theirs_win):
+                yield key
+                yield from self._followers.get(key, ())
 
-        group = [key]
-        if key in frame.blocks:
-            start = order.index(key)
-            if key not in guest.matching.moved_blocks:  # its whole section moves
-                group += frames_own(start + 1)
-            del order[start : start + len(group)]
-        position = 0 if after is None else order.index(after) + 1
-        node = guest.blocks[key].node
-        for neighbour in frames_own(position):
-            if not _goes_after(node, frame.blocks[neighbour].node):
-                break
-            position += 1
-        order[position:position] = group
+    def _contents(self, theirs_win: bool) -> list[dict[Key | None, list[Key]]]:
+        """In each revision, the blocks of each section that also end up in that section."""
+        was, mine, other = self._homes
+        final = dict(was)
+        for side in (mine, other) if theirs_win else (other, mine):
+            final.update((key, home) for key, home in side.items() if was.get(key, key) != home)
+        following = set(chain(*self._followers.values()))
+        return [
+            _by_home(
+                {k: home for k, home in each.items() if final[k] == home and k not in following}
+            )
+            for each in self._homes
+        ]
+
+    def _merged(self, *orders: list[Key], theirs_win: bool) -> list[Key]:
+        base, ours, theirs = orders
+        if base == ours == theirs:
+            return base
+        return merge_order(base, ours, theirs, self._interleave, theirs_win=theirs_win)
+
+    def _interleave(self, ours: Sequence[Key], theirs: Sequence[Key]) -> list[Key]:
+        """Ours first; but rows stay with their table, and paragraphs with their heading."""
+        ranked = [
+            pair
+            for side, keys in ((self._ours, ours), (self._theirs, theirs))
+            for pair in zip(
+                accumulate((_reach(side.blocks[k]) for k in keys), max), keys, strict=True
+            )
+        ]
+        return [key for _, key in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _goes_after(node: Node, other: Node) -> bool:
-    """Of two additions at one place: a row stays with its table, a paragraph with its section."""
-    if node[0] in ("row", "item"):
-        return other[:1] == node[:1]
-    return opens_section(node) or not opens_section(other)
+def _by_home(homes: _Homes) -> dict[Key | None, list[Key]]:
+    grouped = defaultdict(list)
+    for key, home in homes.items():
+        grouped[home].append(key)
+    return grouped
+
+
+def _reach(block: Chosen) -> int:
+    """How much the block ends of what lies above it: a row nothing, a `##` a whole section."""
+    kind = block.node[0]
+    if kind == "heading":
+        return 10 - int(block.node[1])
+    if kind == "item":
+        is_first = not block.position or block._replace(position=block.position - 1).node[0] != kind
+        return 3 if is_first else 1
+    return 0 if kind == "row" else 2

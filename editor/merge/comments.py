@@ -1,17 +1,19 @@
 """YAML comments are no part of the meaning, but a merge keeps those of both sides."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from editor.page import yamltree
 from editor.page.fields import spec_at
-from editor.page.splice import Splicer
 from editor.page.yamltree import Mapping, Node, Path, Scalar, Sequence
 
-_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
+_HASH = re.compile(r"(?<!\S)#")
+_LINE_END = re.compile(r"\r?\n|\Z")
+
+_Replacement = tuple[int, int, str]
 
 
 class _Comment(NamedTuple):
@@ -19,6 +21,10 @@ class _Comment(NamedTuple):
     start: int
     has_own_line: bool
     about: Path  # the key or item beside or below it; empty at the very end
+
+    @property
+    def identity(self) -> tuple[str, Path]:
+        return self.text, self.about
 
 
 class _Layout:
@@ -30,74 +36,106 @@ class _Layout:
         self.labels = dict(_labels(tree, ()))
         self._starts = sorted((start, len(path), path) for path, start in self.labels.items())
         self._values = sorted(_scalar_spans(tree, text))
+        self._line_ends = [match.start() for match in _LINE_END.finditer(text)]
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self.comments = list(self._comments())
 
     def is_in_value(self, offset: int) -> bool:
         index = bisect_right(self._values, (offset, len(self.text) + 1))
         return index > 0 and offset < self._values[index - 1][1]
 
     def line_start(self, offset: int) -> int:
-        return self.text.rfind("\n", 0, offset) + 1
+        return self._line_starts[bisect_right(self._line_starts, offset) - 1]
 
-    def comments(self) -> Iterator[_Comment]:
-        offset = 0
-        while match := _COMMENT.search(self.text, offset):
-            if self.is_in_value(match.start()):
-                offset = match.start() + 1
+    def line_end(self, offset: int) -> int:
+        return self._line_ends[bisect_left(self._line_ends, offset)]
+
+    def _comments(self) -> Iterator[_Comment]:
+        end = 0
+        for start in (match.start() for match in _HASH.finditer(self.text)):
+            if start < end or self.is_in_value(start):
                 continue
-            offset = match.end()
-            has_own_line = not self.text[self.line_start(match.start()) : match.start()].strip()
-            index = bisect_right(self._starts, (match.start(),)) - (not has_own_line)
+            end = self.line_end(start)
+            has_own_line = not self.text[self.line_start(start) : start].strip()
+            index = bisect_right(self._starts, (start,)) - (not has_own_line)
             about = self._starts[index][2] if 0 <= index < len(self._starts) else ()
-            yield _Comment(match[0].rstrip(), match.start(), has_own_line, about)
+            yield _Comment(self.text[start:end].rstrip(), start, has_own_line, about)
 
 
-def with_comments_of(merged: str, newline: str, base: str, ours: str, theirs: str) -> str:
-    """`merged`, less the comments that they deleted, and with any that either side added."""
-    was, mine, other = (list(_Layout(text).comments()) for text in (base, ours, theirs))
-    before, ours_count, theirs_count = (
-        Counter(c.text for c in side) for side in (was, mine, other)
-    )
-    wanted = (ours_count & theirs_count) + (ours_count - (before | theirs_count))
-    wanted += theirs_count - (before | ours_count)
-    splicer = Splicer(merged, newline)
-    present = list(_Layout(merged).comments())
-    surplus = Counter(comment.text for comment in present) - wanted
-    missing = wanted - Counter(comment.text for comment in present)
-    for comment in reversed(present):
-        if surplus[comment.text] > 0:
-            surplus[comment.text] -= 1
-            _delete(splicer, comment)
-    placed = {(comment.text, comment.about) for comment in present}
-    for comment in sorted(mine + other, key=lambda each: (each.text, each.about) in placed):
-        if missing[comment.text] > 0:
-            missing[comment.text] -= 1
-            _insert(splicer, comment)
-    return splicer.text
+class CommentMerge:
+    def __init__(self, base: str, ours: str, theirs: str) -> None:
+        sides = [_Layout(text).comments if "#" in text else [] for text in (base, ours, theirs)]
+        self._candidates = sides[1] + sides[2]
+        was, mine, other = map(_texts, sides)
+        old, own, self._theirs = ({each.identity for each in side} for side in sides)
+        # Counted by their text alone, because a formatter may put a comment beside another key.
+        self._wanted = (mine & other) + (mine - (was | other)) + (other - (was | mine))
+        only_ours = Counter(text for text, _ in own - self._theirs - old)
+        only_theirs = Counter(text for text, _ in self._theirs - own - old)
+        self._wanted += ((mine & other) - was) & only_ours & only_theirs
+
+    def applied_to(self, merged: str, newline: str) -> str:
+        """`merged`, less the comments that they deleted, and with any that either side added."""
+        if not self._candidates:
+            return merged
+        layout = _Layout(merged)
+        if deletions := list(self._deletions(layout)):
+            layout = _Layout(_replaced(merged, deletions))
+        return _replaced(layout.text, _insertions(layout, self._missing(layout), newline))
+
+    def _deletions(self, layout: _Layout) -> Iterator[_Replacement]:
+        surplus = _texts(layout.comments) - self._wanted
+        for comment in sorted(layout.comments, key=lambda each: each.identity in self._theirs):
+            if surplus[comment.text] > 0:
+                surplus[comment.text] -= 1
+                start, end = layout.line_start(comment.start), layout.line_end(comment.start)
+                if comment.has_own_line:
+                    yield start, layout.text.index("\n", end) + 1, ""
+                else:
+                    yield start + len(layout.text[start : comment.start].rstrip(" \t")), end, ""
+
+    def _missing(self, layout: _Layout) -> Iterator[_Comment]:
+        missing = self._wanted - _texts(layout.comments)
+        placed = {comment.identity for comment in layout.comments}
+        for comment in sorted(self._candidates, key=lambda each: each.identity in placed):
+            if missing[comment.text] > 0:
+                missing[comment.text] -= 1
+                yield comment
 
 
-def _delete(splicer: Splicer, comment: _Comment) -> None:
-    start = len(splicer.text[: comment.start].rstrip(" \t"))
-    end = splicer.line_end(comment.start)
-    splicer.replace(start, splicer.text.index("\n", end) + 1 if comment.has_own_line else end, "")
+def _texts(comments: Iterable[_Comment]) -> Counter[str]:
+    return Counter(comment.text for comment in comments)
 
 
-def _insert(splicer: Splicer, comment: _Comment) -> None:
-    layout = _Layout(splicer.text)
-    for depth in range(len(comment.about), 0, -1):
-        if (label := layout.labels.get(comment.about[:depth])) is None:
-            continue
-        start, end = layout.line_start(label), splicer.line_end(label)
-        is_taken = any(start <= each.start < end for each in layout.comments())
-        if not (comment.has_own_line or is_taken or layout.is_in_value(end)):
-            splicer.replace(end, end, f"  {comment.text}")
-            return
-        if not layout.is_in_value(start - 1):
-            line = splicer.text[start:end]
-            # Any deeper than the key, and a folded text above would take the comment in.
-            indent = line[: len(line) - len(line.lstrip(" "))]
-            splicer.replace(start, start, f"{indent}{comment.text}\n")
-            return
-    splicer.replace(len(splicer.text), len(splicer.text), f"{comment.text}\n")
+def _insertions(
+    layout: _Layout, comments: Iterable[_Comment], newline: str
+) -> Iterator[_Replacement]:
+    """Each comment beside or above what it is about, or else whatever holds that."""
+    taken = {layout.line_end(comment.start) for comment in layout.comments}
+    for comment in comments:
+        holders = (comment.about[:depth] for depth in range(len(comment.about), 0, -1))
+        for label in (layout.labels[path] for path in holders if path in layout.labels):
+            start, end = layout.line_start(label), layout.line_end(label)
+            if not (comment.has_own_line or end in taken or layout.is_in_value(end)):
+                taken.add(end)
+                yield end, end, f"  {comment.text}"
+                break
+            if not layout.is_in_value(start - 1):
+                line = layout.text[start:label]
+                # Any deeper than the key, and a folded text above would take the comment in.
+                indent = line[: len(line) - len(line.lstrip(" "))]
+                yield start, start, f"{indent}{comment.text}{newline}"
+                break
+        else:
+            yield len(layout.text), len(layout.text), comment.text + newline
+
+
+def _replaced(text: str, replacements: Iterable[_Replacement]) -> str:
+    pieces, done = [], 0
+    for start, end, new in sorted(replacements, key=lambda each: each[0]):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def _labels(node: Node, path: Path) -> Iterator[tuple[Path, int]]:

@@ -1,6 +1,8 @@
 """Bringing their changes of fields into our front matter, by field and by list item."""
 
-from typing import Any
+from collections import Counter
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
 
 from editor.page import yamltree
 from editor.page.align import common, gaps
@@ -14,18 +16,42 @@ from editor.page.values import is_empty
 from editor.page.yamltree import Mapping, Path, Sequence
 from editor.text import canonical_json
 
+# Each splice parses the front matter again. A field that would need more is written out whole.
+_MAX_BYTES_PARSED = 2_000_000
+
+
+class _Edit(NamedTuple):
+    action: Literal["set", "append", "remove"]
+    path: Path
+    value: Any = None
+
 
 class FieldMerge:
-    """`data` is the merged fields and `text` their YAML. A conflict goes to the side that wins."""
+    """`data` is the merged fields. A conflict goes to the side that wins."""
 
     def __init__(
         self, base: FrontMatter, ours: FrontMatter, theirs: FrontMatter, *, theirs_win: bool
     ) -> None:
-        self._splicer = Splicer(ours.document.front, ours.document.newline)
-        self._theirs_win = theirs_win
+        self._ours, self._theirs, self._theirs_win = ours, theirs, theirs_win
+        self._edits: list[_Edit] = []
         sides = ({**page.data, "freshness": None} for page in (base, ours, theirs))
         self.data = self._group((), FIELDS, *sides)
-        self.text = self._splicer.text
+
+    def text(self) -> str:
+        """Our front matter, edited until it holds `data`."""
+        document = self._ours.document
+        splicer = Splicer(document.front, document.newline)
+        most = _MAX_BYTES_PARSED // (len(document.front) + len(self._theirs.document.front))
+        for name, group in groupby(self._edits, lambda edit: str(edit.path[0])):
+            if len(edits := list(group)) > max(most, 2):
+                edits = [_Edit("set", (name,), self.data[name])]
+            for action, path, value in edits:
+                if action == "remove":
+                    splicer.remove(path)
+                else:
+                    write = splicer.set if action == "set" else splicer.append
+                    write(path, _without_blanks(value))
+        return splicer.text
 
     def _value(self, path: Path, spec: FieldSpec | None, base: Any, ours: Any, theirs: Any) -> Any:
         was, mine, other = (_normal(side, spec) for side in (base, ours, theirs))
@@ -62,35 +88,38 @@ class FieldMerge:
         was, other = (dict(zip(item_keys(s, spec), s, strict=True)) for s in (base, theirs))
         keys = item_keys(ours, spec)
         if not self._is_written_in_full(path, ours):
-            self._splicer.set(path, ours)
+            self._edits.append(_Edit("set", path, ours))
         kept = {}
         for index, (key, item) in enumerate(zip(keys, ours, strict=True)):
             if key in other:
                 kept[index] = self._value((*path, index), spec, was.get(key), item, other[key])
             elif key not in was or (_differ(was[key], item, spec) and not self._theirs_win):
                 kept[index] = item
+        own = set(keys)
         added = [
             item
             for key, item in other.items()
-            if key not in keys
+            if key not in own
             and (key not in was or (_differ(was[key], item, spec) and self._theirs_win))
         ]
-        for item in added:  # before any removal, so that the list keeps its style
-            self._splicer.append(path, _without_blanks(item) if spec else item)
-        for index in sorted(set(range(len(ours))) - kept.keys(), reverse=True):
-            self._splicer.remove((*path, index))
+        # Additions come before any removal, so that the list keeps its style.
+        self._edits += (_Edit("append", path, item) for item in added)
+        gone = sorted(set(range(len(ours))) - kept.keys(), reverse=True)
+        self._edits += (_Edit("remove", (*path, index)) for index in gone)
         return [*kept.values(), *added]
 
     def _is_written_in_full(self, path: Path, items: list[Any]) -> bool:
         """Whether indexes and keys lead to the items: none is blank or in a short form."""
-        node = yamltree.find(self._splicer.tree, path)
+        node = yamltree.find(self._ours.tree, path)
         if not isinstance(node, Sequence):
             return not items
         shapes = [isinstance(yamltree.resolve(item), Mapping) for item in node.items]
         return shapes == [isinstance(item, dict) for item in items]
 
     def _write(self, path: Path, value: Any) -> Any:
-        self._splicer.set(path, value)
+        is_in_item = any(isinstance(step, int) for step in path)
+        is_deleted = is_empty(value) if is_in_item else not self._theirs.is_written(path)
+        self._edits.append(_Edit("remove", path) if is_deleted else _Edit("set", path, value))
         return value
 
 
@@ -107,27 +136,31 @@ def _defaults(spec: FieldSpec | None) -> dict[str, Any]:
     return {name: member.default for name, member in spec.members.items()} if spec else {}
 
 
-def _without_blanks(item: Any) -> Any:
-    return {key: value for key, value in item.items() if value} if isinstance(item, dict) else item
+def _without_blanks(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {k: _without_blanks(item) for k, item in value.items() if not is_empty(item)}
+    return list(map(_without_blanks, value)) if isinstance(value, list) else value
 
 
 def _ordered(base: list[str], ours: list[str], theirs: list[str]) -> list[str] | None:
-    """Both sides' edits of a list whose order matters; None if two edits touch."""
-    was = item_keys(base, None)
+    """Both sides' edits of a list whose order matters; None if they clash."""
+    was, mine, other = (item_keys(side, None) for side in (base, ours, theirs))
     edits = {
         (left.start, left.stop, tuple(side[right.start : right.stop]))
-        for side in (ours, theirs)
-        for left, right in gaps(common(was, item_keys(side, None)), len(base), len(side))
+        for side in (mine, other)
+        for left, right in gaps(common(was, side), len(was), len(side))
     }
     merged: list[str] = []
-    end = -1
-    for start, stop, items in sorted(edits):
-        if start <= end:
+    done, previous = 0, None
+    for start, stop, keys in sorted(edits):
+        if start < done or (start, stop) == previous:
             return None
-        merged += [*base[max(end, 0) : start], *items]
-        end = stop
-    merged += base[max(end, 0) :]
-    is_doubled = any(
-        merged.count(item) > max(ours.count(item), theirs.count(item)) for item in merged
-    )
-    return None if is_doubled else merged
+        merged += [*was[done:start], *keys]
+        done, previous = stop, (start, stop)
+    merged += was[done:]
+    # A move is a removal and an addition, which must neither double a name nor bring one back.
+    is_doubled = Counter(merged) - (Counter(mine) | Counter(other))
+    if is_doubled or set(merged) & (set(was) - (set(mine) & set(other))):
+        return None
+    spellings = dict(zip([*was, *other, *mine], [*base, *theirs, *ours], strict=True))
+    return [spellings[key] for key in merged]

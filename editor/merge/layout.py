@@ -1,59 +1,111 @@
 """A merged body as text, each block as its author wrote it; and conflict markers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from editor.merge.body import Chosen
+from editor.merge.outline import Chosen
 from editor.page.align import common, gaps
 from editor.page.reader import Page
 
-_BULLETS = ("- ", "* ", "+ ")
+_MARKER = re.compile(r"( {0,3})([-*+]|\d+[.)]) {1,4}(?=\S)")
 
 
-def body_pieces(blocks: Sequence[Chosen], ours: Page) -> list[str]:
-    """The texts of the blocks, with the blank lines around them."""
-    lines_of = cache(lambda page: page.document.clean_body.split("\n")[:-1])
+class BodyWriter:
+    def __init__(self, ours: Page) -> None:
+        self._ours = ours
+        self._lines_of = cache(lambda page: page.document.clean_body.split("\n")[:-1])
 
-    def extent(block: Chosen) -> tuple[int, int]:
+    def pieces(self, blocks: Sequence[Chosen]) -> list[str]:
+        """The texts of the blocks, with the blank lines around them."""
+        ours = self._ours
+        pieces = [self._lines(ours, 0, ours.blocks[0].start) if ours.blocks else "\n"]
+        above = None
+        for kind, group in groupby(blocks, _kind):
+            run = list(group)
+            if above:
+                pieces.append(self._between(above, run[0]))
+            if kind in ("bullet", "number") and not _is_as_written(run):
+                pieces += self._list(run)
+            else:
+                pieces.append(self._text(run[0]))
+                for one, other in pairwise(run):
+                    pieces += [self._between(one, other), self._text(other)]
+            above = run[-1]
+        if ours.blocks:
+            _, end = self._extent(Chosen(ours, len(ours.blocks) - 1))
+            pieces.append(self._lines(ours, end, None))
+        return [piece for piece in pieces if piece]
+
+    def _list(self, items: list[Chosen]) -> Iterator[str]:
+        """Items from both sides in one style, because another bullet would start another list."""
+        own = [item for item in items if item.page is self._ours] or items
+        model = _with_neighbours(own[0])
+        gap = self._between(*model[:2]) if len(model) > 1 else ""
+        styles = [_MARKER.match(self._text(item)) for item in model[:2]]
+        stands_still = len(styles) > 1 and len({style and style[2] for style in styles}) == 1
+        for index, item in enumerate(items):
+            if index:
+                is_kept = item.page is self._ours and _follow(items[index - 1], item)
+                yield self._between(items[index - 1], item) if is_kept else gap
+            text = self._text(item)
+            if (style := styles[0]) and (written := _MARKER.match(text)):
+                marker = style[2]
+                if _kind(item) == "number":
+                    counts = item.node[1] == items[0].node[1] and not stands_still
+                    marker = f"{int(item.node[1][:-1]) + index * counts}{marker[-1]}"
+                padding = " " * (style.end() - style.end(2))
+                text = _with_prefix(text, written.end(), style[1] + marker + padding)
+            yield text
+
+    def _between(self, above: Chosen, below: Chosen) -> str:
+        if _follow(above, below):
+            return self._lines(above.page, self._extent(above)[1], self._extent(below)[0])
+        is_tight = _kind(below) == "row" or _kind(above) == _kind(below) == "definition"
+        return "" if is_tight else "\n"
+
+    def _text(self, block: Chosen) -> str:
+        return self._lines(block.page, *self._extent(block))
+
+    def _extent(self, block: Chosen) -> tuple[int, int]:
         _, start, end = block.page.blocks[block.position]
-        lines = lines_of(block.page)
+        lines = self._lines_of(block.page)
         end = min(end, len(lines))
         while end > start + 1 and not lines[end - 1].strip(" \t"):
             end -= 1
         return start, end
 
-    def text(page: Page, start: int, end: int | None) -> str:
-        return "".join(line + "\n" for line in lines_of(page)[start:end])
-
-    def between(above: Chosen, below: Chosen) -> str:
-        if above.page is below.page and above.position + 1 == below.position:
-            return text(above.page, extent(above)[1], extent(below)[0])
-        return "" if _sit_tight(above, below) else "\n"
-
-    pieces = [text(ours, 0, ours.blocks[0].start) if ours.blocks else "\n"]
-    texts = _with_our_bullets(blocks, [text(block.page, *extent(block)) for block in blocks], ours)
-    separators = [between(above, below) for above, below in pairwise(blocks)]
-    for block_text, separator in zip(texts, [*separators, ""], strict=False):
-        pieces += [block_text, separator]
-    return [piece for piece in pieces if piece]
+    def _lines(self, page: Page, start: int, end: int | None) -> str:
+        return "".join(line + "\n" for line in self._lines_of(page)[start:end])
 
 
-def _sit_tight(above: Chosen, below: Chosen) -> bool:
-    if below.node[0] == "row":
-        return above.node[0] in ("header", "row")
-    return below.node[0] in ("item", "definition") and above.node[0] == below.node[0]
+def _kind(block: Chosen) -> str:
+    if block.node[0] == "item":
+        return "bullet" if block.node[1] == "-" else "number"
+    return str(block.node[0])
 
 
-def _with_our_bullets(blocks: Sequence[Chosen], texts: list[str], ours: Page) -> Iterator[str]:
-    """Another bullet would start another list."""
-    own = (text for block, text in zip(blocks, texts, strict=True) if block.page is ours)
-    bullet = next((text[:2] for text in own if text.startswith(_BULLETS)), None)
-    for block, text in zip(blocks, texts, strict=True):
-        if block.node[0] == "item" and text.startswith(_BULLETS):
-            bullet = text[:2] if block.page is ours or not bullet else bullet
-            text = bullet + text[2:]
-        yield text
+def _follow(above: Chosen, below: Chosen) -> bool:
+    return above.page is below.page and above.position + 1 == below.position
+
+
+def _is_as_written(items: list[Chosen]) -> bool:
+    """Whether these are one side's list from its start, so that no number needs mending."""
+    page, start = items[0]
+    starts_midway = start > 0 and _kind(Chosen(page, start - 1)) == _kind(items[0])
+    return not starts_midway and all(map(_follow, items, items[1:]))
+
+
+def _with_neighbours(item: Chosen) -> list[Chosen]:
+    positions = range(max(item.position - 1, 0), min(item.position + 2, len(item.page.blocks)))
+    nearby = (Chosen(item.page, position) for position in positions)
+    return [each for each in nearby if _kind(each) == _kind(item)]
+
+
+def _with_prefix(item: str, width: int, prefix: str) -> str:
+    """The item with another marker, and its further lines indented to match."""
+    return prefix + re.sub(rf"\n {{{width}}}", "\n" + " " * len(prefix), item[width:])
 
 
 def with_markers(ours: Sequence[str], theirs: Sequence[str]) -> str:

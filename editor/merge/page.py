@@ -5,11 +5,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from editor.errors import Refused
-from editor.merge.body import BodyMerge, Chosen
-from editor.merge.comments import with_comments_of
+from editor.merge.body import BodyMerge
+from editor.merge.comments import CommentMerge
 from editor.merge.fields import FieldMerge
-from editor.merge.layout import body_pieces, with_markers
-from editor.page.meaning import meaning_of
+from editor.merge.layout import BodyWriter, with_markers
+from editor.merge.outline import Chosen
+from editor.page.meaning import Meaning, meaning_of
 from editor.page.reader import Page, read_sound_page
 from editor.page.yamltree import YamlError
 from editor.signoff.digest import meaning_digest
@@ -22,62 +23,70 @@ class Merged(NamedTuple):
     is_clean: bool
 
 
-class _Version(NamedTuple):
-    """The merged page, with every conflict given to one side."""
+class _Plan(NamedTuple):
+    """What the merged page holds, with every conflict given to one side."""
 
-    page: Page
-    body: list[str]
+    fields: FieldMerge
+    blocks: list[Chosen]
+
+    @property
+    def meaning(self) -> Meaning:
+        return meaning_of(self.fields.data, (b.page.blocks[b.position] for b in self.blocks))
 
 
 def merge_pages(
     base_data: bytes, our_data: bytes, their_data: bytes, path: str, extra_fields: Collection[str]
 ) -> Merged:
     """Raises `Refused` if a side is no sound page, or if the result would not read as intended."""
-    base, ours, theirs = sides = [
+    sides = [
         read_sound_page(data, path, extra_fields) for data in (base_data, our_data, their_data)
     ]
-    body = BodyMerge(base, ours, theirs)
     try:
+        return _Merge(*sides, extra_fields=extra_fields).result()
+    except (YamlError, Refused):
+        raise Refused(f"the changes to {path} cannot be joined field by field") from None
+
+
+class _Merge:
+    def __init__(self, *sides: Page, extra_fields: Collection[str]) -> None:
+        self._sides, self._ours, self._extra_fields = sides, sides[1], extra_fields
+        self._comments = CommentMerge(*(page.document.front for page in sides))
+        self._writer = BodyWriter(self._ours)
+
+    def result(self) -> Merged:
+        body = BodyMerge(*self._sides)
         mine, other = (
-            _version(sides, FieldMerge(*sides, theirs_win=wins), body.blocks(theirs_win=wins))
+            _Plan(FieldMerge(*self._sides, theirs_win=wins), body.blocks(theirs_win=wins))
             for wins in (False, True)
         )
-    except YamlError:
-        raise _cannot_merge(path) from None
-    if mine.page.meaning != other.page.meaning:
-        return Merged(_conflicted(mine, other).encode(), is_clean=False)
-    signoffs = (Signoffs.of(page.fields.freshness) for page in sides)
-    wanted = _signoffs(*signoffs, digest=meaning_digest(mine.page.meaning))
-    return Merged(with_signoffs(mine.page, wanted), is_clean=True)
+        if mine.meaning != other.meaning:
+            return Merged(self._conflicted(mine, other).encode(), is_clean=False)
+        page = self._written(mine)
+        signoffs = (Signoffs.of(side.fields.freshness) for side in self._sides)
+        wanted = _signoffs(*signoffs, digest=meaning_digest(page.meaning))
+        return Merged(with_signoffs(page, wanted), is_clean=True)
 
+    def _written(self, plan: _Plan) -> Page:
+        ours, newline = self._ours, self._ours.document.newline
+        front = self._comments.applied_to(plan.fields.text(), newline)
+        document = ours.document._replace(front=front)
+        if plan.blocks != [Chosen(ours, position) for position in range(len(ours.blocks))]:
+            body = "".join(self._writer.pieces(plan.blocks)).replace("\n", newline)
+            closing = document.closing.rstrip("\r\n") + newline
+            document = document._replace(closing=closing, body=body)
+        page = read_sound_page(document.text.encode(), ours.path, self._extra_fields)
+        # Two sound blocks can read as something else once they are neighbours.
+        if page.meaning != plan.meaning:
+            raise Refused("the merged text does not read as it was meant")
+        return page
 
-def _version(sides: list[Page], fields: FieldMerge, blocks: list[Chosen]) -> _Version:
-    ours = sides[1]
-    newline = ours.document.newline
-    front = with_comments_of(fields.text, newline, *(page.document.front for page in sides))
-    document = ours.document._replace(front=front)
-    pieces = body_pieces(blocks, ours)
-    if blocks != [Chosen(ours, position) for position in range(len(ours.blocks))]:
-        closing = document.closing.rstrip("\r\n") + newline
-        document = document._replace(closing=closing, body="".join(pieces).replace("\n", newline))
-    extra_fields = {".".join(path) for page in sides for path in page.extras}
-    page = read_sound_page(document.text.encode(), ours.path, extra_fields)
-    # Two sound blocks can read as something else once they are neighbours.
-    if page.meaning != meaning_of(fields.data, (b.page.blocks[b.position] for b in blocks)):
-        raise _cannot_merge(ours.path)
-    return _Version(page, pieces)
-
-
-def _cannot_merge(path: str) -> Refused:
-    return Refused(f"the changes to {path} cannot be joined field by field")
-
-
-def _conflicted(mine: _Version, other: _Version) -> str:
-    document = mine.page.document
-    fronts = (version.page.document.front.replace("\r\n", "\n") for version in (mine, other))
-    front = with_markers(*(re.findall(r".*\n", text) for text in fronts))
-    rest = front + document.closing.rstrip("\r\n") + "\n" + with_markers(mine.body, other.body)
-    return document.opening + rest.replace("\n", document.newline)
+    def _conflicted(self, *plans: _Plan) -> str:
+        document = self._ours.document
+        fronts = (self._written(plan).document.front.replace("\r\n", "\n") for plan in plans)
+        front = with_markers(*(re.findall(r".*\n", text) for text in fronts))
+        body = with_markers(*(self._writer.pieces(plan.blocks) for plan in plans))
+        rest = front + document.closing.rstrip("\r\n") + "\n" + body
+        return document.opening + rest.replace("\n", document.newline)
 
 
 def _signoffs(base: Signoffs, ours: Signoffs, theirs: Signoffs, *, digest: str) -> Signoffs:

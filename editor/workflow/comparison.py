@@ -41,7 +41,8 @@ class PageDiff(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.changes or self.signoff or self.derived)
+        is_in_place = self.status is PageStatus.MODIFIED
+        return is_in_place and not (self.changes or self.signoff or self.derived)
 
 
 def compare(

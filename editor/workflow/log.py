@@ -11,7 +11,7 @@ from editor.page.fields import every_field
 from editor.page.sections import STANDARD_SECTIONS
 from editor.store.history import Commit, Revision, Version
 from editor.text import did_you_mean, quoted, tidy
-from editor.workflow.comparison import File, PageDiff, compare
+from editor.workflow.comparison import File, PageDiff, PageStatus, compare
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki
 
@@ -46,6 +46,7 @@ def log(wiki: Wiki, page: str, field: str | None = None) -> Story:
     if field is not None:
         _require_known(field, view, entries)
         entries = [Entry(commit, _only(field, diff)) for commit, diff in entries]
+        entries = [entry for entry in entries if entry.diff.changes or entry.diff.signoff]
     entries = [entry for entry in entries if not entry.diff.is_empty]
     return Story(page_id, field, entries, any(map(history.is_cut_off, revisions)))
 
@@ -62,6 +63,8 @@ def _own_changes(view: View, revision: Revision) -> PageDiff:
     diff, *others = (compare(parent, new, view.settings.extra_fields, None) for parent in parents)
     for other in others:
         shared = {_outcome(change) for change in (*other.changes, *other.signoff)}
+        if other.status is not diff.status:
+            diff = diff._replace(status=PageStatus.MODIFIED, old_id=None)
         diff = diff._replace(
             changes=[change for change in diff.changes if _outcome(change) in shared],
             signoff=[change for change in diff.signoff if _outcome(change) in shared],

@@ -36,12 +36,16 @@ def compare_contents(
 ) -> PageDiff:
     records = [read_record(data, path) if _is_json(data) else None for path, data in (old, new)]
     extra_fields = {*extra_fields, *(k for r in records if r for k in _own_keys(r.fields))}
-    files = []
-    for (path, data), record in zip((old, new), records, strict=True):
-        if any(records):
-            data = record.as_page() if record else _as_published(data, path, extra_fields)
-        page_id = _id_in(data, extra_fields) or Path(path).stem
-        files.append(File(page_id, f"{page_id}.md", data))
+    contents = [old[1], new[1]]
+    if any(records):
+        contents = [
+            record.as_page() if record else _as_published(data, path, extra_fields)
+            for (path, data), record in zip((old, new), records, strict=True)
+        ]
+    # A file whose id cannot be read has not been renamed, whatever it is called.
+    was, now = (_id_in(data, extra_fields) for data in contents)
+    ids = (page_id or was or now or Path(new[0]).stem for page_id in (was, now))
+    files = [File(name, f"{name}.md", data) for name, data in zip(ids, contents, strict=True)]
     context = None if any(records) else Context(today())
     change = compare(files[0], files[1], extra_fields, context)
     if records[0] and records[1]:
