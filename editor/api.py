@@ -4,7 +4,7 @@ See docs/api.md.
 """
 
 from editor.errors import BenchwikiError, Refused, UsageError
-from editor.findings import Finding, Severity
+from editor.findings import Finding
 from editor.rules.state import State
 from editor.workflow.check import check
 from editor.workflow.diff import diff, diff_since_review
@@ -22,7 +22,6 @@ __all__ = [
     "BenchwikiError",
     "Finding",
     "Refused",
-    "Severity",
     "State",
     "UsageError",
     "Wiki",

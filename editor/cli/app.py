@@ -4,10 +4,12 @@ Each command imports its workflow when it runs: all of them together would doubl
 """
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand
 
 from editor import __version__
 from editor.cli.commands import check, diff, drivers, new_page, release, setup, sign, status
@@ -22,6 +24,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+class _Command(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """Each argument as its metavar spells it, where typer would add brackets of its own."""
+        arguments = (each for each in self.params if isinstance(each, TyperArgument))
+        return ["[OPTIONS]", *(each.metavar or "" for each in arguments)]
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,21 +55,25 @@ def _before_any_command(
         os.chdir(folder)
 
 
-app.command("init")(setup.init)
-app.command("new-page")(new_page.new_page)
-app.command("check")(check.check)
-app.command("research")(sign.research)
-app.command("review")(sign.review)
-app.command("retract")(sign.retract)
-app.command("status")(status.status)
-app.command("diff")(diff.diff)
-app.command("log")(diff.log)
-app.command("eligibility")(status.eligibility)
-app.command("release")(release.release)
-app.command("verify")(release.verify)
-app.command("import")(setup.import_)
-app.command("adopt")(setup.adopt)
-app.command("keep-unsigned")(setup.keep_unsigned)
-app.command("schema")(setup.schema)
-app.command("merge-driver")(drivers.merge_driver)
-app.command("textconv")(drivers.textconv)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "init": setup.init,
+    "new-page": new_page.new_page,
+    "check": check.check,
+    "research": sign.research,
+    "review": sign.review,
+    "retract": sign.retract,
+    "status": status.status,
+    "diff": diff.diff,
+    "log": diff.log,
+    "eligibility": status.eligibility,
+    "release": release.release,
+    "verify": release.verify,
+    "import": setup.import_,
+    "adopt": setup.adopt,
+    "keep-unsigned": setup.keep_unsigned,
+    "schema": setup.schema,
+    "merge-driver": drivers.merge_driver,
+    "textconv": drivers.textconv,
+}
+for _name, _function in _COMMANDS.items():
+    app.command(_name, cls=_Command)(_function)

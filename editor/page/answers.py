@@ -93,6 +93,8 @@ class Answers:
     def _add_parts(self, spec: FieldSpec, index: int | None, typed: object) -> None:
         if isinstance(typed, str) and typed.lstrip().startswith(("{", "[")):
             typed = _structure(typed)
+        if spec.is_list:
+            self.by_path.setdefault(spec.path, [])
         for item in values.as_list(typed):
             if not isinstance(item, dict) and not spec.identity:
                 example = f"{spec.name}.{next(iter(spec.members))}"

@@ -68,8 +68,13 @@ def status_words(page: PageDiff) -> str:
 
 
 def shown_changes(page: PageDiff) -> list[Change]:
-    """Nobody needs a deleted page read out to them."""
-    return [] if page.status is PageStatus.DELETED else [*page.changes, *page.derived]
+    """Plain facts first. Nobody needs a deleted page read out to them."""
+    if page.status is PageStatus.DELETED:
+        return []
+    if page.status is PageStatus.ADDED or page.unparsed:
+        return list(page.changes)
+    is_prose = {c.path for c in page.changes if not is_short(c) or c.path.startswith("sources[")}
+    return [*sorted(page.changes, key=lambda change: change.path in is_prose), *page.derived]
 
 
 def label(change: Change) -> str:

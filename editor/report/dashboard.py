@@ -41,6 +41,6 @@ def _expiry_bars(desk: Desk) -> list[_Bar]:
     bars = [_Bar("past", "Expired already", weeks[-1], "past")]
     for week in range(_MOST_WEEKS):
         start = desk.as_of + min(timedelta(weeks=week), desk.as_of.max - desk.as_of)
-        label = f"{start:%m-%d}" if week % 4 == 2 else ""
+        label = f"{start.day} {start:%b}" if week % 4 == 2 else ""
         bars.append(_Bar(label, f"Week from {start}", weeks[week], "soon" if week < 4 else "later"))
     return [*bars, _Bar("later", "Later", weeks[_MOST_WEEKS], "later")]

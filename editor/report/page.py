@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from editor.page.markdown import Node
 from editor.page.prose import block_text, inline_text
 from editor.page.reader import Page
+from editor.page.values import is_empty
 from editor.records.record import in_schema_order
 from editor.report.changes import value_text
 from editor.report.diff_text import page_lines
@@ -37,14 +38,16 @@ def semantic_form(page: Page) -> str:
 
 
 def field_lines(page: Page, width: int) -> Iterator[Line]:
-    fields = {key: value for key, value in page.meaning.fields.items() if key != "sources"}
-    for name, value in _flat(in_schema_order(fields), split_lists=False):
-        yield from wrap(
-            value_text(value), width, Span(f"  {name} ".ljust(_LABEL_WIDTH + 2), "cyan")
-        )
+    """Every field that states something, be it by default: a record will state it too."""
+    fields = {k: v for k, v in page.data.items() if k not in ("sources", "freshness")}
+    for name, value in _flat(fields, split_lists=False):
+        if not is_empty(value) and value != "unknown":
+            label = Span(f"  {name} ".ljust(_LABEL_WIDTH + 2), "cyan")
+            yield from wrap(tidy(value_text(value)), width, label)
 
 
 def source_lines(page: Page, width: int) -> Iterator[Line]:
+    yield from ("", Span("Sources", "bold"))
     for source in page.fields.sources:
         accessed = Span(f" (accessed {source.accessed or 'on an unknown day'})", "dim")
         yield from wrap([tidy(source.title) or "Untitled source", accessed], width, "  ")
@@ -57,7 +60,8 @@ def brief_text(brief: "Brief", width: int, *, whole: bool) -> Iterator[Line]:
         "",
         Span(f"── {page.fields.id}: {brief.assessment.summary.name} ".ljust(width, "─"), "bold"),
     )
-    yield f"Researched by {research.name} on {research.date}; now {brief.assessment.state}."
+    state = brief.assessment.state
+    yield f"Researched by {research.name} on {research.date}. State: {state}."
     yield from wrap(Span(brief.caveat, "yellow"), width) if brief.caveat else ()
     yield ""
     if whole or brief.since_approval is None:
@@ -74,7 +78,7 @@ def brief_text(brief: "Brief", width: int, *, whole: bool) -> Iterator[Line]:
             f"These facts changed, and no source was added or accessed again: {listed(names)}."
         )
         yield from ("", *wrap(Span(warning, "yellow"), width))
-    yield from ("", Span("Sources", "bold"), *source_lines(page, width))
+    yield from source_lines(page, width)
     if brief.assessment.findings:
         yield from ("", Span("Findings", "bold"), *finding_lines(brief.assessment.findings, "  "))
     yield from ("", Span("Approve only if", "bold"))
@@ -87,7 +91,7 @@ def _flat(fields: dict[str, Any], *, split_lists: bool = True) -> Iterator[tuple
         if isinstance(value, dict):
             inner = _flat(value, split_lists=split_lists)
             yield from ((f"{name}.{key}", item) for key, item in inner)
-        elif isinstance(value, list) and (split_lists or isinstance(value[0], dict)):
+        elif isinstance(value, list) and (split_lists or any(isinstance(i, dict) for i in value)):
             yield from ((f"{name}[]", item) for item in value)
         else:
             yield name, value

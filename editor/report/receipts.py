@@ -35,7 +35,7 @@ def preview_text(draft: Created, width: int) -> Iterator[Line]:
     from editor.report.page import field_lines, source_lines
 
     yield from ("", Span(draft.path, "bold"), *field_lines(draft.page, width))
-    yield from source_lines(draft.page, width)
+    yield from source_lines(draft.page, width) if draft.page.fields.sources else ()
     yield from (*finding_lines(errors_in(draft.assessment.findings), "  "), "")
 
 
@@ -52,7 +52,8 @@ def created_text(page: Created) -> Iterator[Line]:
         else []
     )
     if to_do:
-        yield f"Still to write: {', '.join(to_do)}. To see what is left: benchwiki check {page.id}"
+        yield f"Still to write: {', '.join(to_do)}."
+        yield f"To see what is left: benchwiki check {page.id}"
     yield f"{'Then' if to_do else 'Next'}, sign it: benchwiki research {page.id}"
 
 

@@ -28,6 +28,7 @@ _READING = {
     "and no alias points to an alias.",
     "record": "A record is JSON with a `page` and a `body`.",
     "template": "A page template can be filled in.",
+    "unknown-kind": "A file given to `new-page --from` is of a kind that it can read.",
     "model-card": "At release, a model card's front matter can be read.",
 }
 REQUIRED_STATE = Rule(

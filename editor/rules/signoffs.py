@@ -105,13 +105,15 @@ def names_hold_no_address(page: Summary, context: Context) -> Iterator[Problem]:
 def signoffs_are_bound(page: Summary, context: Context) -> Iterator[Problem]:
     """A sign-off has a digest and, where signatures are required, a valid signature."""
     for role, stamp in page.signoffs.present():
+        fix = _sign_again(page, role)
         if not stamp.digest:
             message = f"the {role} was typed by hand, and approves nothing"
+            fix += "" if context.signatures else " (or, for a whole wiki: benchwiki adopt)"
         elif context.signatures and not context.signatures.accepts(stamp):
             message = f"the {role} is not signed with a key listed for {quoted(stamp.name)}"
         else:
             continue
-        yield _at(page, role.keys[0], message, _sign_again(page, role))
+        yield _at(page, role.keys[0], message, fix)
         return
 
 

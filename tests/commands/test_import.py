@@ -8,7 +8,7 @@ from tests.support.wiki import Wiki, page_text
 @pytest.fixture
 def record(tmp_path, calendar):
     origin = Wiki.create(tmp_path / "origin", calendar)
-    front = 'metric: {max_score: 1.0, min_score: 0}\ntask_format: "  odd \\n\\n spacing "\ndomains: []\n'
+    front = 'metric: {max_score: 1.0, min_score: 0}\ntask_format: " odd \\n\\n gap "\ndomains: []\n'
     origin.write("pages/sums.md", page_text(front=front))
     origin.sign("sums")
     origin.release()

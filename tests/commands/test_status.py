@@ -14,7 +14,8 @@ def wiki(wiki, calendar):
 
 def test_status_opens_with_a_summary_and_gives_each_next_step(wiki):
     assert wiki.ok("status").stdout == (
-        "3 pages on 2027-02-16: 1 approved, 1 researched, 1 draft. 1 will expire within 30 days.\n\n"
+        "3 pages on 2027-02-16: 1 approved, 1 researched, 1 draft. "
+        "1 will expire within 30 days.\n\n"
         "page   state       disposition  expires     next step\n"
         "code   researched  unassessed   2027-08-15  benchwiki review code\n"
         "draft  draft       unassessed   -           benchwiki research draft\n"

@@ -60,7 +60,8 @@ def keep_unsigned(output: Format = "text") -> None:
 
 def schema(
     name: Annotated[
-        Literal["page", "evidence", "reference-models"], typer.Argument(help="The kind of file.")
+        Literal["page", "evidence", "reference-models"],
+        typer.Argument(metavar="[KIND]", help="The kind of file."),
     ] = "page",
 ) -> None:
     """Print a JSON Schema, for text editors."""

@@ -5,8 +5,13 @@ from typing import Any
 
 import questionary
 from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.filters import is_done
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
 
-from editor.report.lines import visible
+from editor.cli import terminal
+from editor.report.lines import render, visible, wrap
 
 _STYLE = questionary.Style(
     [
@@ -16,8 +21,8 @@ _STYLE = questionary.Style(
         ("highlighted", "fg:ansicyan bold"),
         ("selected", "noreverse"),
         ("instruction", "fg:ansibrightblack"),
-        ("placeholder", "fg:ansibrightblack"),
-        ("bottom-toolbar", "noreverse fg:ansibrightblack"),
+        ("problem", "fg:ansired"),
+        ("validation-toolbar", "bg:default"),
     ]
 )
 
@@ -41,12 +46,26 @@ def text(
     question = questionary.text(
         f"{label}:",
         default=visible(default),
-        validate=lambda typed: visible(problem(typed) or "") or True,
-        placeholder=[("class:placeholder", hint)],
+        validate=lambda typed: problem(typed) is None or " ",
         completer=WordCompleter(list(words), match_middle=True) if words else None,
         style=_STYLE,
     )
+    app = question.application
+
+    def advice() -> StyleAndTextTuples:
+        typed = app.current_buffer.text
+        if (typed or app.current_buffer.validation_error) and (wrong := problem(typed)):
+            return [("class:problem", _indented(wrong))]
+        return [("class:instruction", _indented(hint))]
+
+    # Beside the question: the library's own place is the bottom of the screen, and one line long.
+    line = Window(FormattedTextControl(advice), wrap_lines=True, dont_extend_height=True)
+    app.layout.container = HSplit([ConditionalContainer(line, ~is_done), app.layout.container])
     return str(_ask(question))
+
+
+def _indented(advice: str) -> str:
+    return render(wrap(advice, terminal.width() - 1, "  "), colour=False).rstrip("\n")
 
 
 def select(label: str, hint: str, choices: dict[str, Any], default: Any = None) -> Any:
@@ -74,11 +93,15 @@ def confirm(label: str, *, default: bool) -> bool:
     return bool(_ask(questionary.confirm(visible(label), default, style=_STYLE, auto_enter=False)))
 
 
-def menu(label: str, choices: dict[str, str], default: str) -> str:
-    """`choices` has a title for each key. A key moves to its choice, and Enter takes it."""
+def menu(label: str, choices: dict[str, str], default: str, at_once: str = "") -> str:
+    """`choices` has a title for each key. Enter takes a choice; the key `at_once` needs none."""
     options = [questionary.Choice(title, key, shortcut_key=key) for key, title in choices.items()]
     hint = "A letter or an arrow key, then Enter."
     question = questionary.select(
         label, options, default, instruction=hint, use_shortcuts=True, style=_STYLE
     )
+    bindings = question.application.key_bindings
+    if at_once in choices and isinstance(bindings, KeyBindings):
+        bindings.add(at_once, eager=True)(lambda event: event.app.exit(result=at_once))
+    question.application.erase_when_done = True
     return str(_ask(question))

@@ -150,7 +150,7 @@ class Interview:
                 field, spec.help, answers, "" if current is None else inline_yaml(current)
             )
         else:
-            hint = spec.help + (" Commas part them." if spec.is_list else "")
+            hint = spec.help + (" Put commas between them." if spec.is_list else "")
             value = self._typed(field, spec, hint, _as_typed(current), required=required)
         self._answers.by_path[spec.path] = read_answer(spec, value)
 

@@ -51,7 +51,7 @@ def _review(wiki: Wiki, shown: Brief, position: str, terms: signing.Terms) -> No
         choices = {"p": "Show the whole page"} | choices
     terminal.show(brief_text(shown, terminal.width(), whole=False))
     while True:
-        match asking.menu(f"{page_id} ({position})", choices, "s"):
+        match asking.menu(f"{page_id} ({position})", choices, "s", at_once="p"):
             case "p":
                 terminal.show(brief_text(shown, terminal.width(), whole=True))
             case "a":
@@ -61,6 +61,6 @@ def _review(wiki: Wiki, shown: Brief, position: str, terms: signing.Terms) -> No
                     result = signing.request_changes(wiki, [page_id], note, **on_screen)
                     return terminal.show(signed_text(result))
             case "s":
-                return None
+                return terminal.show([f"Skipped {page_id}"])
             case _:
                 raise typer.Exit

@@ -1,0 +1,78 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.wiki import page_text
+
+CHROMIUM = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+SCRIPT = "<script>document.title='taken'</script><img src=x>"
+
+
+@pytest.fixture
+def browse(tmp_path):
+    """Opens HTML from a file, and fails if that loads anything else or logs an error."""
+    problems = []
+
+    def open_page(text, **options):
+        (file := tmp_path / "page.html").write_text(text)
+        page = browser.new_page(**options)
+        page.on(
+            "request", lambda request: request.url == file.as_uri() or problems.append(request.url)
+        )
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", problems.append)
+        page.goto(file.as_uri())
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield open_page
+        browser.close()
+    assert problems == []
+
+
+def test_the_diff_is_side_by_side_in_light_and_dark(wiki, browse):
+    wiki.approved("sums")
+    wiki.edit("sums", "1319", "1320")
+    wiki.edit("sums", "## Lineage\n", f"## Lineage\n\n{SCRIPT}\n")
+    text = wiki.ok("diff --format html").stdout
+    light, dark = (browse(text, color_scheme=scheme) for scheme in ("light", "dark"))
+    old, new = light.locator("del").first, light.locator("ins").first
+    assert (old.inner_text(), new.inner_text()) == ("1319", "1320")
+    assert old.bounding_box()["y"] == new.bounding_box()["y"]
+    assert old.bounding_box()["x"] < new.bounding_box()["x"]
+    assert SCRIPT in light.inner_text("body")
+    red = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)"
+    assert dark.evaluate(red) < 64 < 192 < light.evaluate(red)
+    narrow = browse(text, viewport={"width": 380, "height": 700})
+    assert narrow.evaluate("document.documentElement.scrollWidth") == 380
+
+
+def test_the_dashboard_of_1100_pages_sorts_searches_and_filters(wiki, browse, calendar):
+    wiki.approved("oldest")
+    calendar.advance(170)
+    wiki.approved("newest")
+    for number in range(1097):
+        wiki.write(f"pages/p{number}.md", page_text(f"p{number}"))
+    wiki.write("pages/odd.md", page_text("odd").replace("The odd test", SCRIPT))
+    page = browse(wiki.run_apart("status --format html").stdout)
+    rows = page.locator("tbody tr:not([hidden]) td:first-child code")
+    assert rows.count() == 1100
+    assert page.get_by_role("img", name="Week from 2027-03-05: 1").is_visible()
+
+    page.get_by_role("button", name="Expires").click()
+    assert rows.all_inner_texts()[:2] == ["oldest", "newest"]
+    page.get_by_role("button", name="Expires").click()
+    assert rows.all_inner_texts()[:2] == ["newest", "oldest"]
+    page.fill("#search", "P109 math")
+    assert page.inner_text("#shown") == "8 of 1100 pages"
+    page.fill("#search", "<script>")
+    assert rows.all_inner_texts() == ["odd"]
+    page.fill("#search", "")
+    page.get_by_role("button", name="2 approved").click()
+    assert rows.count() == 2
+    assert page.title() == "Freshness desk, 2027-02-26"
