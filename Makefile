@@ -1,0 +1,4 @@
+.PHONY: release test lint docs benchmark
+
+release test lint docs benchmark:
+	sh scripts/dev $@

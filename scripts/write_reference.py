@@ -1,0 +1,74 @@
+"""Write the reference pages in docs/ from the code. A test fails when they have drifted."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from editor.cli.app import app
+from editor.page.fields import FieldSpec, every_field
+from editor.page.schema import Trait
+from editor.report.markdown import heading_row, row
+from editor.rules.catalogue import RULES
+from editor.settings import Settings
+
+DOCS = Path(__file__).parents[1] / "docs"
+MARK = "<!-- What follows is generated from the code by `sh scripts/dev docs`. -->\n"
+_TRAITS = {
+    Trait.OPTIONAL: "In a record only when written.",
+    Trait.PRIVATE: "Never in a record.",
+    Trait.ORDERED: "Its order is part of the meaning.",
+}
+
+
+def _holds(spec: FieldSpec) -> str:
+    if not spec.kind:
+        return f"list, by `{spec.identity}`" if spec.is_list else "group"
+    kind = ", ".join(f"`{choice}`" for choice in spec.kind.choices) or spec.kind.label
+    return f"list of {kind}" if spec.is_list else kind
+
+
+def fields() -> Iterator[str]:
+    yield heading_row("Field", "Holds", "Meaning")
+    for spec in every_field():
+        notes = [spec.help, *(note for trait, note in _TRAITS.items() if spec.has(trait))]
+        yield row(
+            f"`{spec.name}`", _holds(spec), " ".join(notes) + " **Required.**" * spec.required
+        )
+
+
+def rules() -> Iterator[str]:
+    yield heading_row("Rule", "Level", "Requirement")
+    yield from (row(f"`{r.name}`", r.level.value, r.requirement) for r in RULES.values())
+
+
+def settings() -> Iterator[str]:
+    yield heading_row("Key", "Default", "Meaning")
+    for name, info in Settings.model_fields.items():
+        default = f"`{json.dumps(info.default)}`" if info.default else "none"
+        yield row(f"`{name}`", default, info.description or "")
+
+
+def commands() -> Iterator[str]:
+    group: Any = typer.main.get_command(app)
+    top = typer.Context(group, info_name="benchwiki", terminal_width=100)
+    for name, command in group.commands.items():
+        context = typer.Context(command, top, info_name=name, terminal_width=100)
+        yield f"## {name}\n\n```text\n{command.get_help(context)}\n```\n"
+
+
+def pages() -> dict[Path, str]:
+    """Each page's introduction, as it is written, with the generated part below it."""
+    texts = {}
+    for part in (fields, rules, settings, commands):
+        path = DOCS / f"{part.__name__}.md"
+        introduction = path.read_text("utf-8").partition(MARK)[0]
+        texts[path] = f"{introduction}{MARK}\n" + "\n".join(part()).rstrip() + "\n"
+    return texts
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")
