@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
@@ -86,7 +86,8 @@ class View:
     def summary(self, page_id: str) -> Summary:
         if page_id not in self._summaries:
             try:
-                summary = self._summarize(self.content(page_id), self.path_of(page_id))
+                data, path = self.content(page_id), self.path_of(page_id)
+                summary = summarize_file(data, path, self.settings.extra_fields)
             except Unreadable as error:
                 summary = Summary.unreadable(error.finding)
             self._summaries[page_id] = summary
@@ -97,22 +98,19 @@ class View:
         """Of every page. Only the working tree has a cache: a release trusts none."""
         cache_file = self.snapshot.repo.state_dir / "pages.json" if self.is_working else None
         cache = Cache(cache_file, "\0".join(self.settings.extra_fields).encode())
-        unread = {}
-        for page_id, path in self.paths.items():
-            try:
-                data = self.content(page_id)
-            except Unreadable as error:
-                self._summaries[page_id] = Summary.unreadable(error.finding)
-                continue
-            key = content_key(os.fsencode(path), data)
+        unread = []
+        for page_id, key, _ in self._keyed_contents(self.paths):
             if (row := cache.find(key)) is None:
-                unread[key] = data, path
+                unread.append(page_id)
             else:
                 self._summaries[page_id] = Summary.from_json(row)
-        read = map_on_all_cores(self._summarize, unread.values(), len(unread))
-        for key, summary in zip(
-            unread, self.progress(read, len(unread), "Reading pages"), strict=True
-        ):
+        # Read once more, a few at a time, so that a large wiki is never in memory whole.
+        calls = (
+            (key, data, self.path_of(name)) for name, key, data in self._keyed_contents(unread)
+        )
+        read = partial(_keyed_summary, extra_fields=self.settings.extra_fields)
+        found = map_on_all_cores(read, calls, len(unread))
+        for key, summary in self.progress(found, len(unread), "Reading pages"):
             self._summaries[summary.id] = summary
             cache.put(key, summary)
         cache.save()
@@ -163,6 +161,18 @@ class View:
                 return page_id
         return None
 
-    @cached_property
-    def _summarize(self) -> Callable[[bytes, str], Summary]:
-        return partial(summarize_file, extra_fields=self.settings.extra_fields)
+    def _keyed_contents(self, ids: Iterable[str]) -> Iterator[tuple[str, str, bytes]]:
+        """Id, cache key and content. A page that cannot be opened gets its summary at once."""
+        for page_id in ids:
+            try:
+                data = self.content(page_id)
+            except Unreadable as error:
+                self._summaries[page_id] = Summary.unreadable(error.finding)
+            else:
+                yield page_id, content_key(os.fsencode(self.paths[page_id]), data), data
+
+
+def _keyed_summary(
+    key: str, data: bytes, path: str, extra_fields: tuple[str, ...]
+) -> tuple[str, Summary]:
+    return key, summarize_file(data, path, extra_fields)
