@@ -23,7 +23,9 @@ class BodyMerge:
         }
         self._homes = [each.homes(self._sections) for each in self._all]
         was, mine, other = map(_by_home, self._homes)
+        # New blocks that go just after, or just before, a block that the other side moved.
         self._followers: dict[Key, list[Key]] = defaultdict(list)
+        self._heralds: dict[Key, list[Key]] = defaultdict(list)
         for side, rival in ((self._ours, other), (self._theirs, mine)):
             displaced = (out_of_place(was[home], keys) for home, keys in rival.items())
             self._find_followers(side, {k for k in chain(*displaced) if isinstance(k, int)})
@@ -64,13 +66,16 @@ class BodyMerge:
         for items in side.lists():
             old = [key for key in items if isinstance(key, int)]
             if old and displaced.issuperset(old):
-                in_moved_list.update(items[items.index(old[0]) :])
+                first = items.index(old[0])
+                self._heralds[old[0]] += items[:first]
+                in_moved_list.update(items[first:])
+        ahead = set(chain(*self._heralds.values()))
         leader = None
         for key in side.keys:
             if key in displaced:
                 leader = key
             goes_along = key in in_moved_list or displaced.intersection(side.owners[key])
-            if goes_along and leader is not None and not isinstance(key, int):
+            if goes_along and leader is not None and not isinstance(key, int) and key not in ahead:
                 self._followers[leader].append(key)
 
     def _order(self, theirs_win: bool) -> Iterator[Key]:
@@ -79,8 +84,7 @@ class BodyMerge:
         for home in (None, *self._merged(*sections, theirs_win=theirs_win)):
             yield from () if home is None else (home,)
             for key in self._merged(was[home], mine[home], other[home], theirs_win=theirs_win):
-                yield key
-                yield from self._followers.get(key, ())
+                yield from (*self._heralds.get(key, ()), key, *self._followers.get(key, ()))
 
     def _contents(self, theirs_win: bool) -> list[dict[Key | None, list[Key]]]:
         """In each revision, the blocks of each section that also end up in that section."""
@@ -88,7 +92,7 @@ class BodyMerge:
         final = dict(was)
         for side in (mine, other) if theirs_win else (other, mine):
             final.update((key, home) for key, home in side.items() if was.get(key, key) != home)
-        following = set(chain(*self._followers.values()))
+        following = set(chain(*self._heralds.values(), *self._followers.values()))
         return [
             _by_home(
                 {k: home for k, home in each.items() if final[k] == home and k not in following}

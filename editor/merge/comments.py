@@ -57,9 +57,17 @@ class _Layout:
                 continue
             end = self.line_end(start)
             has_own_line = not self.text[self.line_start(start) : start].strip()
-            index = bisect_right(self._starts, (start,)) - (not has_own_line)
-            about = self._starts[index][2] if 0 <= index < len(self._starts) else ()
+            about = self._subject(start, has_own_line)
             yield _Comment(self.text[start:end].rstrip(), start, has_own_line, about)
+
+    def _subject(self, comment: int, has_own_line: bool) -> Path:
+        """What starts the line that the comment ends, or else the line below."""
+        index = bisect_right(self._starts, (self.line_start(comment),))
+        if not has_own_line and (index == len(self._starts) or self._starts[index][0] > comment):
+            index -= 1
+        elif not has_own_line:  # not the item, but its first key
+            index = bisect_right(self._starts, (self._starts[index][0] + 1,)) - 1
+        return self._starts[index][2] if 0 <= index < len(self._starts) else ()
 
 
 class CommentMerge:

@@ -87,12 +87,11 @@ class FieldMerge:
     ) -> list[Any]:
         was, other = (dict(zip(item_keys(s, spec), s, strict=True)) for s in (base, theirs))
         keys = item_keys(ours, spec)
-        if not self._is_written_in_full(path, ours):
-            self._edits.append(_Edit("set", path, ours))
+        first_edit = len(self._edits)
         kept = {}
         for index, (key, item) in enumerate(zip(keys, ours, strict=True)):
             if key in other:
-                kept[index] = self._value((*path, index), spec, was.get(key), item, other[key])
+                kept[index] = self._item((*path, index), spec, was.get(key), item, other[key])
             elif key not in was or (_differ(was[key], item, spec) and not self._theirs_win):
                 kept[index] = item
         own = set(keys)
@@ -106,15 +105,22 @@ class FieldMerge:
         self._edits += (_Edit("append", path, item) for item in added)
         gone = sorted(set(range(len(ours))) - kept.keys(), reverse=True)
         self._edits += (_Edit("remove", (*path, index)) for index in gone)
-        return [*kept.values(), *added]
-
-    def _is_written_in_full(self, path: Path, items: list[Any]) -> bool:
-        """Whether indexes and keys lead to the items: none is blank or in a short form."""
+        merged = [*kept.values(), *added]
         node = yamltree.find(self._ours.tree, path)
-        if not isinstance(node, Sequence):
-            return not items
-        shapes = [isinstance(yamltree.resolve(item), Mapping) for item in node.items]
-        return shapes == [isinstance(item, dict) for item in items]
+        if not (isinstance(node, Sequence) and len(node.items) == len(ours)):
+            self._write_instead(first_edit, path, merged)  # no index leads to the right item
+        return merged
+
+    def _item(self, path: Path, spec: FieldSpec | None, *sides: Any) -> Any:
+        first_edit = len(self._edits)
+        merged = self._value(path, spec, *sides)
+        if not isinstance(yamltree.find(self._ours.tree, path), Mapping):
+            self._write_instead(first_edit, path, merged)  # a bare URL has no keys to edit
+        return merged
+
+    def _write_instead(self, first_edit: int, path: Path, value: Any) -> None:
+        if len(self._edits) > first_edit:
+            self._edits[first_edit:] = [_Edit("set", path, value)]
 
     def _write(self, path: Path, value: Any) -> Any:
         is_in_item = any(isinstance(step, int) for step in path)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from editor.errors import Refused
+from editor.errors import Refused, Unreadable
 from editor.merge.body import BodyMerge
 from editor.merge.comments import CommentMerge
 from editor.merge.fields import FieldMerge
@@ -43,7 +43,9 @@ def merge_pages(
     ]
     try:
         return _Merge(*sides, extra_fields=extra_fields).result()
-    except (YamlError, Refused):
+    except (YamlError, Refused) as error:
+        if isinstance(error, Unreadable) and error.finding.rule == "limit":
+            raise Refused(f"with the changes of both sides, {error.finding.message}") from None
         raise Refused(f"the changes to {path} cannot be joined field by field") from None
 
 
@@ -70,7 +72,7 @@ class _Merge:
         ours, newline = self._ours, self._ours.document.newline
         front = self._comments.applied_to(plan.fields.text(), newline)
         document = ours.document._replace(front=front)
-        if plan.blocks != [Chosen(ours, position) for position in range(len(ours.blocks))]:
+        if not self._keeps_our_body(plan):
             body = "".join(self._writer.pieces(plan.blocks)).replace("\n", newline)
             closing = document.closing.rstrip("\r\n") + newline
             document = document._replace(closing=closing, body=body)
@@ -80,11 +82,16 @@ class _Merge:
             raise Refused("the merged text does not read as it was meant")
         return page
 
+    def _keeps_our_body(self, plan: _Plan) -> bool:
+        return plan.blocks == [Chosen(self._ours, n) for n in range(len(self._ours.blocks))]
+
     def _conflicted(self, *plans: _Plan) -> str:
         document = self._ours.document
         fronts = (self._written(plan).document.front.replace("\r\n", "\n") for plan in plans)
         front = with_markers(*(re.findall(r".*\n", text) for text in fronts))
-        body = with_markers(*(self._writer.pieces(plan.blocks) for plan in plans))
+        body = document.clean_body
+        if not all(map(self._keeps_our_body, plans)):
+            body = with_markers(*(self._writer.pieces(plan.blocks) for plan in plans))
         rest = front + document.closing.rstrip("\r\n") + "\n" + body
         return document.opening + rest.replace("\n", document.newline)
 

@@ -1,5 +1,6 @@
 """`log`: a page's story, across renames and without the commits that only reformat."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from editor.workflow.view import View
 from editor.workflow.wiki import Wiki
 
 _FIELD_NAMES = [spec.name for spec in every_field()]
+_ITEM = re.compile(r"\[.*\]")
 
 
 class Entry(NamedTuple):
@@ -88,7 +90,12 @@ def _is_about(field: str, change: Change) -> bool:
         # `lineage` is the field, and `Lineage` the section.
         is_section = field not in _FIELD_NAMES and _spelling(change.section) == _spelling(field)
         return is_section or field == "body"
-    return change.path == field or change.path.startswith((f"{field}.", f"{field}["))
+    # `sources.accessed` means that of every source.
+    path = change.path if "[" in field else _ITEM.sub("", change.path)
+    holder, _, key = field.rpartition(".")
+    values = (value for value in (change.old, change.new) if isinstance(value, dict))
+    is_inside = path == holder and any(key in value for value in values)
+    return is_inside or path == field or path.startswith(f"{field}.")
 
 
 def _only(field: str, diff: PageDiff) -> PageDiff:
@@ -102,7 +109,7 @@ def _only(field: str, diff: PageDiff) -> PageDiff:
 def _require_known(field: str, view: View, entries: list[Entry]) -> None:
     names = [*_FIELD_NAMES, *view.settings.extra_fields, "body"]
     titles = set(map(_spelling, _titles(entries)))
-    if field.partition("[")[0] not in names and _spelling(field) not in titles:
+    if _ITEM.sub("", field) not in names and _spelling(field) not in titles:
         fix = "Give a field such as dataset.size, or a section's title."
         fix = did_you_mean(field, [*names, *sorted(titles)], fix)
         raise UsageError(f"there is no field or section {quoted(field)}", fix)

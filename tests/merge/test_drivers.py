@@ -1,0 +1,115 @@
+"""The drivers, as real `git merge`, `git rebase` and `git diff` call them."""
+
+import pytest
+
+from tests.merge.sides import conflicts, resolved
+from tests.support.wiki import page_text
+
+
+@pytest.fixture
+def wiki(wiki):
+    wiki.ok("init")
+    wiki.approved("sums")
+    wiki.commit("Set up")
+    return wiki
+
+
+def diverge(wiki, on_main, on_topic):
+    """Ends on `topic`."""
+    wiki.git("branch", "topic")
+    for branch, play in (("main", on_main), ("topic", on_topic)):
+        wiki.git("switch", "--quiet", branch)
+        play()
+        wiki.commit(f"Work on {branch}")
+
+
+def add_source(wiki, name):
+    source = f"  - url: https://{name}.example.org\n    accessed: 2026-09-02\n"
+    wiki.edit("sums", "sources:\n", f"sources:\n{source}")
+    wiki.sign("sums", researcher=f"{name} researcher")
+
+
+def unmerged(wiki):
+    return wiki.git("diff", "--name-only", "--diff-filter=U").split()
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_two_signed_new_sources_merge_cleanly_as_unapproved(wiki, command):
+    diverge(wiki, lambda: add_source(wiki, "first"), lambda: add_source(wiki, "second"))
+    wiki.git(command, "main")
+    assert "https://first." in wiki.text("sums") and "https://second." in wiki.text("sums")
+    assert wiki.state() == "changed"
+    assert wiki.git("status", "--porcelain") == ""
+    assert all(len(record["page"]["sources"]) < 3 for record in wiki.release().values())
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_two_sizes_conflict_on_that_line_alone(wiki, command):
+    def resize(size):
+        wiki.edit("sums", "1319", size)
+        add_source(wiki, f"n{size}")
+
+    diverge(wiki, lambda: resize("1320"), lambda: resize("1321"))
+    wiki.git(command, "main", check=False)
+    text = wiki.text("sums")
+    assert unmerged(wiki) == ["pages/sums.md"]
+    assert [sorted(sides) for sides in conflicts(text)] == [["  size: 1320\n", "  size: 1321\n"]]
+    for side in ("ours", "theirs"):
+        wiki.write("pages/sums.md", resolved(text, side))
+        assert wiki.state() == "changed"
+
+
+def test_a_clone_without_the_drivers_merges_and_diffs_as_before(wiki, tmp_path):
+    clone = wiki.clone(tmp_path / "clone")
+    diverge(clone, lambda: clone.edit("sums", "1319", "1320"), lambda: add_source(clone, "new"))
+    clone.git("merge", "main")
+    assert "+  size: 1320" in clone.git("diff", "HEAD^")
+
+
+def test_git_takes_over_if_the_registered_python_is_gone(wiki):
+    for key in ("merge.benchwiki.driver", "diff.benchwiki.textconv"):
+        wiki.git("config", key, wiki.git("config", key).replace("test -x ", "test -x gone"))
+    diverge(wiki, lambda: wiki.edit("sums", "1319", "1320"), lambda: add_source(wiki, "new"))
+    wiki.git("merge", "main")
+    assert "+  size: 1320" in wiki.git("diff", "HEAD^")
+
+
+def test_a_wikis_own_fields_are_known_to_the_driver(wiki):
+    wiki.write("benchwiki.toml", 'extra_fields = ["cost"]\n')
+    wiki.edit("sums", "tags:", "cost: 1\ntags:")
+    wiki.commit()
+    diverge(
+        wiki,
+        lambda: wiki.edit("sums", "cost: 1", "cost: 2"),
+        lambda: wiki.edit("sums", "[arithmetic]", "[arithmetic, school]"),
+    )
+    wiki.git("merge", "main")
+    assert "cost: 2\ntags: [arithmetic, school]" in wiki.text("sums")
+
+
+@pytest.mark.parametrize(("their_edit", "exit_code"), [("say little", 0), ("1319", 1)])
+def test_a_side_that_does_not_parse_is_merged_by_lines(wiki, their_edit, exit_code):
+    wiki.write("base", page_text())
+    wiki.write("ours", page_text().replace("1319", "[1319"))
+    wiki.write("theirs", page_text().replace(their_edit, "777"))
+    result = wiki.run("merge-driver base ours theirs")
+    assert result.exit_code == exit_code
+    assert "line by line" in result.stderr and "does not parse" in result.stderr
+    assert "[1319" in wiki.read("ours") and "777" in wiki.read("ours")
+
+
+def test_git_diff_shows_the_meaning_unless_told_not_to(wiki):
+    wiki.edit("sums", "About lineage, the", "About lineage,\nthe")
+    wiki.edit("sums", "size: 1319", "size: '1,320'")
+
+    def changed_lines(*options):
+        lines = wiki.git("diff", "--unified=0", *options).splitlines()[4:]
+        return [line for line in lines if line.startswith(("+", "-"))]
+
+    assert changed_lines() == ["-dataset.size: 1319", "+dataset.size: 1320"]
+    assert "+About lineage," in changed_lines("--no-textconv")
+
+
+def test_git_diff_shows_a_broken_page_as_it_is(wiki):
+    wiki.edit("sums", "size: 1319", "size: [1319")
+    assert "+  size: [1319" in wiki.git("diff")

@@ -1,0 +1,330 @@
+"""The rules of the merge, one story each."""
+
+import pytest
+
+from editor.errors import Refused
+from editor.merge.page import merge_pages
+from tests.merge.edits import meaning
+from tests.merge.sides import conflicts, resolved
+
+HEAD = "---\nid: sample\nname: Sample\ncategory: math\n"
+ONE = "The first paragraph tells of apples and pears.\n"
+TWO = "A second one counts sheep at night.\n"
+THREE = "Then comes something about rivers running dry.\n"
+FOUR = "Finally we reach mountains covered in snow.\n"
+TABLE = "| split | items |\n|---|---|\n| train | 7473 |\n| test | 1319 |\n"
+ROW = "| dev | 500 |\n"
+
+
+def fields(front):
+    return f"{HEAD}{front}---\n"
+
+
+def body(*blocks):
+    return fields("") + "".join(f"\n{block.rstrip()}\n" for block in blocks)
+
+
+def merge(*texts, extra_fields=()):
+    merged = merge_pages(*(text.encode() for text in texts), "pages/sample.md", extra_fields)
+    assert merged.is_clean == (not conflicts(merged.data.decode()))
+    return merged.data.decode()
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "expected"),
+    [
+        pytest.param(
+            "dataset: {size: 1, license: MIT}\n",
+            "dataset: {size: 1,   license: 'CC0'}\n",
+            "dataset:\n  license: MIT\n  size: 2\n",
+            "dataset: {size: 2,   license: 'CC0'}\n",
+            id="their value goes into our layout",
+        ),
+        pytest.param(
+            "tags: [a, b]\n",
+            "tags: [b, a, c]\n",
+            "tags:\n- b\n- d\n",
+            "tags: [b, c, d]\n",
+            id="lists merge as sets",
+        ),
+        pytest.param(
+            "tags: [a]\n", "tags: [a, b]\n", "tags: [b, a]\n", "tags: [a, b]\n", id="same addition"
+        ),
+        pytest.param(
+            "sources:\n- url: https://a.org\n  title: Old\n",
+            "sources:\n- url: https://b.org\n- url: https://a.org\n  title: New\n",
+            "sources: [{url: 'https://a.org', title: Old, accessed: 2026-09-01}]\n",
+            "sources:\n- url: https://b.org\n- url: https://a.org\n  title: New\n"
+            '  accessed: "2026-09-01"\n',
+            id="a source is known by its URL",
+        ),
+        pytest.param(
+            "publisher: {authors: [a, b, c]}\n",
+            "publisher: {authors: [first, b, c]}\n",
+            "publisher: {authors: [a, second, c, last]}\n",
+            "publisher: {authors: [first, second, c, last]}\n",
+            id="neighbouring authors",
+        ),
+        pytest.param(
+            "subcategory: sums\ntags: [a]\n",
+            "subcategory: sums\ntags: [a, b]\n",
+            "tags: [a]\n",
+            "tags: [a, b]\n",
+            id="a deleted key is deleted, not emptied",
+        ),
+        pytest.param(
+            "# old\ntags: [a]\ndataset:\n  size: 1\n",
+            "# old\ntags: [a]  # ours\ndataset:\n  size: 1\n",
+            "tags: [a]\n# above\ndataset:\n  size: 2  # beside\n",
+            "tags: [a]  # ours\n# above\ndataset:\n  size: 2  # beside\n",
+            id="comments come and go with either side",
+        ),
+        pytest.param(
+            "tags: [a]\nsubcategory: x\n",
+            "tags: [a]  # unsure\nsubcategory: x\n",
+            "tags: [a]\nsubcategory: x  # unsure\n",
+            "tags: [a]  # unsure\nsubcategory: x  # unsure\n",
+            id="the same comment on two fields",
+        ),
+        pytest.param(
+            "tags: [a]  # unsure\nsubcategory: x  # unsure\n",
+            "tags: [a, b]  # unsure\nsubcategory: x  # unsure\n",
+            "tags: [a]  # unsure\nsubcategory: x\n",
+            "tags: [a, b]  # unsure\nsubcategory: x\n",
+            id="one of two equal comments deleted",
+        ),
+    ],
+)
+def test_fields_that_merge(base, ours, theirs, expected):
+    assert merge(fields(base), fields(ours), fields(theirs)) == fields(expected)
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs"),
+    [
+        ("  size: 1\n", "  size: 2\n", "  size: 3\n"),
+        ("", "  size: 2\n", "  size: 3\n"),
+        ("  size: 1\n", "  size: 2\n", ""),
+        ("  size: 1\n", "", "  size: 0\n"),
+    ],
+)
+def test_markers_stand_around_the_one_field(base, ours, theirs):
+    texts = [fields(f"dataset:\n{size}  license: MIT\n") for size in (base, ours, theirs)]
+    merged = merge(texts[0], texts[1], texts[2].replace("Sample", "Renamed"))
+    assert {line for pair in conflicts(merged) for line in pair} - {""} == {ours, theirs} - {""}
+    for side, text in (("ours", texts[1]), ("theirs", texts[2])):
+        assert meaning(resolved(merged, side)) == meaning(text.replace("Sample", "Renamed"))
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs"),
+    [
+        (
+            "publisher: {authors: [a]}",
+            "publisher: {authors: [a, b]}",
+            "publisher: {authors: [a, c]}",
+        ),
+        (
+            "publisher: {authors: [a, b, c]}",
+            "publisher: {authors: [b, c]}",
+            "publisher: {authors: [b, c, a]}",
+        ),
+        ("domains: [a, b]", "domains: [b]", "domains: [{id: a, directness: proxy}, b]"),
+    ],
+    ids=["two last authors", "author removed and moved", "item removed and edited"],
+)
+def test_lists_that_conflict(base, ours, theirs):
+    base, ours, theirs = (fields(f"{front}\n") for front in (base, ours, theirs))
+    merged = merge(base, ours, theirs)
+    assert resolved(merged, "ours") == ours
+    assert meaning(resolved(merged, "theirs")) == meaning(theirs)
+
+
+def test_a_wikis_own_fields_merge_too():
+    texts = map(fields, ["cost: {a: 1}\n", "cost: {a: 2}\n", "cost: {a: 1, b: [x]}\n"])
+    assert merge(*texts, extra_fields=["cost"]) == fields("cost: {a: 2, b: [x]}\n")
+
+
+def test_a_long_list_is_written_whole_and_keeps_its_comments():
+    tags = [f"their{number}" for number in range(800)]
+    theirs = fields(f"tags: [a, {', '.join(tags)}]  # imported\n")
+    merged = merge(fields("tags: [a]\n"), fields("# sorted\ntags: [a, b]\n"), theirs)
+    assert merged == fields(f"# sorted\ntags: [a, b, {', '.join(tags)}]  # imported\n")
+
+
+def changed(paragraph, word="Indeed."):
+    return f"{paragraph.rstrip()} {word}\n"
+
+
+def wrapped(paragraph):
+    return paragraph.replace(" ", "\n", 2)
+
+
+BODIES_THAT_MERGE = {
+    "neighbouring paragraphs": (
+        [ONE, TWO],
+        [changed(ONE), TWO],
+        [ONE, changed(TWO)],
+        [changed(ONE), changed(TWO)],
+    ),
+    "we re-wrapped": (
+        [ONE, TWO],
+        [wrapped(ONE), wrapped(TWO)],
+        [ONE, changed(TWO)],
+        [wrapped(ONE), changed(TWO)],
+    ),
+    "they re-wrapped": (
+        [ONE, TWO],
+        [ONE, changed(TWO)],
+        [wrapped(ONE), wrapped(TWO), THREE],
+        [ONE, changed(TWO), THREE],
+    ),
+    "both add at one place": ([ONE], [ONE, TWO], [ONE, THREE], [ONE, TWO, THREE]),
+    "both add the same": ([ONE], [ONE, TWO], [ONE, wrapped(TWO), THREE], [ONE, TWO, THREE]),
+    "a paragraph stays above a new section": (
+        ["## A", ONE],
+        ["## A", ONE, "## B", TWO],
+        ["## A", ONE, THREE],
+        ["## A", ONE, THREE, "## B", TWO],
+    ),
+    "two new sections with the same words": (
+        [ONE],
+        [ONE, "## A", "None known."],
+        [ONE, "## B", "None known."],
+        [ONE, "## A", "None known.", "## B", "None known."],
+    ),
+    "an edit follows its paragraph": (
+        ["## A", ONE, TWO, "## B", THREE],
+        ["## A", TWO, "## B", THREE, ONE],
+        ["## A", changed(ONE), TWO, "## B", THREE],
+        ["## A", TWO, "## B", THREE, changed(ONE)],
+    ),
+    "a move within a section that moved": (
+        ["## A", ONE, TWO, "## B", THREE, "## C", FOUR],
+        ["## B", THREE, "## C", FOUR, "## A", ONE, TWO],
+        ["## A", TWO, ONE, "## B", THREE, "## C", FOUR],
+        ["## B", THREE, "## C", FOUR, "## A", TWO, ONE],
+    ),
+    "a paragraph follows its subsection": (
+        ["### a", ONE, "### b", TWO, THREE],
+        ["### b", TWO, THREE, "### a", ONE],
+        ["### a", ONE, FOUR, "### b", TWO, THREE],
+        ["### b", TWO, THREE, "### a", ONE, FOUR],
+    ),
+    "a section renamed and written in": (
+        ["## A", ONE],
+        ["## Fruit", ONE],
+        ["## A", ONE, TWO],
+        ["## Fruit", ONE, TWO],
+    ),
+    "neighbouring rows": (
+        [TABLE],
+        [TABLE.replace("7473", "7500")],
+        [TABLE.replace("1319", "1320") + ROW],
+        [TABLE.replace("7473", "7500").replace("1319", "1320") + ROW],
+    ),
+    "a row stays with its table": ([TABLE], [TABLE, ONE], [TABLE + ROW], [TABLE + ROW, ONE]),
+    "a row follows its table": (
+        ["## A", TABLE, ONE, "## B", TWO],
+        ["## A", ONE, "## B", TWO, TABLE],
+        ["## A", TABLE + ROW, ONE, "## B", TWO],
+        ["## A", ONE, "## B", TWO, TABLE + ROW],
+    ),
+    "an item follows its list": (
+        ["## A", "- a\n- b", ONE, "## B", TWO],
+        ["## A", ONE, "## B", TWO, "- a\n- b"],
+        ["## A", "- top\n- a\n- b\n- c", ONE, "## B", TWO],
+        ["## A", ONE, "## B", TWO, "- top\n- a\n- b\n- c"],
+    ),
+    "an item stays when only its neighbour moves": (
+        ["## A", "- a\n- b", "## B", "- x"],
+        ["## A", "- a", "## B", "- x\n- b"],
+        ["## A", "- a\n- b\n- c", "## B", "- x"],
+        ["## A", "- a\n- c", "## B", "- x\n- b"],
+    ),
+    "our bullets": (["- a\n- b"], ["* a\n* b\n* c"], [" + a\n + b\n + d"], ["* a\n* b\n* c\n* d"]),
+    "our loose list": (["- a\n- b"], ["- a\n\n- b"], ["- a\n- b\n- c"], ["- a\n\n- b\n\n- c"]),
+    "numbers count on": (["1. a"], ["1. a\n2. b"], ["1. a\n2. c"], ["1. a\n2. b\n3. c"]),
+    "the first number goes": (
+        ["1. ants\n2. big bees\n3. cats"],
+        ["1. big bees\n2. cats"],
+        ["1. ants\n2. big busy bees\n3. cats"],
+        ["1. big busy bees\n2. cats"],
+    ),
+    "a link and its definition": (
+        [ONE, TWO],
+        [changed(ONE), TWO],
+        [ONE, changed(TWO, "[See][a]."), "[a]: https://a.org"],
+        [changed(ONE), changed(TWO, "[See][a]."), "[a]: https://a.org"],
+    ),
+}
+
+
+@pytest.mark.parametrize("story", BODIES_THAT_MERGE)
+def test_bodies_that_merge(story):
+    base, ours, theirs, expected = (body(*blocks) for blocks in BODIES_THAT_MERGE[story])
+    assert merge(base, ours, theirs) == expected
+    assert not conflicts(merge(base, theirs, ours))
+
+
+BODIES_THAT_CONFLICT = {
+    "edited twice": ([ONE, TWO], [changed(ONE), TWO], [changed(ONE, "Or not."), TWO]),
+    "rewritten twice": ([ONE, TWO], [THREE, TWO], [FOUR, TWO]),
+    "deleted and edited": ([ONE, TWO], [TWO], [changed(ONE), TWO]),
+    "one cell set twice": ([TABLE], [TABLE.replace("1319", "1")], [TABLE.replace("1319", "2")]),
+    "a row added to a deleted table": ([ONE, TABLE], [ONE], [ONE, TABLE + ROW]),
+    "a row edited in a deleted table": ([ONE, TABLE], [ONE], [ONE, TABLE.replace("1319", "2")]),
+    "written in a deleted section": (
+        ["## A", ONE, "## B", TWO],
+        ["## A", ONE],
+        ["## A", ONE, "## B", TWO, THREE],
+    ),
+    "moved to two places": (
+        ["## A", ONE, "## B", TWO, "## C", THREE],
+        ["## A", "## B", TWO, ONE, "## C", THREE],
+        ["## A", "## B", TWO, "## C", THREE, ONE],
+    ),
+    "put in two orders": ([ONE, TWO, THREE], [TWO, ONE, THREE], [ONE, THREE, TWO]),
+}
+
+
+@pytest.mark.parametrize("story", BODIES_THAT_CONFLICT)
+def test_bodies_that_conflict(story):
+    base, *sides = (body(*blocks) for blocks in BODIES_THAT_CONFLICT[story])
+    for ours, theirs in (sides, sides[::-1]):
+        merged = merge(base, ours, theirs)
+        assert conflicts(merged)
+        for side, text in (("ours", ours), ("theirs", theirs)):
+            assert set(meaning(resolved(merged, side)).body) <= set(meaning(text).body)
+
+
+def test_markers_stand_around_the_one_whole_paragraph():
+    ours, theirs = (wrapped(changed(TWO, word)) for word in ("Yes.", "No."))
+    merged = merge(body(ONE, TWO, THREE), body(ONE, ours, THREE), body(changed(ONE), theirs, THREE))
+    marked = f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs"
+    assert merged == body(changed(ONE), marked, THREE)
+
+
+def windows(text):
+    return "\ufeff" + text.replace("\n", "\r\n")
+
+
+@pytest.mark.parametrize("our_word", ["", "Clash."])
+def test_our_line_ends_and_byte_order_mark_are_kept(our_word):
+    base, ours = body(ONE, TWO), body(changed(ONE), changed(TWO, our_word))
+    theirs = body(ONE, changed(TWO)).replace("math\n", "math  # sure\ntags: [a, b]\n")
+    plain = merge(base, ours, theirs)
+    assert "# sure" in plain and bool(conflicts(plain)) == bool(our_word)
+    assert merge(base, windows(ours), theirs) == windows(plain)
+    assert merge(windows(base), ours, windows(theirs)) == plain
+
+
+def test_blocks_that_would_read_as_something_else_together_are_refused():
+    with pytest.raises(Refused, match="cannot be joined"):
+        merge(body(ONE), body(ONE, "```\nnever closed"), body(ONE, TWO))
+
+
+def test_a_merge_that_would_be_over_the_size_limit_says_so():
+    ours, theirs = (body(ONE, f"```\n{letter * 600_000}\n```") for letter in "ab")
+    with pytest.raises(Refused, match="both sides, the file is over the size limit"):
+        merge(body(ONE), ours, theirs)
