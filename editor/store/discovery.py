@@ -34,7 +34,8 @@ def wiki_root(repo: Repository, start: Path) -> Path | None:
         pyproject = folder / PYPROJECT
         if os.path.lexists(folder / SETTINGS_FILE):
             return folder
-        if pyproject.is_file() and declares_wiki(pyproject.read_bytes()):
+        is_own_file = pyproject.is_file() and not pyproject.is_symlink()
+        if is_own_file and declares_wiki(pyproject.read_bytes()):
             return folder
     return next((f for f in reversed(upwards) if (f / Settings().pages).is_dir()), None)
 

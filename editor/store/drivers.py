@@ -13,10 +13,11 @@ def register_drivers(repo: Repository) -> None:
     # -P, or a folder named `editor` in the wiki would be run in our place.
     ours = f"test -x {python} && exec {python} -P -m editor"
     settings = {
-        "merge.benchwiki.name": "benchwiki: merge pages by field and paragraph",
         "merge.benchwiki.driver": f"{ours.replace('%', '%%')} merge-driver --path=%P %O %A %B; "
         "git merge-file -L ours -L base -L theirs %A %O %B",
         "diff.benchwiki.textconv": f'show() {{ {ours} textconv "$1"; cat "$1"; }}; show',
+        # Last, because Git refuses to merge with a driver that has a name and no command.
+        "merge.benchwiki.name": "benchwiki: merge pages by field and paragraph",
     }
     for key, value in settings.items():
         repo.run("config", "--local", key, value)

@@ -1,24 +1,25 @@
 """Changing files of the wiki, with or without a commit. On failure all is put back."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
 
-from editor.errors import Refused, UsageError
-from editor.store.files import read_if_present, write_whole
-from editor.store.git import GitError, Repository, literal
+from editor.errors import BenchwikiError, Refused, UsageError
+from editor.store.files import read_if_present
+from editor.store.git import GitError, Repository, literal, split_nul
+from editor.store.interrupts import uninterrupted
 from editor.store.snapshot import WorkTree
+from editor.store.undo import Edit as Edit
+from editor.store.undo import Undo
 
 _UNFINISHED = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 _SET_IDENTITY = 'Run: git config user.name "Your Name"; git config user.email you@example.org'
-
-
-class Edit(NamedTuple):
-    path: str
-    old: bytes | None  # what it was made from; None for a new file
-    new: bytes
+_COMMIT_SETTINGS = (
+    # Housekeeping that detaches itself would outlive this command.
+    *("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"),
+    *("-c", "i18n.commitEncoding=UTF-8"),
+)
+_PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
 def git_user(repo: Repository) -> str:
@@ -56,69 +57,90 @@ def apply_edits(tree: WorkTree, edits: Sequence[Edit], message: str | None = Non
 
     The caller holds the lock of `exclusively`.
     """
-    repo = tree.repo
     targets = [tree.writable(edit.path) for edit in edits]
-    head = _head(repo) if message else None
-    written: list[tuple[Path, Edit]] = []
+    undo, commit = Undo(tree.repo.state_dir), _Commit(tree.repo)
     try:
         for target, edit in zip(targets, edits, strict=True):
             if read_if_present(target) != edit.old:
                 fix = "Nothing was changed. Look at the file, and try again."
                 raise Refused(f"{edit.path} changed while benchwiki was working on it", fix)
             if edit.new != edit.old:
-                written.append((target, edit))
-                write_whole(target, edit.new)
-        return _commit(repo, [tree.in_repo(e.path) for e in edits], message) if message else None
+                undo.write(target, edit)
+        return commit.make([tree.in_repo(e.path) for e in edits], message) if message else None
     except BaseException as error:
-        if message and not isinstance(error, UsageError | Refused) and _head(repo) != head:
-            raise  # interrupted once the commit was made, so it stands
-        notes = [note for target, edit in written if (note := _put_back(repo, target, edit))]
-        if isinstance(error, GitError):
-            detail = "\n".join([error.fix, *notes])
-            raise GitError(f"{error.message}, so the files were put back", detail) from None
+        with uninterrupted():
+            if commit.stands():
+                outcome, notes = " after it made the commit, which stands", commit.settle()
+            else:
+                outcome, notes = ", so the files were put back", undo.put_back() + commit.withdraw()
+        if isinstance(error, BenchwikiError):
+            error.message += outcome if isinstance(error, GitError) else ""
+            error.fix = "\n".join([error.fix, *notes])
         raise
+    finally:
+        undo.forget()
 
 
-def _head(repo: Repository) -> str:
-    return repo.line("rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1))
+class _Commit:
+    """A commit of some files only, which may fail or be interrupted at any point."""
 
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self._changed: list[str] = []
+        self._untracked: list[str] = []
+        self._before: str | None = None
 
-def _commit(repo: Repository, paths: list[str], message: str) -> str | None:
-    status = repo.uncommitted(os.path.commonpath(paths) or ".", ignored=True)
-    changed = [path for path in paths if path in status]
-    if not changed:
-        return None
-    untracked = [path for path in changed if status[path] in ("??", "!!")]
-    try:
-        if untracked:
-            _on_paths(repo, untracked, "add", "--intent-to-add")
-        # Housekeeping that detaches itself would outlive this command.
-        attached = ("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
+    def make(self, paths: list[str], message: str) -> str | None:
+        repo = self._repo
+        scope = os.path.commonpath(paths) or "."
+        status = repo.uncommitted(scope, ignored=True)
+        if unchanged := set(paths) - status.keys():
+            self._require_watched(unchanged, scope)
+        self._changed = [path for path in paths if path in status]
+        if not self._changed:
+            return None
+        self._before = self._in_head()
+        self._untracked = [path for path in self._changed if status[path] in ("??", "!!")]
+        if self._untracked:
+            self._on_paths(self._untracked, "add", "--intent-to-add")
         options = ("--only", "--quiet", "--cleanup=whitespace", f"--message={message}")
-        _on_paths(repo, changed, *attached, "commit", *options)
-    except BaseException:
-        if untracked:
-            with suppress(GitError):
-                _on_paths(repo, untracked, "reset", "--quiet")
-        raise
-    return _head(repo)
+        self._on_paths(self._changed, *_COMMIT_SETTINGS, "commit", *options)
+        return repo.line("rev-parse", "HEAD")
+
+    def stands(self) -> bool:
+        """Git's exit status does not tell, nor does HEAD, which someone else may have moved."""
+        return self._before is not None and self._in_head() != self._before
+
+    def settle(self) -> list[str]:
+        """Git moves the branch before it writes the index, and may have stopped in between."""
+        with suppress(GitError, OSError):
+            self._on_paths(self._changed, "reset", "--quiet")
+            return []
+        return ["The index may lag behind it. See: git status"]
+
+    def withdraw(self) -> list[str]:
+        with suppress(GitError, OSError):
+            if self._untracked:
+                removal = ("update-index", "--force-remove", "-z", "--stdin")
+                self._repo.run(*removal, stdin=_listing(self._untracked))
+            return []
+        return ["The index may still list the new files. See: git status"]
+
+    def _require_watched(self, paths: set[str], scope: str) -> None:
+        for entry in split_nul(self._repo.run("ls-files", "-vz", "--", literal(scope))):
+            mark, path = entry[0], entry[2:]
+            if path in paths and mark != "H":
+                flag = "--no-skip-worktree" if mark == "S" else "--no-assume-unchanged"
+                fix = f"Nothing was changed. Run: git update-index {flag} {path}"
+                raise UsageError(f"Git is told to overlook changes to {path}", fix)
+
+    def _in_head(self) -> str:
+        name = f"HEAD:{self._changed[0]}"
+        return self._repo.line("rev-parse", "--verify", "--quiet", name, ok=(0, 1))
+
+    def _on_paths(self, paths: list[str], *args: str) -> None:
+        self._repo.run(*args, *_PATHS_ON_STDIN, stdin=_listing(map(literal, paths)))
 
 
-def _on_paths(repo: Repository, paths: list[str], *args: str) -> None:
-    listing = os.fsencode("\0".join(map(literal, paths)))
-    repo.run(*args, "--pathspec-from-file=-", "--pathspec-file-nul", stdin=listing)
-
-
-def _put_back(repo: Repository, target: Path, edit: Edit) -> str:
-    """Restore one file. If a hook or a person changed it meanwhile, keep that version too."""
-    note = ""
-    present = read_if_present(target)
-    if present is not None and present not in (edit.old, edit.new):
-        rescued = repo.state_dir / "rescued" / target.name
-        write_whole(rescued, present)
-        note = f"{edit.path} was edited during the commit; that version is kept as {rescued}"
-    if edit.old is None:
-        target.unlink(missing_ok=True)
-    elif present != edit.old:
-        write_whole(target, edit.old)
-    return note
+def _listing(paths: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{path}\0" for path in paths))

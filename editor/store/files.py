@@ -11,6 +11,7 @@ from editor.store.git import Repository
 from editor.text import MAX_BYTES
 
 LOCK_WAIT_SECONDS = 120
+_HELD_LOCK = "BENCHWIKI_HELD_LOCK"
 
 
 def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -53,15 +54,19 @@ def cannot_write(path: Path, error: OSError) -> UsageError:
 
 
 @contextmanager
-def exclusively(repo: Repository) -> Iterator[None]:
-    """One writer at a time. The system drops the lock when its holder dies."""
+def exclusively(repo: Repository, subject: str = "pages") -> Iterator[None]:
+    """One writer of `subject` at a time. The system drops the lock when its holder dies."""
     from filelock import FileLock, Timeout
 
     repo.state_dir.mkdir(exist_ok=True)
+    lock = str(repo.state_dir / f"{subject}.lock")
+    # In a hook of the lock's holder, waiting is of no use: the holder waits for the hook.
+    patience = 0 if os.environ.get(_HELD_LOCK) == lock else LOCK_WAIT_SECONDS
     try:
-        held = FileLock(repo.state_dir / "lock").acquire(LOCK_WAIT_SECONDS, poll_interval=0.02)
+        held = FileLock(lock).acquire(patience, poll_interval=0.02)
     except Timeout:
         fix = "Let it finish, then try again."
         raise UsageError("another benchwiki is writing to this repository", fix) from None
     with held:
+        repo.set_environment(**{_HELD_LOCK: lock})
         yield

@@ -5,16 +5,24 @@ Everything goes through GitPython's command wrapper. Its own index and object re
 """
 
 import os
+import tempfile
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from subprocess import PIPE, Popen
 from types import ModuleType
-from typing import Any, NamedTuple, Self
+from typing import IO, Any, NamedTuple, Self
 
 from editor.errors import UsageError
+from editor.store.interrupts import uninterrupted
 from editor.text import MAX_BYTES, quoted
+
+_FIXED_ENVIRONMENT = {
+    **{f"GIT_{kind}_PATHSPECS": "0" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")},
+    # A replacement object would let one clone release other bytes than the next.
+    "GIT_NO_REPLACE_OBJECTS": "1",
+}
 
 
 class GitError(UsageError):
@@ -44,37 +52,68 @@ def _gitpython() -> ModuleType:
     return git
 
 
+def _discover(start: Path | str) -> Any:
+    git = _gitpython()
+    try:
+        return git.Repo(start, search_parent_directories=True, expand_vars=False)
+    except (git.InvalidGitRepositoryError, git.NoSuchPathError):
+        return None
+
+
+def _end(process: "Popen[bytes]") -> None:
+    with uninterrupted(), suppress(BrokenPipeError), process:
+        process.terminate()  # not `kill`: this way Git removes its lock files
+
+
+def _failure(args: tuple[str, ...], detail: str) -> GitError:
+    command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+    return GitError(f"git {command} failed", detail)
+
+
+def _in_a_file(data: bytes, args: tuple[str, ...]) -> IO[bytes]:
+    """Not in a pipe: if we were killed, Git would act on the part that had reached it."""
+    try:
+        with tempfile.TemporaryFile() as file:
+            file.write(data)
+            file.seek(0)
+            return open(os.dup(file.fileno()), "rb")
+    except OSError as error:
+        detail = f"A temporary file cannot be written: {error.strerror}. Free some space."
+        raise _failure(args, detail) from None
+
+
 class Git:
     """Git, run in one folder."""
 
     def __init__(self, folder: Path, env: dict[str, str] | None = None) -> None:
         self._command: Any = _gitpython().Git(folder)
-        # A replacement object would let one clone release other bytes than the next.
-        fixed = {"GIT_LITERAL_PATHSPECS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
-        self._command.update_environment(**fixed, **(env or {}))
+        self.set_environment(**_FIXED_ENVIRONMENT, **(env or {}))
 
-    def start(self, *args: str) -> "Popen[bytes]":
-        handle = self._command.execute(["git", *args], as_process=True, istream=PIPE)
+    def set_environment(self, **variables: str) -> None:
+        self._command.update_environment(**variables)
+
+    def start(self, *args: str, stdin: IO[bytes] | int = PIPE) -> "Popen[bytes]":
+        handle = self._command.execute(["git", *args], as_process=True, istream=stdin)
         process: Popen[bytes] = handle.proc
         handle.proc = None  # or GitPython would end the process along with its handle
         return process
 
     def attempt(self, *args: str, stdin: bytes = b"") -> Outcome:
-        with self.start(*args) as process:
-            try:
-                out, err = process.communicate(stdin)
-            except BaseException:
-                process.terminate()  # not `kill`: this way Git removes its lock files
-                process.wait()
-                raise
+        with ExitStack() as stack:
+            source = stack.enter_context(_in_a_file(stdin, args)) if stdin else PIPE
+            with uninterrupted():
+                process = self.start(*args, stdin=source)
+                stack.callback(_end, process)
+            out, err = process.communicate()
+        if process.returncode < 0:
+            raise _failure(args, f"It was ended by signal {-process.returncode}.")
         return Outcome(process.returncode, out, err.decode(errors="replace").strip())
 
     def run(self, *args: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
         status, out, complaint = self.attempt(*args, stdin=stdin)
         if status not in ok:
-            command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
             detail = complaint or out.decode(errors="replace").strip() or f"exit status {status}"
-            raise GitError(f"git {command} failed", detail)
+            raise _failure(args, detail)
         return out
 
     def line(self, *args: str, ok: Collection[int] = (0,)) -> str:
@@ -91,6 +130,7 @@ class Repository(Git):
             "GIT_WORK_TREE": top,
             "GIT_INDEX_FILE": git_dir / "index",
             "GIT_COMMON_DIR": common_dir,
+            "GIT_OBJECT_DIRECTORY": common_dir / "objects",
         }
         super().__init__(top, {name: str(ours[name]) for name in ours if name in os.environ})
         self.top, self.git_dir, self.common_dir = top, git_dir, common_dir
@@ -98,13 +138,14 @@ class Repository(Git):
 
     @classmethod
     def around(cls, folder: Path) -> Self | None:
-        git = _gitpython()
-        work_tree = os.environ.get("GIT_WORK_TREE")
-        is_apart = work_tree and folder.is_relative_to(Path(work_tree).resolve())
-        start = os.environ.get("GIT_DIR", folder) if is_apart else folder
-        try:
-            found = git.Repo(start, search_parent_directories=True, expand_vars=False)
-        except (git.InvalidGitRepositoryError, git.NoSuchPathError):
+        found = _discover(folder)
+        git_dir, work_tree = os.environ.get("GIT_DIR"), os.environ.get("GIT_WORK_TREE")
+        # A hook's GIT_WORK_TREE is ".", which is wrong once the hook has changed folder.
+        is_inside = work_tree and folder.is_relative_to(Path(work_tree).resolve())
+        named = _discover(git_dir) if git_dir and is_inside and os.path.exists(git_dir) else None
+        if named and not (found and os.path.samefile(found.git_dir, named.git_dir)):
+            found = named
+        if found is None:
             return None
         if found.working_tree_dir is None:
             raise UsageError("this repository has no working tree", "Run benchwiki in a clone.")
@@ -114,8 +155,7 @@ class Repository(Git):
     def close(self) -> None:
         batch, self._batch = self._batch, None
         if batch:
-            with suppress(BrokenPipeError), batch:
-                pass
+            _end(batch)  # closing its input is not enough: a forked worker may hold that open
 
     def config(self, key: str, kind: str = "") -> str:
         return self.line("config", *([f"--type={kind}"] if kind else []), "--get", key, ok=(0, 1))
@@ -149,7 +189,9 @@ class Repository(Git):
 
     def blob(self, object_id: str) -> bytes:
         """The content, cut off one byte past the size limit."""
-        self._batch = self._batch or self.start("cat-file", "--batch")
+        if self._batch is None:
+            with uninterrupted():
+                self._batch = self.start("cat-file", "--batch")
         requests, answers = self._batch.stdin, self._batch.stdout
         assert requests and answers
         with suppress(BrokenPipeError):

@@ -11,7 +11,7 @@ from editor.store.git import Repository, literal, split_nul
 _LOG = (
     *("log", "-z", "--topo-order", "--full-history", "--root", "--raw", "--no-abbrev"),
     *("-c", "--combined-all-paths", "--no-follow", "--no-relative", "--no-show-signature"),
-    *("--no-color", "--encoding=UTF-8", "--format=%H%x00%aN%x00%aI%x00%s"),
+    *("--no-color", "-O/dev/null", "--encoding=UTF-8", "--format=%H%x00%aN%x00%aI%x00%s"),
 )
 
 
@@ -108,7 +108,9 @@ def changed_files(
     scope = ["--", *map(literal, sorted(folders))]
     options = ("-z", "--name-status", "--find-renames", "--no-relative", "--no-color")
     revisions = [old, new] if new else [old]
-    stream = iter(split_nul(repo.run("--no-optional-locks", "diff", *options, *revisions, *scope)))
+    # Or a file that was only touched would count as changed.
+    diff = ("--no-optional-locks", "-c", "diff.autoRefreshIndex=true", "diff", "-O/dev/null")
+    stream = iter(split_nul(repo.run(*diff, *options, *revisions, *scope)))
     pairs: list[tuple[str | None, str | None]] = []
     for status in stream:
         path = next(stream)

@@ -4,11 +4,12 @@ import ctypes
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from editor.store.files import cannot_write
+from editor.store.interrupts import uninterrupted
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
@@ -23,39 +24,64 @@ def files_in(folder: Path) -> set[str]:
 
 
 @contextmanager
-def replacing(out: Path, files: Iterable[tuple[str, bytes]]) -> Iterator[None]:
-    """Put `files` in the place of `out`. If the block then fails, put the earlier ones back."""
-    spare = out.with_name(f".{out.name}.benchwiki")
+def replacing(
+    out: Path, files: Iterable[tuple[str, bytes]], is_final: Callable[[], bool]
+) -> Iterator[None]:
+    """Put `files` in the place of `out`.
+
+    If the block then fails, put the earlier ones back, unless `is_final` says that it is too late.
+    """
+    spare, aside = (out.with_name(f".{out.name}.{end}") for end in ("benchwiki", "earlier"))
+    is_swapped = False
     try:
-        shutil.rmtree(spare, ignore_errors=True)  # what a killed run left
+        if aside.is_dir() and not aside.is_symlink() and not out.exists():
+            aside.rename(out)  # a run was killed between its two renames
+        _remove(spare, aside)
+        spare.mkdir(parents=True)
         for name, data in files:
             (spare / name).parent.mkdir(parents=True, exist_ok=True)
             (spare / name).write_bytes(data)
-        _swap(spare, out)
-        try:
-            yield
-        except BaseException:
-            _swap(out, spare)
-            raise
-    except OSError as error:
-        raise cannot_write(out, error) from None
+        with uninterrupted():
+            earlier = _swap(spare, out, aside)
+            is_swapped = True
+        yield
+    except BaseException as error:
+        with uninterrupted():
+            if is_swapped and is_final():
+                raise
+            if is_swapped and earlier:
+                _swap(earlier, out, aside if earlier == spare else spare)
+            elif is_swapped:
+                out.rename(spare)
+        if isinstance(error, OSError):
+            raise cannot_write(out, error) from None
+        raise
     finally:
-        shutil.rmtree(spare, ignore_errors=True)
+        with uninterrupted():
+            _remove(spare, *([aside] if out.exists() else []))
 
 
-def _swap(source: Path, target: Path) -> None:
+def _remove(*folders: Path) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.unlink()  # a link in its place must not be followed
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _swap(source: Path, target: Path, aside: Path) -> Path | None:
+    """Returns where the former `target` now lies, if there was one."""
     if not target.exists():
         source.rename(target)
-    elif not _swapped_in_one_step(source, target):
-        aside = target.with_name(f".{target.name}.earlier")
-        shutil.rmtree(aside, ignore_errors=True)
-        target.rename(aside)
-        try:
-            source.rename(target)
-        except BaseException:
-            aside.rename(target)
-            raise
-        aside.rename(source)
+        return None
+    if _swapped_in_one_step(source, target):
+        return source
+    target.rename(aside)
+    try:
+        source.rename(target)
+    except OSError:
+        aside.rename(target)
+        raise
+    return aside
 
 
 def _swapped_in_one_step(one: Path, other: Path) -> bool:

@@ -37,17 +37,21 @@ def ancestry(repo: Repository, commit: str) -> list[str]:
     return repo.line("rev-list", "--topo-order", commit).split()
 
 
+def has_tag(repo: Repository, name: str) -> bool:
+    return not repo.attempt("show-ref", "--verify", "--quiet", f"refs/tags/{name}").status
+
+
 def require_can_tag(repo: Repository, name: str) -> None:
     if name.startswith("-") or repo.attempt("check-ref-format", f"refs/tags/{name}").status:
         raise UsageError(f"{quoted(name)} cannot be a tag's name", "Use one such as v2026.09.")
-    if name in all_tags(repo):
+    if has_tag(repo, name):
         raise Refused(f"the tag {name} exists, and a tag is never moved", "Choose another name.")
     require_identity(repo)
 
 
 def create_tag(repo: Repository, name: str, commit: str, message: str) -> None:
     # Without --annotate, so that tag.forceSignAnnotated applies as well as tag.gpgSign.
-    repo.run("tag", "--file=-", "--", name, commit, stdin=os.fsencode(message))
+    repo.run("tag", "--cleanup=whitespace", f"--message={message}", "--", name, commit)
 
 
 def check_signature(repo: Repository, tag: Tag) -> TagSignature:

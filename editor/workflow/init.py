@@ -35,7 +35,12 @@ def init(folder: str | os.PathLike[str] = ".", *, github: bool = False) -> Initi
             path = posixpath.relpath(".github/workflows/benchwiki.yml", wiki.prefix or ".")
             workflow = starter_file("workflow.yml").decode()
             wanted[path] = workflow.replace('"WIKI"', json.dumps(wiki.prefix or ".")).encode()
-        kept = [path for path in wanted if os.path.lexists(wiki.root / path)]
+        kept = [
+            path
+            for path in wanted
+            # A sparse checkout has files that are not on the disk.
+            if os.path.lexists(wiki.root / path) or view.snapshot.read(path) is not None
+        ]
         edits = [Edit(path, None, data) for path, data in wanted.items() if path not in kept]
         edits += _attributes(view)
         apply_edits(wiki.tree, edits)

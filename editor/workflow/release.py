@@ -14,7 +14,7 @@ from editor.settings import PYPROJECT, SETTINGS_FILE, StalePolicy
 from editor.store import clock
 from editor.store.files import exclusively, read_file, read_if_present, write_whole
 from editor.store.output import files_in, replacing
-from editor.store.tags import create_tag, require_can_tag
+from editor.store.tags import create_tag, has_tag, require_can_tag
 from editor.text import counted, listed
 from editor.workflow.building import Built, build_edition, require_publishable
 from editor.workflow.notes import Notes, find_baseline, release_notes
@@ -47,7 +47,7 @@ def release(
 ) -> Released:
     """Publish the last approved revision of each page in `ref`. The working tree plays no part."""
     build = Build(wiki.repo.commit_of(ref), clock.build_time(), as_of or today())
-    folder = (wiki.root / "release" if out is None else wiki.start / out).resolve()
+    folder = wiki.tree.writable("release") if out is None else (wiki.start / out).resolve()
     _require_replaceable(folder)
     if tag is not None:
         require_can_tag(wiki.repo, tag)
@@ -99,10 +99,13 @@ def save_notes(result: Released, markdown: str, path: Path | None = None) -> Pat
 
 def _publish(wiki: Wiki, edition: Edition, folder: Path) -> None:
     files = wiki.progress(edition.files(), len(edition.pages) + 3, "Writing records")
-    with exclusively(wiki.repo):
+    name = edition.options.tag
+    with exclusively(wiki.repo, "release"):
         _require_replaceable(folder)
-        with replacing(folder, files):
-            if name := edition.options.tag:
+        if name:
+            require_can_tag(wiki.repo, name)
+        with replacing(folder, files, is_final=lambda: not name or has_tag(wiki.repo, name)):
+            if name:
                 manifest = read_if_present(folder / MANIFEST) or b""
                 stamp = TagStamp.of(edition.build, edition.options, manifest)
                 create_tag(wiki.repo, name, edition.build.commit, stamp.message(name))
