@@ -5,6 +5,7 @@ import re
 import subprocess
 import tempfile
 import textwrap
+import unicodedata
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,7 +20,7 @@ NAMESPACE = "benchwiki-signoff"
 
 def _ssh_keygen(*args: str, message: str) -> "subprocess.CompletedProcess[bytes]":
     try:
-        return subprocess.run(
+        done = subprocess.run(
             ["ssh-keygen", *args, "-n", NAMESPACE],
             input=message.encode(),
             capture_output=True,
@@ -28,6 +29,9 @@ def _ssh_keygen(*args: str, message: str) -> "subprocess.CompletedProcess[bytes]
     except OSError:
         fix = "Install OpenSSH 8.7 or later: this wiki's sign-offs carry signatures."
         raise UsageError("ssh-keygen cannot be run", fix) from None
+    if done.returncode < 0:  # no verdict, and a release must not take it for one
+        raise UsageError(f"ssh-keygen was ended by signal {-done.returncode}", "Try again.")
+    return done
 
 
 def signing_key(repo: Repository) -> str:
@@ -54,16 +58,20 @@ def sign(repo: Repository, key: str, digest: str) -> str:
 
 class Verifier:
     def __init__(self, allowed_signers: str, cache_file: Path | None) -> None:
-        self._signers = allowed_signers.replace("\r\n", "\n").encode()
+        # OpenSSH compares names byte by byte, and those in sign-offs are in NFC.
+        self._signers = unicodedata.normalize("NFC", allowed_signers).replace("\r\n", "\n").encode()
+        self._refused: set[Stamp] = set()  # not in the cache: the fault may be this machine's
         self._cache = Cache(cache_file, self._signers)
 
     def key_of(self, stamp: Stamp) -> str | None:
         """The key's fingerprint, if it signed the digest and was listed for the name that day."""
         fingerprint: str | None = self._cache.find(_cache_key(stamp))
-        if fingerprint is None:
-            fingerprint = self._verify(stamp) or ""
-            self._cache.put(_cache_key(stamp), fingerprint)
-        return fingerprint or None
+        if fingerprint is None and stamp not in self._refused:
+            if fingerprint := self._verify(stamp):
+                self._cache.put(_cache_key(stamp), fingerprint)
+            else:
+                self._refused.add(stamp)
+        return fingerprint
 
     def check_ahead(self, stamps: Iterable[Stamp]) -> None:
         """Check a whole wiki's stamps side by side: each one is a process of its own."""

@@ -14,8 +14,9 @@ from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
 from editor.rules.summary import Summary, summarize_file
 from editor.signoff.retractions import Retractions
 from editor.store.history import changed_files
+from editor.store.snapshot import CommitSnapshot
 from editor.workflow.eligibility import dossier_of
-from editor.workflow.policy import Policy
+from editor.workflow.policy import Policy, require_same_root
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki, today
 
@@ -51,6 +52,7 @@ def check(
     if since is not None:
         target = wiki.repo.commit_of(since)
         base = wiki.at(wiki.repo.merge_base(target, wiki.repo.commit_of("HEAD")))
+        require_same_root(CommitSnapshot(wiki.repo, wiki.prefix, target), wiki.start, since)
         view = view.under(wiki.at(target).policy)
         findings += _changed_rules(base.policy, own_policy, since)
     summaries = view.summaries
@@ -88,6 +90,8 @@ def _judge_changes(
     view: View, base: View, ids: list[str], context: Context, require: Requirement | None
 ) -> dict[str, list[Finding]]:
     before, touched = _summaries_before(view, base)
+    signatures = view.policy.signatures_after(before.values(), context.as_of)
+    context = replace(context, signatures=signatures)
     context_before = replace(context, neighbours=Neighbours.among(before))
     judged = {}
     for page_id in ids:
@@ -96,7 +100,9 @@ def _judge_changes(
             if old is None or page_id in touched:
                 judged[page_id] = _judge(page, context, require)
         elif page_id in touched:
-            findings = assess(page, context).findings
+            is_signed_anew = signatures and page.signoffs != old.signoffs
+            is_forged = is_signed_anew and assess(page, context).state is State.UNBOUND
+            findings = _judge(page, context, require if is_forged else None)
             judged[page_id] = list(map(_softened, findings)) if _is_adopted(old, page) else findings
         elif touched:
             known = set(assess(page, context_before).findings)

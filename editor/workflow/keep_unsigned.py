@@ -8,6 +8,7 @@ from editor.signoff.stamps import Signoffs
 from editor.store.edits import Edit, apply_edits
 from editor.store.files import exclusively
 from editor.workflow.approvals import ReviewLost, is_as_reviewed, last_approval
+from editor.workflow.policy import Policy
 from editor.workflow.wiki import Wiki
 
 
@@ -22,6 +23,10 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
         view = wiki.working()
         committed = wiki.at(wiki.repo.commit_of("HEAD")).under(view.policy)
         history = committed.history()
+        before = Policy(committed.snapshot)
+        path = view.settings.unsigned_signoffs
+        # Once signatures are required the list may only shrink, or a forgery would get onto it.
+        is_closed = before.settings.signers and committed.snapshot.read(path) is not None
         pages: dict[str, list[Signoffs]] = {}
         labels: dict[str, str] = {}
         for page_id, page in committed.summaries.items():
@@ -32,10 +37,10 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
                     found.append(old.signoffs)
             for signoffs in found:
                 stamps = (stamp for _, stamp in signoffs.present() if not stamp.signature)
-                if unsigned := {stamp.digest: page_id for stamp in stamps if stamp.digest}:
+                digests = (s.digest for s in stamps if not is_closed or s.digest in before.unsigned)
+                if unsigned := dict.fromkeys(filter(None, digests), page_id):
                     pages.setdefault(page_id, []).append(signoffs)
                     labels |= unsigned
-        path = view.settings.unsigned_signoffs
         new = unsigned_text(labels).encode()
         apply_edits(wiki.tree, [Edit(path, view.snapshot.read(path), new)])
     return KeptUnsigned(path, pages)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from editor.errors import UsageError
@@ -15,7 +16,9 @@ from editor.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki, r
 from editor.signoff.people import People
 from editor.signoff.retractions import Retractions, read_retractions
 from editor.signoff.signatures import SignaturePolicy, read_unsigned
-from editor.store.snapshot import Snapshot, WorkTree
+from editor.signoff.stamps import Stamp
+from editor.store.discovery import prefix_of
+from editor.store.snapshot import CommitSnapshot, Snapshot, WorkTree
 from editor.text import decode, did_you_mean, quoted
 
 if TYPE_CHECKING:
@@ -56,6 +59,21 @@ class Policy:
             return None
         return SignaturePolicy(self._verifier.key_of, self.unsigned)
 
+    def signatures_after(self, pages: Iterable[Summary], day: date) -> SignaturePolicy | None:
+        """A sign-off that `pages` lack needs a key that is still valid on `day`.
+
+        Its own date is only its signer's word, so a retired key could back-date it.
+        """
+        if not (policy := self.signatures):
+            return None
+        known = {stamp for page in pages for _, stamp in page.signoffs.present()}
+
+        def key_of(stamp: Stamp) -> str | None:
+            is_current = stamp in known or policy.key_of(stamp._replace(date=day.isoformat()))
+            return policy.key_of(stamp) if is_current else None
+
+        return policy._replace(key_of=key_of)
+
     @cached_property
     def unsigned(self) -> frozenset[str]:
         path = self.settings.unsigned_signoffs
@@ -88,6 +106,21 @@ class Policy:
         is_working = isinstance(self.snapshot, WorkTree)
         cache = self.snapshot.repo.state_dir / "signatures.json" if is_working else None
         return Verifier(decode(data, path), cache)
+
+
+def require_same_root(then: CommitSnapshot, start: Path, revision: str) -> None:
+    """Or a branch could escape the rules of `revision` by moving the settings file."""
+    repo = then.repo
+    for folder in (each for each in (start, *start.parents) if each.is_relative_to(repo.top)):
+        prefix = prefix_of(repo, folder)
+        snapshot = then if prefix == then.prefix else CommitSnapshot(repo, prefix, then.commit)
+        if path := Policy(snapshot).settings_file:
+            if snapshot is then:
+                return
+            raise UsageError(
+                f"the wiki has moved: in {revision} its settings are {prefix}{path}",
+                "A maintainer should look at the move, and check it without --since.",
+            )
 
 
 def _misnamed(settings: Settings) -> Iterator[tuple[str, str]]:
