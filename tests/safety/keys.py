@@ -1,0 +1,38 @@
+"""Throwaway SSH keys, and an agent of the test's own."""
+
+import subprocess
+
+
+class Keys:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self._monkeypatch, self._agent = folder, monkeypatch, None
+        folder.mkdir()
+
+    def file(self, owner):
+        path = self.folder / owner
+        if not path.with_suffix(".pub").exists():
+            command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "key", "-f", path]
+            subprocess.run(command, check=True)
+        return path
+
+    def public(self, owner):
+        return self.file(owner).with_suffix(".pub").read_text().strip()
+
+    def line(self, owner, name=None, options=""):
+        """The key's line in an allowed-signers file."""
+        return f'"{name or owner}" {options} {self.public(owner)}\n'
+
+    def move_to_agent(self, owner):
+        # A relative path, because a socket's path may have little over 100 bytes.
+        self._agent = subprocess.Popen(
+            ["ssh-agent", "-D", "-a", "agent"], cwd=self.folder, stdout=subprocess.PIPE
+        )
+        assert self._agent.stdout.readline()
+        self._monkeypatch.setenv("SSH_AUTH_SOCK", "../keys/agent")
+        subprocess.run(["ssh-add", "-q", self.file(owner)], cwd=self.folder, check=True)
+        self.file(owner).unlink()
+
+    def close(self):
+        if self._agent:
+            self._agent.terminate()
+            self._agent.communicate()
