@@ -1,6 +1,8 @@
 """A page's text cut into front matter and body, with every byte accounted for."""
 
 import re
+from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 from editor.errors import Unreadable
@@ -31,11 +33,17 @@ class Document(NamedTuple):
         return body + "\n" if body and not body.endswith("\n") else body
 
     def place_in_front(self, offset: int) -> Place:
-        line, column = Place.at(self.front, offset)
-        return Place(line + self.opening.count("\n"), column)
+        starts = _line_starts(self.front)
+        line = bisect_right(starts, offset)
+        return Place(line + self.opening.count("\n"), offset - starts[line - 1] + 1)
 
     def place_in_body(self, line_index: int, column: int = 1) -> Place:
         return Place(self.opening.count("\n") + self.front.count("\n") + 2 + line_index, column)
+
+
+@lru_cache(maxsize=1)  # a page with thousands of sources asks for the place of each
+def _line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text))]
 
 
 def has_front_matter(text: str) -> bool:
