@@ -41,8 +41,22 @@ class BodyMerge:
         for key, _ in self._orphans(loser, winner):
             if key not in winner.blocks:
                 chosen[key] = None
-        order = dict.fromkeys(self._order(theirs_win))
-        return [block for key in order if (block := chosen.get(key))]
+        ordered = {key: block for key in self._order(theirs_win) if (block := chosen.get(key))}
+        return list(self._with_tables_whole(ordered, winner, loser))
+
+    def _with_tables_whole(
+        self, ordered: dict[Key, Chosen], winner: Outline, loser: Outline
+    ) -> Iterator[Chosen]:
+        """Each row below its own header. One whose header lost a conflict is part of that."""
+        rows: dict[Key | None, list[Chosen]] = defaultdict(list)
+        for key, block in ordered.items():
+            if block.node[0] == "row":
+                was, first, second = (each.header(key) for each in (self._base, winner, loser))
+                is_losers = first is None or (first == was and second in ordered)
+                rows[second if is_losers else first].append(block)
+        for key, block in ordered.items():
+            if block.node[0] != "row":
+                yield from (block, *rows[key])
 
     def _choose(self, key: Key, winner: Outline, loser: Outline) -> Chosen | None:
         if winner.node(key) == loser.node(key):

@@ -57,7 +57,11 @@ class FieldMerge:
         was, mine, other = (_normal(side, spec) for side in (base, ours, theirs))
         if other in (was, mine):
             return ours
-        if isinstance(ours, dict) and isinstance(theirs, dict):
+        if (
+            isinstance(ours, dict)
+            and isinstance(theirs, dict)
+            and (spec or _only_adds(base, ours, theirs))
+        ):
             base = base if isinstance(base, dict) else _defaults(spec)
             return self._group(path, spec.members if spec else {}, base, ours, theirs)
         if isinstance(ours, list) and isinstance(theirs, list):
@@ -132,6 +136,15 @@ class FieldMerge:
 def _normal(value: Any, spec: FieldSpec | None) -> str:
     normal = normal_value(value, spec)
     return canonical_json(None if is_empty(normal) else normal)
+
+
+def _only_adds(base: Any, *sides: dict[str, Any]) -> bool:
+    """In a wiki's own field a key counts even when empty, so emptying it would not remove it."""
+    had = base.keys() if isinstance(base, dict) else set()
+    return all(
+        had <= side.keys() and not any(is_empty(side[k]) for k in side.keys() - had)
+        for side in sides
+    )
 
 
 def _differ(one: Any, other: Any, spec: FieldSpec | None) -> bool:

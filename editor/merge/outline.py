@@ -45,6 +45,9 @@ class Outline:
     def node(self, key: Key) -> Node | None:
         return self.blocks[key].node if key in self.blocks else None
 
+    def header(self, key: Key) -> Key | None:
+        return self.owners[key].header if key in self.owners else None
+
     def homes(self, sections: Collection[Key]) -> dict[Key, Key | None]:
         """For each other block, the one of these headings that it lies below."""
         homes: dict[Key, Key | None] = {}

@@ -34,6 +34,11 @@ def opens_section(node: Node) -> bool:
     return node[:2] == ("heading", 2)
 
 
+def _can_become(one: Node, other: Node) -> bool:
+    """Part of a table cannot stand on its own, so it is never an edit of another kind of block."""
+    return bool(one[0] == other[0]) or not {one[0], other[0]} & {"header", "row"}
+
+
 def item_keys(items: Iterable[Any], spec: FieldSpec | None) -> list[str]:
     """What identifies each item of an unordered list: a source's URL, a tag's own text."""
     if not (spec and spec.identity):
@@ -143,7 +148,8 @@ class Matching:
                 if (score := likeness(own, new_words[j])) >= threshold:
                     candidates.append((-score, i, j))
         for _, i, j in sorted(candidates):
-            if i not in self.to_new and j not in self.to_old:
+            is_free = i not in self.to_new and j not in self.to_old
+            if is_free and _can_become(self.old[i], self.new[j]):
                 self._pair(i, j)
 
     def _pair_by_place(self, lefts: range, rights: range) -> list[int]:
@@ -157,6 +163,8 @@ class Matching:
                 one, other = self.old[i], self.new[j]
                 is_lone_heading = len(gone) == len(come) == 1 and one[0] == other[0]
                 if (opens_section(one) or opens_section(other)) and not is_lone_heading:
+                    break
+                if not _can_become(one, other):
                     break
                 self._pair(i, j)
                 stayed.append(i)

@@ -224,6 +224,12 @@ BODIES_THAT_MERGE = {
         [TABLE.replace("7473", "7500").replace("1319", "1320") + ROW],
     ),
     "a row stays with its table": ([TABLE], [TABLE, ONE], [TABLE + ROW], [TABLE + ROW, ONE]),
+    "a paragraph is no edit of the row that it replaces": (
+        [TABLE + ROW],
+        [TABLE, ONE],
+        [TABLE + ROW + "| more | 1 |"],
+        [TABLE + "| more | 1 |", ONE],
+    ),
     "a row follows its table": (
         ["## A", TABLE, ONE, "## B", TWO],
         ["## A", ONE, "## B", TWO, TABLE],
@@ -274,6 +280,12 @@ BODIES_THAT_CONFLICT = {
     "one cell set twice": ([TABLE], [TABLE.replace("1319", "1")], [TABLE.replace("1319", "2")]),
     "a row added to a deleted table": ([ONE, TABLE], [ONE], [ONE, TABLE + ROW]),
     "a row edited in a deleted table": ([ONE, TABLE], [ONE], [ONE, TABLE.replace("1319", "2")]),
+    "a paragraph edited and made a table": ([ONE], [changed(ONE)], [TABLE]),
+    "a table rewritten and replaced": (
+        [TABLE],
+        [ONE, "| a | b |\n|---|---|\n| train | 1 |"],
+        [TWO, "## A", TABLE + ROW],
+    ),
     "written in a deleted section": (
         ["## A", ONE, "## B", TWO],
         ["## A", ONE],
@@ -295,7 +307,9 @@ def test_bodies_that_conflict(story):
         merged = merge(base, ours, theirs)
         assert conflicts(merged)
         for side, text in (("ours", ours), ("theirs", theirs)):
-            assert set(meaning(resolved(merged, side)).body) <= set(meaning(text).body)
+            kept = set(meaning(resolved(merged, side)).body)
+            assert set(meaning(text).body) - set(meaning(base).body) <= kept
+        assert meaning(resolved(merged, "ours")) != meaning(resolved(merged, "theirs"))
 
 
 def test_markers_stand_around_the_one_whole_paragraph():

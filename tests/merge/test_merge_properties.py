@@ -98,12 +98,12 @@ def test_a_conflict_resolves_to_either_side_with_the_other_edits_kept(data):
 
 
 @given(st.data())
-def test_unrelated_pages_merge_or_conflict_without_inventing_a_block(data):
+def test_unrelated_pages_merge_or_conflict_without_losing_or_inventing_a_block(data):
     texts = [data.draw(layouts(data.draw(pages()))) for _ in range(3)]
     merged = merge(*texts).data.decode()
-    written = {node for text in texts[1:] for node in meaning(text).body}
-    for side in ("ours", "theirs"):
-        assert set(meaning(resolved(merged, side)).body) <= written
+    base, ours, theirs = (set(meaning(text).body) for text in texts)
+    for side, own in (("ours", ours), ("theirs", theirs)):
+        assert own - base <= set(meaning(resolved(merged, side)).body) <= ours | theirs
 
 
 _SCRAPS = (
