@@ -10,7 +10,7 @@ from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import PIPE, Popen, TimeoutExpired
 from types import ModuleType
 from typing import IO, Any, NamedTuple, Self
 
@@ -18,11 +18,18 @@ from editor.errors import UsageError
 from editor.store.interrupts import uninterrupted
 from editor.text import MAX_BYTES, quoted
 
+# A signal that meets Git just as it takes a lock leaves the lock behind, so quick jobs may finish.
+_GRACE_SECONDS = 1
 _FIXED_ENVIRONMENT = {
     **{f"GIT_{kind}_PATHSPECS": "0" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")},
     # A replacement object would let one clone release other bytes than the next.
     "GIT_NO_REPLACE_OBJECTS": "1",
 }
+# Or Git would keep the whole pack mapped, and 96 MB of delta bases beside it.
+_MODEST_MEMORY = (
+    *("-c", "core.packedGitLimit=48m", "-c", "core.packedGitWindowSize=4m"),
+    *("-c", "core.deltaBaseCacheLimit=24m"),
+)
 
 
 class GitError(UsageError):
@@ -60,8 +67,10 @@ def _discover(start: Path | str) -> Any:
         return None
 
 
-def _end(process: "Popen[bytes]") -> None:
+def _end(process: "Popen[bytes]", grace: float = 0) -> None:
     with uninterrupted(), suppress(BrokenPipeError), process:
+        with suppress(TimeoutExpired):
+            process.wait(grace)
         process.terminate()  # not `kill`: this way Git removes its lock files
 
 
@@ -103,7 +112,7 @@ class Git:
             source = stack.enter_context(_in_a_file(stdin, args)) if stdin else PIPE
             with uninterrupted():
                 process = self.start(*args, stdin=source)
-                stack.callback(_end, process)
+                stack.callback(_end, process, _GRACE_SECONDS)
             out, err = process.communicate()
         if process.returncode < 0:
             raise _failure(args, f"It was ended by signal {-process.returncode}.")
@@ -191,7 +200,7 @@ class Repository(Git):
         """The content, cut off one byte past the size limit."""
         if self._batch is None:
             with uninterrupted():
-                self._batch = self.start("cat-file", "--batch")
+                self._batch = self.start(*_MODEST_MEMORY, "cat-file", "--batch")
         requests, answers = self._batch.stdin, self._batch.stdout
         assert requests and answers
         with suppress(BrokenPipeError):

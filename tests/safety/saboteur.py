@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 import traceback
+from concurrent.futures import Future
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -61,13 +62,13 @@ class _Fuse:
         if event == "open":
             is_by_name = not isinstance(details[0], int)
             if is_by_name and details[2] & (os.O_WRONLY | os.O_RDWR) and details[0] != os.devnull:
-                self._step(event, details[0])
+                self.step(event, details[0])
         elif event in _WRITES or event in ("started", "ended"):
-            self._step(event, details[0])
+            self.step(event, details[0])
         elif event == "subprocess.Popen":
-            self._step("start", details[1])
+            self.step("start", details[1])
 
-    def _step(self, event, subject):
+    def step(self, event, subject):
         os.write(self._log, f"{event} {str(subject)[-100:]!r}\n".encode())
         self._left -= 1
         if self._left == -1:
@@ -107,7 +108,6 @@ def _announce_unaudited_steps():
 def _be_the_command(request, output, log):
     from editor.cli.main import main
     from editor.store import clock
-    from editor.workflow import building
 
     folder, environment, moment, arguments, fault, step = request
     os.setsid()
@@ -122,7 +122,8 @@ def _be_the_command(request, output, log):
     clock.now = lambda: datetime.fromisoformat(moment)
     _announce_unaudited_steps()
     if step == AMID_THE_CARDS:
-        building.Coverage = lambda cards: (next(cards), _Fuse(fault, 0, log).hear("fsync", [""]))
+        fuse, result = _Fuse(fault, 0, log), Future.result
+        Future.result = lambda future: (result(future), fuse.step("result", ""))[0]
     else:
         sys.addaudithook(_Fuse(fault, step, log).hear)
     try:

@@ -113,7 +113,9 @@ def test_a_commit_stands_when_git_dies_right_after_making_it(busy):
 
 @pytest.mark.parametrize("name", ["INT", "TERM"])
 def test_an_interrupt_ends_git_while_its_hook_hangs(busy, saboteur, name):
-    busy.hook("pre-commit", f"kill -{name} {BENCHWIKI}; while kill -0 $PPID; do sleep 0.05; done 2>&-")
+    busy.hook(
+        "pre-commit", f"kill -{name} {BENCHWIKI}; while kill -0 $PPID; do sleep 0.05; done 2>&-"
+    )
     before = state(busy)
     assert saboteur.run(busy, ["research", "sums", "quiz"]).exit_code == 130
     assert state(busy) == before
