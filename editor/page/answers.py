@@ -67,6 +67,15 @@ class Answers:
         except BadValue as error:
             raise UsageError(f"{field} {error.message}", error.fix) from None
 
+    def require_whole_items(self) -> None:
+        for path, items in self.by_path.items():
+            if (spec := spec_at(path)) and spec.identity:
+                for index, item in enumerate(items):
+                    if not item[spec.identity]:
+                        name = f"{spec.name}[{index}]"
+                        fix = f"Give it: --set {name}.{spec.identity}=VALUE"
+                        raise UsageError(f"{name} has no {spec.identity}", fix)
+
     def _spec(self, field: str, path: FieldPath) -> FieldSpec:
         if path[:1] == ("freshness",):
             fix = "Sign-offs are written by `benchwiki research` and `benchwiki review`."
@@ -93,6 +102,8 @@ class Answers:
     def _add_parts(self, spec: FieldSpec, index: int | None, typed: object) -> None:
         if isinstance(typed, str) and typed.lstrip().startswith(("{", "[")):
             typed = _structure(typed)
+        elif isinstance(typed, str) and spec.identity:
+            typed = re.split(r",\s*(?=https?://)" if spec.identity == "url" else ",", typed)
         if spec.is_list:
             self.by_path.setdefault(spec.path, [])
         for item in values.as_list(typed):
@@ -127,4 +138,4 @@ def _untyped(typed: object) -> object:
         return typed
     if typed.lstrip().startswith(("{", "[")):
         return _structure(typed)
-    return typed_as_json(Scalar(0, 0, values.text(typed).strip(), ""))
+    return typed_as_json(Scalar(0, 0, values.text(typed).strip(), ""), keep_spelling=True)

@@ -45,8 +45,12 @@ def normal_value(value: Any, spec: FieldSpec | None) -> Any:
         return tidy(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
+    if isinstance(value, dict) and spec:
+        return _normal_group(value, spec.members)
     if isinstance(value, dict):
-        return _normal_group(value, spec.members if spec else {})
+        # No schema chose these keys, so they are published words even where their value is empty.
+        normals = ((name, normal_value(item, None)) for name, item in value.items())
+        return {name: None if _is_blank(normal) else normal for name, normal in normals}
     if isinstance(value, list):
         items = [normal for item in value if not _is_blank(normal := normal_value(item, spec))]
         if len(items) < 2 or (spec and spec.has(Trait.ORDERED)):

@@ -88,7 +88,7 @@ def _take_extras(
         holder = data if len(path) == 1 else data.get(path[0])
         if isinstance(holder, dict) and (node := yamltree.find(root, path)):
             holder.pop(path[-1], None)
-            extras[path] = typed_as_json(node)
+            extras[path] = typed_as_json(node, keep_spelling=True)
     return extras
 
 

@@ -40,7 +40,13 @@ def log_json(story: "Story") -> dict[str, Any]:
         | page_diff_json(page)
         for commit, page in story.entries
     ]
-    return {"id": story.id, "field": story.field, "entries": entries, "shallow": story.is_cut_off}
+    return {
+        "id": story.id,
+        "field": story.field,
+        "entries": entries,
+        "shallow": story.is_cut_off,
+        "retractions": [entry._asdict() for entry in story.retractions],
+    }
 
 
 def _change(change: Change) -> dict[str, Any]:

@@ -96,5 +96,7 @@ def log_text(story: "Story", width: int) -> Iterator[Line]:
         yield from (*page_lines(page, width), "")
     about = f"{story.field} of {story.id}" if story.field else story.id
     yield f"{counted(len(story.entries), 'commit')} changed {about}."
+    for entry in story.retractions:
+        yield Span(f"Retracted by {entry.name} on {entry.date}: {entry.reason}", "yellow")
     if story.is_cut_off:
         yield "This shallow clone lacks the earlier history. Fetch it: git fetch --unshallow"

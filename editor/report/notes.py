@@ -20,6 +20,8 @@ def _parts(notes: Notes) -> Iterator[str]:
     yield f"Built from {code(build.commit)}, with eligibility as of {build.as_of}. {since}"
     if notes.added:
         yield from (f"## Added ({len(notes.added):,})", ", ".join(map(code, notes.added)))
+    if reviewed := notes.first_reviewed:
+        yield from (f"## Now reviewed ({len(reviewed):,})", ", ".join(map(code, reviewed)))
     if notes.withdrawn:
         yield f"## Withdrawn ({len(notes.withdrawn):,})"
         yield "\n".join(f"- {code(name)}: {escape(reason)}" for name, reason in notes.withdrawn)
@@ -30,7 +32,8 @@ def _parts(notes: Notes) -> Iterator[str]:
         yield "\n".join([heading_row("Page", "Score", "Before", "Now"), *map(_score, notes.scores)])
     if notes.dispositions:
         yield from ("## Dispositions", "\n".join(map(_disposition, notes.dispositions)))
-    if not (notes.added or notes.withdrawn or notes.changed or notes.scores or notes.dispositions):
+    pages = notes.added or notes.first_reviewed or notes.withdrawn or notes.changed
+    if not (pages or notes.scores or notes.dispositions):
         yield "No page, score or disposition changed."
 
 

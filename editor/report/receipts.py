@@ -104,7 +104,8 @@ def retracted_text(result: Retracted) -> Iterator[Line]:
     entry = result.entry
     barred = f": {result.path} now bars {counted(len(entry.digests), 'sign-off')}"
     yield [Span("Retracted ", "green"), entry.page, barred, _commit(result.commit)]
-    yield "Next: benchwiki release, which will leave the page out."
+    first = "" if result.commit else f"commit {result.path}, then "
+    yield f"Next: {first}benchwiki release, which will leave the page out."
     yield f"To bring it back, correct it, then: benchwiki research {entry.page}"
 
 

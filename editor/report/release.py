@@ -65,8 +65,11 @@ def verify_text(result: Verified, width: int) -> Iterator[Line]:
     for problem in result.problems:
         yield [Span("problem: ", "red"), problem]
     source = f"commit {result.build.commit} as of {result.build.as_of}"
-    if not result.is_sound:
+    if result.differences:
         yield Span(f"This is not the release of {source}.", "bold")
+    elif result.problems:
+        yield Span(f"Not verified, though the files are those of {source}.", "bold")
+    if not result.is_sound:
         return
     yield [Span("Verified. ", "green"), f"All {result.files:,} files are those of {source}."]
     if result.tag:

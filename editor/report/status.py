@@ -63,6 +63,8 @@ def status_text(desk: Desk) -> Iterator[Line]:
     yield Span(summary(desk), "bold")
     if not desk.evidence_is_sound:
         yield "The evidence has errors, so no disposition is shown. See: benchwiki check"
+    if not desk.context.signatures and any(page.state is State.UNBOUND for page in desk.pages):
+        yield "To keep typed sign-offs instead of signing anew, see: benchwiki adopt --dry-run"
     if not desk.total:
         yield "Start one: benchwiki new-page"
     if not desk.pages:

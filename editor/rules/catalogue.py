@@ -29,7 +29,8 @@ _READING = {
     "record": "A record is JSON with a `page` and a `body`.",
     "template": "A page template can be filled in.",
     "unknown-kind": "A file given to `new-page --from` is of a kind that it can read.",
-    "model-card": "At release, a model card's front matter can be read.",
+    "model-card": "A model card's front matter can be read. `release` checks all cards, "
+    "`check --since` those that changed.",
 }
 REQUIRED_STATE = Rule(
     "required-state", Level.ERROR, "With `check --require`, a page has reached that state."

@@ -10,7 +10,7 @@ from editor.store.git import Git, Repository
 
 def existing_folder(folder: str | os.PathLike[str]) -> Path:
     if not os.path.isdir(folder):
-        raise UsageError(f"there is no folder {os.fspath(folder)}", "Check the path, or create it.")
+        raise UsageError(f"there is no folder {os.fspath(folder)}", "Check the path.")
     return Path(folder).resolve()
 
 

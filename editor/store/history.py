@@ -64,9 +64,27 @@ class History:
         """The newest revision that wrote `version`, of those that come after the given order."""
         return next((r for r in self._by_version.get(version, ()) if r.order > after), None)
 
+    def before(self, revision: Revision) -> list[Revision]:
+        """Its parents; for a file that was deleted and restored, what it was before that."""
+        if revision.parents:
+            return [r for parent in revision.parents if (r := self.origin(parent, revision.order))]
+        versions = self.every_version(revision.version.path)
+        return sorted(r for version in versions if (r := self.origin(version, revision.order)))[:1]
+
     def every_version(self, path: str) -> list[Version]:
         """All that `path` has held, on side branches and before a deletion too."""
-        return [version for version in self._by_version if version.path == path]
+        return self._by_path.get(path, [])
+
+    @cached_property
+    def with_renames(self) -> "History":
+        return History(self.repo, self.tip)
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Version]]:
+        versions: dict[str, list[Version]] = {}
+        for version in self._by_version:
+            versions.setdefault(version.path, []).append(version)
+        return versions
 
     def is_cut_off(self, revision: Revision) -> bool:
         return revision.commit.id in self.repo.shallow_edges

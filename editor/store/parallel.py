@@ -1,5 +1,6 @@
 """Spreading pure work over the machine's cores."""
 
+import gc
 import os
 import signal
 import sys
@@ -57,5 +58,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # a collection would touch, and so copy, all that is shared with the parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

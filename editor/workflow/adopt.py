@@ -1,8 +1,7 @@
 """`adopt`: binding typed sign-offs to the page as it stood when they were typed."""
 
-from collections.abc import Callable
 from enum import StrEnum, auto
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from editor.errors import Refused, Unreadable
@@ -17,9 +16,12 @@ from editor.store.files import exclusively
 from editor.store.git import needs_history
 from editor.store.history import History, Revision
 from editor.store.parallel import map_on_all_cores
-from editor.workflow.approvals import signoffs_in
+from editor.workflow.provenance import Provenance
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki, today
+
+# A failure puts back one such batch. The earlier ones stand, and a second run does the rest.
+_PAGES_AT_A_TIME = 1000
 
 
 class Bound(StrEnum):
@@ -69,14 +71,16 @@ def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
                 skipped[plan.page.id] = result
             else:
                 pages.append(result[0])
-                edits.append(result[1])
-        if not dry_run:
-            apply_edits(wiki.tree, edits)
+                edits += [] if dry_run else [result[1]]
+            if len(edits) == _PAGES_AT_A_TIME:
+                apply_edits(wiki.tree, edits)
+                edits = []
+        apply_edits(wiki.tree, edits)
     return Adopted(pages, dict(sorted(skipped.items())), dry_run)
 
 
 def _plans(view: View, committed: View) -> tuple[list[_Plan], dict[str, str]]:
-    context, history = view.context(today()), committed.history(renames=True)
+    context, history = view.context(today()), committed.history().with_renames
     plans, skipped = [], {}
     summaries = view.summaries.values()
     for page in view.progress(summaries, len(summaries), "Reading history"):
@@ -92,48 +96,22 @@ def _plans(view: View, committed: View) -> tuple[list[_Plan], dict[str, str]]:
 
 
 def _plan(page: Summary, committed: View, history: History) -> _Plan | None:
-    signoffs_at = cache(lambda revision: signoffs_in(history.repo.blob(revision.version.blob)))
-    newest = history.origin(committed.version(page.id))
-    typed_at = {
-        role: newest and _typed_at(role, stamp, newest, history, signoffs_at)
-        for role, stamp in page.signoffs.present()
-    }
-    research, review = typed_at[Role.RESEARCH], typed_at.get(Role.REVIEW)
-    if not research or not all(typed_at.values()):
+    if not (newest := history.origin(committed.version(page.id))):
         return None
+    provenance = Provenance(history, newest)
+    carriers = {role: provenance.carriers(role, stamp) for role, stamp in page.signoffs.present()}
+    if not all(carriers.values()):
+        return None
+    research, review = carriers[Role.RESEARCH], carriers.get(Role.REVIEW)
     if not review:
-        return _Plan(page, Bound.RESEARCH, research)
-    when_reviewed = signoffs_at(review)
-    saw_this_research = (
-        when_reviewed and when_reviewed.research.typed == page.signoffs.research.typed
-    )
-    if saw_this_research and research.order >= review.order:
-        return _Plan(page, Bound.BOTH, review)
-    return _Plan(page, Bound.RESEARCH_OVER_REVIEW, research)
-
-
-def _typed_at(
-    role: Role,
-    stamp: Stamp,
-    newest: Revision,
-    history: History,
-    signoffs_at: Callable[[Revision], Signoffs | None],
-) -> Revision | None:
-    """The revision that last changed the date or name to the stamp's. Broken ones are passed."""
-    found = None
-    waiting, seen = [newest], set()
-    while waiting:
-        revision = waiting.pop()
-        if revision in seen:
-            continue
-        seen.add(revision)
-        if signoffs := signoffs_at(revision):
-            if signoffs.stamp(role).typed != stamp.typed:
-                continue
-            found, waiting = revision, []
-        parents = (history.origin(parent, revision.order) for parent in reversed(revision.parents))
-        waiting += filter(None, parents)
-    return found
+        bound, typed = Bound.RESEARCH, research
+    elif research[0].order >= review[0].order and provenance.carries(
+        review[0], Role.RESEARCH, page.signoffs.research
+    ):
+        bound, typed = Bound.BOTH, review
+    else:
+        bound, typed = Bound.RESEARCH_OVER_REVIEW, research
+    return _Plan(page, bound, provenance.signed_revision(typed, committed.settings.extra_fields))
 
 
 def _bind(
@@ -145,7 +123,7 @@ def _bind(
         digest = page.digest if then == data else None
         digest = digest or meaning_digest(read_page(then, page.path, extra_fields).meaning)
     except Unreadable:
-        return f"it cannot be read as it stood in {commit[:10]}, where it was signed"
+        return f"it cannot be read as it stood in {commit[:10]}, where it was signed: sign it anew"
     signoffs = page.signoffs if plan.bound is Bound.BOTH else page.signoffs._replace(review=Stamp())
     signoffs = signoffs.bound_to(digest)
     try:

@@ -51,7 +51,15 @@ def last_approval(view: View, history: History, page_id: str) -> Approval | None
     """The newest revision that the newest review covers. None if there never was a review."""
     if not (review := _newest_review(view, history, page_id)):
         return None
-    digest, carried = review
+    try:
+        return _covered_by(*review, view, history, page_id)
+    except ReviewLost:  # unless the folder of pages was moved since
+        return _covered_by(*review, view, history.with_renames, page_id)
+
+
+def _covered_by(
+    digest: str, carried: Signoffs | None, view: View, history: History, page_id: str
+) -> Approval:
     flawed = None
     for revision, data in _revisions(view, history, page_id):
         written = signoffs_in(data)
@@ -89,7 +97,8 @@ def _revisions(view: View, history: History, page_id: str) -> Iterator[tuple[Rev
     is_cut_off = False
     for revision in history.of(view.version(page_id)):
         is_cut_off |= history.is_cut_off(revision)
-        yield revision, history.repo.blob(revision.version.blob)
+        if revision.version.path.rpartition("/")[2] == f"{page_id}.md":
+            yield revision, history.repo.blob(revision.version.blob)
     if is_cut_off:
         raise needs_history(f"the last approved revision of {page_id}")
 

@@ -1,16 +1,13 @@
 """One commit as an edition. `release`, its notes and `verify` all build through here."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from editor.errors import Refused, Unreadable
-from editor.findings import Finding
-from editor.records.coverage import Card, Coverage, read_card
+from editor.errors import Refused
 from editor.records.edition import Edition, Omission
 from editor.records.manifest import Build, Options
 from editor.settings import StalePolicy
-from editor.store.parallel import map_on_all_cores
 from editor.text import counted
+from editor.workflow.cards import card_paths, read_cards
 from editor.workflow.eligibility import dossier_of, verdicts
 from editor.workflow.selection import select
 from editor.workflow.view import View
@@ -44,7 +41,8 @@ def build_edition(
             del pages[page.id]
     behind = [omission for omission in behind if omission.id in pages]
     found = verdicts(view, dossier, build.as_of)
-    edition = Edition(build, options, pages, behind, sorted(left_out), found, _coverage(view))
+    coverage = read_cards(view, card_paths(view))
+    edition = Edition(build, options, pages, behind, sorted(left_out), found, coverage)
     return Built(edition, view, dossier)
 
 
@@ -58,34 +56,9 @@ def require_publishable(edition: Edition) -> None:
         )
     omitted = [Refused(f"{name}: {why}") for name, why in sorted(edition.behind + edition.left_out)]
     if not edition.pages:
-        fix = "A page is published once it is researched, reviewed and committed."
+        fix = "A page is published once it is researched, reviewed and committed.\n"
+        fix += "An earlier release stands as it was, with any page that is retracted since."
         raise Refused("there is nothing to publish", fix, causes=omitted)
     if edition.options.strict and omitted:
         message = f"--strict was given, with {counted(len(omitted), 'page')} behind or left out"
         raise Refused(message, "See their next steps: benchwiki status", causes=omitted)
-
-
-def _coverage(view: View) -> Coverage:
-    paths = view.snapshot.files(view.settings.models, ".md", deep=True)
-    calls = ((view.snapshot.read(path) or b"", path) for path in paths)
-    read = map_on_all_cores(_card_or_finding, calls, len(paths))
-    findings: list[Finding] = []
-
-    def cards() -> Iterator[Card]:
-        for result in view.progress(read, len(paths), "Reading model cards"):
-            if isinstance(result, Finding):
-                findings.append(result)
-            elif result:
-                yield result
-
-    coverage = Coverage(cards())
-    if findings:
-        raise Refused(f"{counted(len(findings), 'model card')} cannot be read", findings=findings)
-    return coverage
-
-
-def _card_or_finding(data: bytes, path: str) -> Card | Finding | None:
-    try:
-        return read_card(data, path)
-    except Unreadable as error:
-        return error.finding

@@ -5,16 +5,19 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal, NamedTuple
 
-from editor.errors import Refused, Unreadable
+from editor.errors import Refused, Unreadable, UsageError
 from editor.findings import Finding, Place, Severity, errors_in
 from editor.rules.catalogue import REQUIRED_STATE, RULES_CHANGED
 from editor.rules.context import Context, Neighbours
 from editor.rules.registry import Problem
 from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
 from editor.rules.summary import Summary, summarize_file
+from editor.settings import Settings
 from editor.signoff.retractions import Retractions
 from editor.store.history import changed_files
 from editor.store.snapshot import CommitSnapshot
+from editor.text import quoted
+from editor.workflow.cards import card_paths, read_cards
 from editor.workflow.eligibility import dossier_of
 from editor.workflow.policy import Policy, require_same_root
 from editor.workflow.view import View
@@ -42,6 +45,9 @@ def check(
 ) -> Checked:
     """With `since`, only what changed or broke since that revision, judged by its rules."""
     view = wiki.working()
+    if view.folder != Settings().pages and not view.snapshot.files(view.folder, ""):
+        fix = "Correct the setting `pages`, or create the folder: benchwiki init"
+        raise UsageError(f"there is no folder of pages {quoted(view.folder)}", fix)
     own_policy = view.policy
     findings = []
     try:
@@ -66,11 +72,27 @@ def check(
         judged = _judge_changes(view, base, ids, replace(context, retractions=both), require)
     findings += (finding for each in judged.values() for finding in each)
     if not pages:
-        try:
-            dossier_of(view if since is None else view.under(own_policy))
-        except Refused as error:
-            findings += error.findings
+        findings += _in_other_files(view.under(own_policy), None if since is None else base)
     return Checked(sorted(findings), list(judged))
+
+
+def _in_other_files(view: View, base: View | None) -> Iterator[Finding]:
+    """What would stop a release. Model cards take long, so only changed ones are read."""
+    try:
+        dossier_of(view)
+    except Refused as error:
+        yield from error.findings
+    if base is None or not (cards := card_paths(view)):
+        return
+    snapshot = view.snapshot
+    pairs = changed_files(
+        snapshot.repo, base.commit, None, {snapshot.in_repo(view.settings.models)}
+    )
+    changed = {new for _, new in pairs}
+    try:
+        read_cards(view, [path for path in cards if snapshot.in_repo(path) in changed])
+    except Refused as error:
+        yield from error.findings
 
 
 def _judge(page: Summary, context: Context, require: Requirement | None) -> list[Finding]:
@@ -80,7 +102,7 @@ def _judge(page: Summary, context: Context, require: Requirement | None) -> list
 
 def _shortfall(page: Assessment, require: Requirement | None) -> Iterator[Finding]:
     if require and page.state not in (State.APPROVED, require):
-        message = f"the page is {page.state}, and has to be {require}"
+        message = f"the state is {page.state}, and has to be {require}"
         place = page.summary.place_of_signoff("")
         problem = Problem("freshness", place, message, f"Next: {page.next_step}")
         yield REQUIRED_STATE.finding(page.summary.path, problem)

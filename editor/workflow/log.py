@@ -10,6 +10,7 @@ from editor.diff.page import identity_of
 from editor.errors import UsageError
 from editor.page.fields import every_field
 from editor.page.sections import STANDARD_SECTIONS
+from editor.signoff.retractions import Retraction
 from editor.store.history import Commit, Revision, Version
 from editor.text import did_you_mean, quoted, tidy
 from editor.workflow.comparison import File, PageDiff, PageStatus, compare
@@ -30,6 +31,7 @@ class Story(NamedTuple):
     field: str | None
     entries: list[Entry]  # newest first
     is_cut_off: bool  # by a shallow clone
+    retractions: list[Retraction]
 
 
 def log(wiki: Wiki, page: str, field: str | None = None) -> Story:
@@ -39,7 +41,7 @@ def log(wiki: Wiki, page: str, field: str | None = None) -> Story:
     (page_id,) = view.resolve([page], committed)
     if page_id not in committed.paths:
         raise UsageError(f"{page_id} has no history: it is not committed yet", "Commit it first.")
-    history = committed.history(renames=True)
+    history = committed.history().with_renames
     revisions = list(history.of(committed.version(page_id)))
     entries = [
         Entry(revision.commit, _own_changes(view, revision))
@@ -50,7 +52,8 @@ def log(wiki: Wiki, page: str, field: str | None = None) -> Story:
         entries = [Entry(commit, _only(field, diff)) for commit, diff in entries]
         entries = [entry for entry in entries if entry.diff.changes or entry.diff.signoff]
     entries = [entry for entry in entries if not entry.diff.is_empty]
-    return Story(page_id, field, entries, any(map(history.is_cut_off, revisions)))
+    retractions = [e for e in view.policy.retractions.entries if e.page == page_id and not field]
+    return Story(page_id, field, entries, any(map(history.is_cut_off, revisions)), retractions)
 
 
 def _own_changes(view: View, revision: Revision) -> PageDiff:

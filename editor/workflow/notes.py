@@ -36,6 +36,7 @@ class Notes(NamedTuple):
     tag: str | None
     since: str | None  # None for a first release
     added: list[str]
+    first_reviewed: list[str]  # published before, as `researched`
     withdrawn: list[Omission]
     changed: list[PageDiff]
     scores: list[ScoreChange]
@@ -60,6 +61,8 @@ def find_baseline(wiki: Wiki, build: Build, since: str | None) -> Baseline | Non
         made = datetime.fromtimestamp(commit_time(wiki.repo, commit), UTC)
         untagged = Baseline(since, Build(commit, made, made.date()), None)
         return next((each for each in tagged if each.name == since), untagged)
+    # Building a tagged release once more gives its own notes again.
+    tagged = [each for each in tagged if each.build._replace(built_at=build.built_at) != build]
     by_commit = {each.build.commit: each for each in sorted(tagged, key=lambda each: each.build)}
     commits = ancestry(wiki.repo, build.commit) if tagged else []
     return next((by_commit[commit] for commit in commits if commit in by_commit), None)
@@ -68,7 +71,7 @@ def find_baseline(wiki: Wiki, build: Build, since: str | None) -> Baseline | Non
 def release_notes(wiki: Wiki, built: Built, baseline: Baseline | None) -> Notes:
     new = built.edition
     if baseline is None:
-        return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [])
+        return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [], [])
     before = build_edition(wiki, baseline.build, baseline.stamp.stale if baseline.stamp else None)
     old = before.edition
     kept = [page_id for page_id in new.pages if page_id in old.pages]
@@ -85,6 +88,7 @@ def release_notes(wiki: Wiki, built: Built, baseline: Baseline | None) -> Notes:
         new.options.tag,
         baseline.name,
         added=[name for name in new.pages if name not in old.pages],
+        first_reviewed=[n for n in kept if new.pages[n].is_reviewed > old.pages[n].is_reviewed],
         withdrawn=[
             Omission(name, reasons.get(name, "it was deleted or renamed"))
             for name in old.pages

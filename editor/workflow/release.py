@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -129,6 +130,7 @@ def _warnings(wiki: Wiki, built: Built) -> Iterator[str]:
     edition, view, dossier = built
     as_of = edition.build.as_of
     yield from _uncommitted(wiki, built)
+    yield from _retracted_since(wiki, built)
     if stale := [page.id for page in edition.stale]:
         yield f"{counted(len(stale), 'stale page')} published: {listed(stale)}"
     ends = {f"{p.id} ({p.expires})": p.expires for p in edition.pages.values()}
@@ -140,6 +142,14 @@ def _warnings(wiki: Wiki, built: Built) -> Iterator[str]:
     if dossier and dossier.evidence:
         for reason, remedy in reference_problems(dossier.reference, view.settings, as_of):
             yield f"every benchmark with evidence is unverified, because {reason}. {remedy}"
+
+
+def _retracted_since(wiki: Wiki, built: Built) -> Iterator[str]:
+    with suppress(BenchwikiError):  # the working tree may be in any state
+        known = set(built.view.policy.retractions.entries)
+        later = {entry.page for entry in set(wiki.working().policy.retractions.entries) - known}
+        if published := sorted(later & built.edition.pages.keys()):
+            yield f"this commit lacks the retraction of {listed(published)}, and so publishes it"
 
 
 def _soon(ends: dict[str, date], as_of: date) -> list[str]:

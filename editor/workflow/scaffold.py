@@ -63,6 +63,7 @@ class Draft:
         """Take in all that is known before any question is asked."""
         for field, value in values:
             self.answers.add(field, value)
+        self.answers.require_whole_items()
         if page_id is not None:
             if self.answers.get("id") not in (None, page_id):
                 raise UsageError("two different ids are given", "Leave out --set id.")
@@ -78,6 +79,8 @@ class Draft:
         if self.answers.get("id"):
             self.require_free(self.answers.get("id"))
         for path in prefill_from:
+            if re.match(r"https?:/", os.fspath(path)):
+                raise UsageError("--from reads files, not addresses", "Download the file first.")
             self._prefill(self._wiki.start / path)
 
     def require_free(self, page_id: str) -> None:
@@ -186,7 +189,7 @@ def _says(value: Any) -> bool:
 
 
 def read_body(path: Path) -> str:
-    return decode(read_file(path), str(path))
+    return decode(read_file(Path("/dev/stdin") if str(path) == "-" else path), str(path))
 
 
 def new_page(
@@ -207,9 +210,14 @@ def new_page(
             draft.answers.add(field, value)
         draft.notes.append(f"Taken from its family: {', '.join(offer)}.")
     if missing := draft.missing():
-        flags = ("ID" if field == "id" else f"--set {field}=VALUE" for field in missing)
+        example = f"ID (such as {draft.suggested_id()})" if draft.suggested_id() else "ID"
+        flags = (example if field == "id" else f"--set {field}=VALUE" for field in missing)
         raise UsageError(f"the new page has no {', '.join(missing)}", f"Give: {' '.join(flags)}")
-    if errors := errors_in(draft.preview().assessment.findings):
+    findings = draft.preview().assessment.findings
+    draft.notes += [
+        f"{f.field}: {f.message}. {f.fix}" for f in findings if f.rule == "missing-page"
+    ]
+    if errors := errors_in(findings):
         raise Refused("the new page would have errors, so it was not written", findings=errors)
     names = [draft.value("id"), draft.value("name"), *(draft.value("aliases") or [])]
     draft.notes[:0] = [f"{sentence}." for sentence in draft.lookalikes(*names).values()]

@@ -66,7 +66,7 @@ def select(view: View, as_of: date) -> Selection:
             continue
         selection.pages[page_id] = _published(found or newest[page_id], page, view.commit)
         if found and found.commit:
-            reason = f"its newest revision is {now.state}; the last approved one is published"
+            reason = f"its state is now {now.state}; the last approved revision is published"
             selection.behind.append(Omission(page_id, reason))
     return selection
 
@@ -131,7 +131,7 @@ def _why_unpublished(page: Assessment, context: Context) -> str:
     is_sound = page.state in (State.RESEARCHED, State.STALE) and not errors_in(page.findings)
     if is_sound and context.settings.publish == "researched":
         return ""
-    return _NOT_YET.get(page.state, f"it is {page.state}, and was never approved")
+    return _NOT_YET.get(page.state, f"it was never approved, and its state is {page.state}")
 
 
 def _published(found: _Candidate, page: Assessment, released_commit: str) -> Published:

@@ -9,11 +9,12 @@ from editor.rules import permission
 from editor.rules.context import Context
 from editor.rules.state import State, assess
 from editor.rules.summary import Summary, summarize
+from editor.signoff.digest import PREFIX
 from editor.signoff.stamps import Role, SentBack, Signoffs
 from editor.signoff.writing import with_signoffs
 from editor.store.edits import Edit, apply_edits, require_can_commit
 from editor.store.files import exclusively
-from editor.text import counted, tidy
+from editor.text import counted, quoted, tidy
 from editor.workflow.signer import Signer, signer_name
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki, today
@@ -141,6 +142,10 @@ def one_line_of_text(text: str, flag: str, fix: str) -> str:
 
 
 def require_as_read(page: Summary, expect: Collection[str]) -> None:
+    for digest in expect:
+        if not digest.startswith(PREFIX):
+            fix = f"Give the digest from: benchwiki status {page.id} --format json"
+            raise UsageError(f"--expect {quoted(digest)} is not a digest", fix)
     if expect and not {page.digest, page.signoffs.research.digest or None} & set(expect):
         fix = f"Read it again: benchwiki review {page.id}"
         raise Refused(f"{page.id} has changed since you read it: its digest is {page.digest}", fix)

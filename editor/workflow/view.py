@@ -54,9 +54,8 @@ class View:
         path = self.path_of(page_id)
         return Version(self.snapshot.in_repo(path), self.snapshot.blob_id(path))
 
-    def history(self, *, renames: bool = False) -> History:
-        folder = None if renames else self.snapshot.in_repo(self.folder)
-        return History(self.snapshot.repo, self.commit, folder)
+    def history(self) -> History:
+        return History(self.snapshot.repo, self.commit, self.snapshot.in_repo(self.folder))
 
     @cached_property
     def paths(self) -> dict[str, str]:

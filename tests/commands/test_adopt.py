@@ -109,3 +109,64 @@ def test_a_dry_run_writes_nothing(wiki):
 def test_a_shallow_clone_is_refused(wiki, tmp_path):
     wiki.commit()
     assert "git fetch --unshallow" in wiki.clone(tmp_path / "c", "--depth=1").run("adopt").stderr
+
+
+FLOW = (
+    "freshness: {researched: 2026-09-01, researched_by: one, "
+    "reviewed: 2026-09-02, reviewed_by: %s}\n"
+)
+SLIPS = [
+    (FLOW % "desk, batch 7", FLOW % '"desk, batch 7"'),
+    (typed_signoffs(reviewer="desk: batch 7"), typed_signoffs(reviewer="'desk: batch 7'")),
+    ("subcategory: a: b\n" + typed_signoffs(), 'subcategory: "a: b"\n' + typed_signoffs()),
+]
+
+
+@pytest.mark.parametrize(
+    ("slip", "mended"), [*SLIPS, (typed_signoffs(reviewed="02/09/2026"), typed_signoffs())]
+)
+def test_mending_an_error_does_not_approve_the_edits_before_it(wiki, slip, mended):
+    wiki.draft("odd", freshness=slip)
+    wiki.commit()
+    wiki.edit("odd", "say little", "say UNREVIEWED")
+    wiki.commit()
+    wiki.edit("odd", slip, mended)
+    wiki.commit()
+    adopt(wiki)
+    wiki.commit()
+    assert wiki.state("odd") in ("changed", "unbound")
+    assert "UNREVIEWED" not in str(wiki.release())
+
+
+@pytest.mark.parametrize(("slip", "mended"), SLIPS)
+def test_a_page_that_only_needed_quotes_keeps_its_review(wiki, slip, mended):
+    wiki.draft("odd", freshness=slip)
+    wiki.commit()
+    wiki.edit("odd", slip, mended)
+    wiki.commit()
+    adopt(wiki)
+    assert wiki.state("odd") == "approved"
+
+
+def test_deleting_and_restoring_a_page_is_no_new_review(wiki):
+    wiki.edit("sums", "1319", "1320")
+    wiki.commit()
+    wiki.git("rm", "pages/sums.md")
+    wiki.git("revert", wiki.commit())
+    adopt(wiki)
+    assert wiki.state() == "changed"
+
+
+def test_the_reviewed_revision_is_found_after_the_folder_moved(wiki):
+    wiki.edit("sums", "1319", "1320")
+    wiki.commit()
+    wiki.git("mv", "pages", "benchmarks")
+    wiki.write("benchwiki.toml", 'pages = "benchmarks"')
+    wiki.commit()
+    adopt(wiki)
+    wiki.commit()
+    assert wiki.release()["sums"]["page"]["dataset"]["size"] == 1319
+
+
+def test_status_points_to_adopt(wiki):
+    assert "benchwiki adopt" in wiki.ok("status").stdout

@@ -123,3 +123,13 @@ def test_the_pre_commit_hook_checks_the_pages_among_its_files(wiki):
     assert "Checked 0 pages" in wiki.ok(f"{command} README.md").stdout
     assert "Checked 1 page" in wiki.ok(f"{command} README.md pages/sound.md").stdout
     assert wiki.run(f"{command} pages/broken.md").exit_code == 1
+
+
+def test_since_reads_the_model_cards_that_changed(branch):
+    branch.write("models/lab/bad.md", "---\nmodel_id: x\na: b: c\n---\n")
+    assert paths_found(branch, "--since main") == {("models/lab/bad.md", "model-card")}
+
+
+def test_a_mistyped_folder_of_pages_does_not_pass(wiki):
+    wiki.write("benchwiki.toml", 'pages = "pagse"')
+    assert wiki.run("check").exit_code == 2

@@ -94,6 +94,7 @@ def test_an_answer_reaches_the_page_as_a_value(wiki, name):
         ("freshness.reviewed=2026-09-09", "benchwiki review"),
         ("dataset=big", "such as dataset.size"),
         ("sources.3.url=https://a.org", "the next is 0"),
+        ("sources.title=Home", "sources[0] has no url"),
         ("id=other", "two different ids"),
         ("summary", "FIELD=VALUE"),
     ],
@@ -184,3 +185,15 @@ def test_from_fills_in_what_no_flag_has_set(wiki):
     assert fields["dataset"]["url"] == "https://huggingface.co/datasets/lab/sums"
     assert fields["dataset"]["splits"] == "Mine"
     assert "harness.lm_eval" in result.stderr
+
+
+def test_several_sources_can_share_one_flag(wiki):
+    new_page(wiki, "sources=https://a.org/1,2, https://b.org")
+    assert [s["url"] for s in fields_of(wiki)["sources"]] == ["https://a.org/1,2", "https://b.org"]
+
+
+def test_the_body_can_come_from_standard_input(wiki):
+    wiki.write("body.md", "Piped.\n")
+    with (wiki.root / "body.md").open() as body:
+        wiki.run_apart(f"new-page sums {' '.join(BASICS)} --body-file -", stdin=body)
+    assert wiki.text("sums").endswith("---\n\nPiped.\n")

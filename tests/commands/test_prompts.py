@@ -15,7 +15,7 @@ def test_a_researcher_is_walked_through_a_new_page(wiki):
     screen.answers("? id: grade_sums")
     screen.answers("? aliases:")
     screen.answers("? template:")
-    screen.answers("? category:", DOWN)
+    screen.answers("? category:", DOWN * 2)
     screen.answers("? summary:", "Sums: for schools")
     screen.answers("? measures:")
     screen.sees("? source 1:")
@@ -55,7 +55,7 @@ def test_a_subset_completes_its_family_and_is_offered_its_facts(wiki):
     screen.sees("mmlu")
     screen.types("\t")
     screen.answers("? lineage.family: mmlu")
-    screen.answers("Take the category, publisher of mmlu?")
+    screen.answers("Take these from mmlu: category, publisher?")
     for question in ("? source 1:", "Fill in more now?", "Ready?"):
         screen.answers(question)
     assert screen.exit_code() == 0

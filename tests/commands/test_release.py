@@ -242,3 +242,34 @@ def test_two_clones_in_different_surroundings_release_the_same_bytes(wiki, tmp_p
         releases.append(files_below(clone.root / "release"))
     assert releases[0] == releases[1]
     assert len(releases[0]) == 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("MIT}", "MIT, but not for sale}"), ("MIT}", "MIT, retired: []}"), ("1.10", "1.1")],
+)
+def test_every_word_and_digit_of_a_wikis_own_field_is_covered_by_the_review(wiki, old, new):
+    wiki.write("benchwiki.toml", 'extra_fields = ["notes"]')
+    wiki.approved("sums", front="notes: {version: 1.10, licence: MIT}\n")
+    wiki.edit("sums", old, new)
+    assert wiki.changes() != []
+    wiki.commit()
+    assert wiki.release()["sums"]["page"]["notes"] == {"version": "1.10", "licence": "MIT"}
+
+
+def test_an_older_commit_that_lacks_a_retraction_is_warned_of(wiki):
+    wiki.approved("sums")
+    wiki.ok("retract sums --reason Wrong")
+    assert "lacks the retraction of sums" in wiki.ok("release --ref HEAD~1").stderr
+    assert "Retracted by maintainer on 2026-09-09: Wrong" in wiki.ok("log sums").stdout
+
+
+def test_the_notes_tell_of_a_first_review_and_survive_a_second_build(wiki):
+    wiki.write("benchwiki.toml", 'publish = "researched"')
+    wiki.commit()
+    wiki.researched("sums")
+    wiki.ok("release --tag v1")
+    wiki.ok("review sums --approve")
+    for command in ("release --tag v2", "release"):
+        wiki.ok(command)
+        assert "## Now reviewed (1)" in wiki.read("release-notes.md")

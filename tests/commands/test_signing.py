@@ -159,3 +159,9 @@ def test_the_shared_pages_go_through_with_only_their_sign_off_lines_changed(
     assert len(wiki.release()) == 8
     changed = [line for line in wiki.git("diff", "-U0", start).splitlines() if line[0] in "+-"]
     assert all("researched" in line or "reviewed" in line or "/pages/" in line for line in changed)
+
+
+@pytest.mark.parametrize("digest", ["zz", "''"])
+def test_expect_with_something_that_is_no_digest_is_a_wrong_call(wiki, digest):
+    wiki.researched("sums")
+    assert wiki.run(f"review sums --approve --expect {digest}").exit_code == 2

@@ -38,7 +38,7 @@ def cases(pairs):
         "NFC or NFD": ("summary: caf\u00e9", "summary: cafe\u0301"),
         "wrapping": ("summary: a b c", "summary: >\n  a  b\n  c"),
         "1 or 1.0": ("metric: {max_score: 1}", "metric: {max_score: 1.0}"),
-        "empty values": ("", "summary: ''\ntags: []\ndataset: {size: null}\nown: {a: []}"),
+        "empty values": ("", "summary: ''\ntags: []\ndataset: {size: null}\nown: {}"),
         "default values": ("", "status: unknown\nmetric: {direction: higher_is_better}"),
         "a default in an item": ("domains: [law]", "domains: [{id: law, directness: direct}]"),
         "list order": ("tags: [a, b]", "tags: [b, a]"),
@@ -65,6 +65,7 @@ def test_in_the_fields_this_is_not_a_change(one, other):
         "0.0 or null": ("metric: {min_score: 0.0}", "metric: {min_score: null}"),
         "false or null": ("dataset: {public_test_set: false}", "dataset: {public_test_set: }"),
         "true or 1": ("own: true", "own: 1"),
+        "an empty key inside an own field": ("own: {a: 1}", "own: {a: 1, published words: []}"),
         "author order": ("publisher: {authors: [a, b]}", "publisher: {authors: [b, a]}"),
         "a private field": ("owner_id: a", "owner_id: b"),
     }

@@ -218,7 +218,7 @@ def test_a_branch_cannot_admit_its_own_key(desk, wiki, keys, is_researched_alrea
     assert wiki.state() == "approved"
     result = gate(wiki, base)
     assert result.exit_code == 1
-    assert "the signers change" in result.stdout and "the page is unbound" in result.stdout
+    assert "the signers change" in result.stdout and "the state is unbound" in result.stdout
 
 
 @pytest.mark.parametrize("trick", ["settings", "unsigned list"])

@@ -26,7 +26,8 @@ def new_page(
         ),
     ] = None,
     body_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Markdown to use as the body.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Markdown to use as the body; - for standard input."),
     ] = None,
     prefill_from: Annotated[
         list[Path] | None,

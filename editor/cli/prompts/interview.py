@@ -49,7 +49,12 @@ class Interview:
     def run(self) -> Created:
         terminal.show(note_lines(self._draft.notes))
         terminal.show(
-            [Span("Enter leaves a field unknown. Ctrl-C stops, and writes nothing.", "dim")]
+            [
+                Span(
+                    "Enter leaves an optional field unknown. Ctrl-C stops, and writes nothing.",
+                    "dim",
+                )
+            ]
         )
         self._names()
         self._kind()
@@ -115,7 +120,7 @@ class Interview:
         if draft.is_subset and not draft.value("lineage.family"):
             self._field("lineage.family", required=True)
         if offer := draft.from_family():
-            question = f"Take the {', '.join(offer)} of {draft.value('lineage.family')}?"
+            question = f"Take these from {draft.value('lineage.family')}: {', '.join(offer)}?"
             if asking.confirm(question, default=True):
                 for field, value in offer.items():
                     self._answers.add(field, value)
@@ -140,7 +145,12 @@ class Interview:
     def _field(self, field: str, *, required: bool = False) -> None:
         spec, current = _spec(field), self._draft.value(field)
         assert spec.kind
-        if spec.kind.choices:
+        if spec.kind.choices and spec.required and not current:
+            # Enter on the first choice would be a guess.
+            choices = {"(choose one)": "", **{name: name for name in spec.kind.choices}}
+            while not (value := asking.select(field, spec.help, choices)):
+                pass
+        elif spec.kind.choices:
             value = asking.select(
                 field, spec.help, {name: name for name in spec.kind.choices}, current
             )
