@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperArgument, TyperCommand
+from typer.core import TyperArgument, TyperCommand, TyperOption
 
 from editor import __version__
 from editor.cli.commands import check, diff, drivers, new_page, release, setup, sign, status
@@ -27,10 +27,24 @@ app = typer.Typer(
 
 
 class _Command(TyperCommand):
+    """Shows each argument as its metavar spells it. Typer would add brackets and Python's types."""
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        """Each argument as its metavar spells it, where typer would add brackets of its own."""
-        arguments = (each for each in self.params if isinstance(each, TyperArgument))
-        return ["[OPTIONS]", *(each.metavar or "" for each in arguments)]
+        return ["[OPTIONS]", *(name for name, _ in self._arguments())]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        options = [
+            p.get_help_record(ctx) for p in self.get_params(ctx) if isinstance(p, TyperOption)
+        ]
+        for title, rows in (("Arguments", self._arguments()), ("Options", options)):
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def _arguments(self) -> list[tuple[str, str]]:
+        return [
+            (p.metavar or "", p.help or "") for p in self.params if isinstance(p, TyperArgument)
+        ]
 
 
 def _print_version(wanted: bool) -> None:

@@ -39,6 +39,12 @@ def choices(flag: str, typed: list[str] | None, options: Iterable[str]) -> list[
         raise UsageError(f"{flag} {error.message}", error.fix) from None
 
 
+def at_most_one(**given: object) -> None:
+    flags = [f"--{name.replace('_', '-')}" for name, value in given.items() if value]
+    if len(flags) > 1:
+        raise UsageError(f"{' and '.join(flags)} do not go together", "Give one of them.")
+
+
 def pages_argument(metavar: str, help: str) -> object:
     return typer.Argument(metavar=metavar, help=help, autocompletion=_page_ids, show_default=False)
 

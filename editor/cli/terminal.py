@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TextIO
 
-from editor.errors import UsageError
 from editor.report.lines import Line, render
 
 if TYPE_CHECKING:
@@ -55,12 +54,6 @@ def width() -> int:
 
 def can_prompt() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
-
-
-def require_one_of(**given: object) -> None:
-    flags = [f"--{name.replace('_', '-')}" for name, value in given.items() if value]
-    if len(flags) > 1:
-        raise UsageError(f"{' and '.join(flags)} do not go together", "Give one of them.")
 
 
 def _has_colour(stream: TextIO) -> bool:

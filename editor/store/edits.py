@@ -7,36 +7,18 @@ from contextlib import suppress
 from editor.errors import BenchwikiError, Refused, UsageError
 from editor.store.files import read_if_present
 from editor.store.git import GitError, Repository, literal, split_nul
+from editor.store.identity import require_identity
 from editor.store.interrupts import uninterrupted
 from editor.store.snapshot import WorkTree
-from editor.store.undo import Edit as Edit
-from editor.store.undo import Undo
+from editor.store.undo import Edit, Undo
 
 _UNFINISHED = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
-_SET_IDENTITY = 'Run: git config user.name "Your Name"; git config user.email you@example.org'
 _COMMIT_SETTINGS = (
     # Housekeeping that detaches itself would outlive this command.
     *("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"),
     *("-c", "i18n.commitEncoding=UTF-8"),
 )
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
-
-
-def git_user(repo: Repository) -> str:
-    """Git's `user.name`, as `.mailmap` would show it."""
-    name = repo.config("user.name") or os.environ.get("GIT_AUTHOR_NAME", "")
-    if not name.strip():
-        raise UsageError("Git does not know who you are", _SET_IDENTITY)
-    if "<" in name or not (repo.top / ".mailmap").exists():
-        return name
-    contact = f"{name} <{repo.config('user.email')}>\n".encode(errors="replace")
-    return os.fsdecode(repo.run("check-mailmap", "--stdin", stdin=contact)).rpartition(" <")[0]
-
-
-def require_identity(repo: Repository) -> None:
-    for who in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"):
-        if repo.attempt("var", who).status:
-            raise UsageError("Git does not know who you are", _SET_IDENTITY)
 
 
 def require_can_commit(repo: Repository) -> None:

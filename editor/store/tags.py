@@ -5,8 +5,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from editor.errors import Refused, UsageError
-from editor.store.edits import require_identity
 from editor.store.git import Repository
+from editor.store.identity import require_identity
 from editor.text import quoted
 
 _FORMAT = "--format=%(refname:strip=2)%00%(*objectname)%00%(contents)%00"

@@ -11,7 +11,7 @@ from editor.rules.catalogue import REQUIRED_STATE, RULES_CHANGED
 from editor.rules.context import Context, Neighbours
 from editor.rules.registry import Problem
 from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
-from editor.rules.summary import Summary, summarize_file
+from editor.rules.summary import Summary
 from editor.settings import Settings
 from editor.signoff.retractions import Retractions
 from editor.store.history import changed_files
@@ -144,12 +144,8 @@ def _summaries_before(view: View, base: View) -> tuple[dict[str, Summary], set[s
     if view.folder != base.folder:
         touched |= view.paths.keys()
     before = {name: page for name, page in view.summaries.items() if name not in touched}
-    for page_id in touched & base.paths.keys():
-        try:
-            data, path = base.content(page_id), base.path_of(page_id)
-            before[page_id] = summarize_file(data, path, view.settings.extra_fields)
-        except Unreadable as error:
-            before[page_id] = Summary.unreadable(error.finding)
+    base = base.under(view.policy)
+    before |= {page_id: base.summary(page_id) for page_id in touched & base.paths.keys()}
     return dict(sorted(before.items())), touched
 
 

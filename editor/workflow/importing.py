@@ -13,8 +13,9 @@ from editor.records.record import MAX_RECORD_BYTES, read_record
 from editor.signoff.digest import meaning_digest
 from editor.signoff.stamps import Signoffs
 from editor.signoff.writing import with_signoffs
-from editor.store.edits import Edit, apply_edits
+from editor.store.edits import apply_edits
 from editor.store.files import exclusively, read_file
+from editor.store.undo import Edit
 from editor.text import counted
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from editor.signoff.signatures import unsigned_text
 from editor.signoff.stamps import Signoffs
-from editor.store.edits import Edit, apply_edits
+from editor.store.edits import apply_edits
 from editor.store.files import exclusively
+from editor.store.undo import Edit
 from editor.workflow.approvals import ReviewLost, is_as_reviewed, last_approval
 from editor.workflow.policy import Policy
 from editor.workflow.wiki import Wiki

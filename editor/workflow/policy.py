@@ -124,6 +124,7 @@ def require_same_root(then: CommitSnapshot, start: Path, revision: str) -> None:
 
 
 def _misnamed(settings: Settings) -> Iterator[tuple[str, str]]:
+    """What the settings cannot check for themselves, as they lie below the rules and the schema."""
     warnings = [name for name, rule in RULES.items() if rule.level is not Level.ERROR]
     for name in settings.ignore:
         if name not in warnings:
@@ -131,9 +132,9 @@ def _misnamed(settings: Settings) -> Iterator[tuple[str, str]]:
             yield f"ignore lists {quoted(name)}, which is not a warning", fix
     groups = [name for name, spec in FIELDS.items() if spec.is_group and name != "freshness"]
     for name in settings.extra_fields:
-        *parents, key = path = tuple(name.split("."))
-        if spec_at(path) or name == "models_covered":
+        group, dot, _ = name.partition(".")
+        if spec_at(tuple(name.split("."))) or name == "models_covered":
             yield f"extra_fields lists {quoted(name)}, which is not the wiki's own", "Remove it."
-        elif not key or len(parents) > 1 or (parents and parents[0] not in groups):
+        elif dot and group not in groups:
             fix = f"Name a top-level key, or one inside {', '.join(groups)}."
             yield f"extra_fields cannot hold {quoted(name)}", fix

@@ -6,8 +6,9 @@ from typing import Any
 from editor.page.answers import Answers
 from editor.page.reader import Page, read_sound_page
 from editor.page.splice import Splicer
-from editor.store.edits import Edit, apply_edits
+from editor.store.edits import apply_edits
 from editor.store.files import exclusively
+from editor.store.undo import Edit
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki, today
 

@@ -18,9 +18,10 @@ from editor.page.template import Template
 from editor.page.values import is_empty, is_page_id
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import summarize
-from editor.store.edits import Edit, apply_edits
+from editor.store.edits import apply_edits
 from editor.store.files import exclusively, read_file
 from editor.store.templates import built_in_templates
+from editor.store.undo import Edit
 from editor.text import decode, did_you_mean, listed, quoted
 from editor.workflow.wiki import Wiki, today
 

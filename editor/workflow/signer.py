@@ -7,7 +7,7 @@ from editor.errors import Refused
 from editor.signoff.people import publishable_name
 from editor.signoff.signatures import require_listable
 from editor.signoff.stamps import Role, Signoffs, Stamp
-from editor.store.edits import git_user
+from editor.store.identity import git_user
 from editor.text import quoted
 from editor.workflow.view import View
 from editor.workflow.wiki import Wiki

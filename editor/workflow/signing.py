@@ -12,8 +12,9 @@ from editor.rules.summary import Summary, summarize
 from editor.signoff.digest import PREFIX
 from editor.signoff.stamps import Role, SentBack, Signoffs
 from editor.signoff.writing import with_signoffs
-from editor.store.edits import Edit, apply_edits, require_can_commit
+from editor.store.edits import apply_edits, require_can_commit
 from editor.store.files import exclusively
+from editor.store.undo import Edit
 from editor.text import counted, quoted, tidy
 from editor.workflow.signer import Signer, signer_name
 from editor.workflow.view import View

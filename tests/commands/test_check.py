@@ -36,7 +36,11 @@ def test_warnings_fail_only_with_strict_and_can_be_ignored(wiki):
 
 @pytest.mark.parametrize(
     ("setting", "advice"),
-    [('ignore = ["changed"]', "not a warning"), ('extra_fields = ["name"]', "not the wiki's own")],
+    [
+        ('ignore = ["changed"]', "not a warning"),
+        ('extra_fields = ["name"]', "not the wiki's own"),
+        ('extra_fields = ["summary.short"]', "or one inside metric, dataset"),
+    ],
 )
 def test_settings_cannot_switch_off_an_error_or_a_standard_field(wiki, setting, advice):
     wiki.write("benchwiki.toml", setting)

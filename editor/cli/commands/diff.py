@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from editor.cli import terminal
-from editor.cli.options import AnyFormat, Format, Page, pages_argument
+from editor.cli.options import AnyFormat, Format, Page, at_most_one, pages_argument
 from editor.errors import UsageError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def diff(
     output: AnyFormat = "text",
 ) -> None:
     """Show what changed in meaning. Each page says what that does to its sign-offs."""
-    terminal.require_one_of(since_review=since_review, files=files)
+    at_most_one(since_review=since_review, files=files)
     result = _of_files(arguments or []) if files else _of_revisions(arguments or [], since_review)
     if output == "json":
         from editor.report.diff_json import diff_json

@@ -61,7 +61,7 @@ def keep_unsigned(output: Format = "text") -> None:
 def schema(
     name: Annotated[
         Literal["page", "evidence", "reference-models"],
-        typer.Argument(metavar="[KIND]", help="The kind of file."),
+        typer.Argument(metavar="[KIND]", help="page (the default), evidence or reference-models."),
     ] = "page",
 ) -> None:
     """Print a JSON Schema, for text editors."""

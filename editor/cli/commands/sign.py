@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from editor.cli import terminal
-from editor.cli.options import As, Format, KeepGoing, NoCommit, NoInput, Page, Pages, pages_argument
+from editor.cli.options import (
+    As,
+    Format,
+    KeepGoing,
+    NoCommit,
+    NoInput,
+    Page,
+    Pages,
+    at_most_one,
+    pages_argument,
+)
 from editor.errors import UsageError
 
 if TYPE_CHECKING:
@@ -59,7 +69,7 @@ def review(
     """Read pages, then approve them or request changes."""
     from editor.workflow import signing
 
-    terminal.require_one_of(approve=approve, request_changes=request_changes is not None)
+    at_most_one(approve=approve, request_changes=request_changes is not None)
     terms = signing.Terms(
         name=name, expect=expect or (), keep_going=keep_going, commit=not no_commit
     )
