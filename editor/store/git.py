@@ -26,7 +26,7 @@ _FIXED_ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
 }
 # Or Git would keep the whole pack mapped, and 96 MB of delta bases beside it.
-_MODEST_MEMORY = (
+MODEST_MEMORY = (
     *("-c", "core.packedGitLimit=48m", "-c", "core.packedGitWindowSize=4m"),
     *("-c", "core.deltaBaseCacheLimit=24m"),
 )
@@ -200,7 +200,7 @@ class Repository(Git):
         """The content, cut off one byte past the size limit."""
         if self._batch is None:
             with uninterrupted():
-                self._batch = self.start(*_MODEST_MEMORY, "cat-file", "--batch")
+                self._batch = self.start(*MODEST_MEMORY, "cat-file", "--batch")
         requests, answers = self._batch.stdin, self._batch.stdout
         assert requests and answers
         with suppress(BrokenPipeError):

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from editor.store.git import Repository, literal, split_nul
+from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
 
 # Spelled out, because the user's configuration can change each of these.
 _LOG = (
+    *MODEST_MEMORY,
     *("log", "-z", "--topo-order", "--full-history", "--root", "--raw", "--no-abbrev"),
     *("-c", "--combined-all-paths", "--no-follow", "--no-relative", "--no-show-signature"),
     *("--no-color", "-O/dev/null", "--encoding=UTF-8", "--format=%H%x00%aN%x00%aI%x00%s"),
 )
+# Without `--sparse`, Git compares each commit's trees twice: to select it, and to list its files.
+# The filter then drops the commits that wrote nothing in the folder.
+_IN_ONE_FOLDER = ("--no-renames", "--sparse", "--diff-filter=d")
 
 
 class Commit(NamedTuple):
@@ -94,7 +98,7 @@ class History:
         if self.folder is None:
             out = self.repo.run(*_LOG, "--find-renames", self.tip, "--")
         else:
-            out = self.repo.run(*_LOG, "--no-renames", self.tip, "--", literal(self.folder))
+            out = self.repo.run(*_LOG, *_IN_ONE_FOLDER, self.tip, "--", literal(self.folder))
         revisions: dict[Version, list[Revision]] = {}
         for order, (commit, version, parents) in enumerate(_entries(split_nul(out))):
             revisions.setdefault(version, []).append(Revision(order, commit, version, parents))

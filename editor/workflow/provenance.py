@@ -18,8 +18,9 @@ class Provenance:
 
     def __init__(self, history: History, newest: Revision) -> None:
         self._history, self._newest = history, newest
-        self._content = cache(lambda revision: history.repo.blob(revision.version.blob))
-        self._signoffs = cache(lambda revision: signoffs_in(self._content(revision)))
+        # Neither refers to `self`: a cycle would keep each page's revisions in memory.
+        self._content = content = cache(lambda revision: history.repo.blob(revision.version.blob))
+        self._signoffs = cache(lambda revision: signoffs_in(content(revision)))
 
     def carriers(self, role: Role, stamp: Stamp) -> list[Revision]:
         """The revisions that have carried the stamp since it was typed, oldest first."""
