@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Node: TypeAlias = tuple[Any, ...]
 
+_UNDERLINE = re.compile(r"[-=][ \t]*(?:[\r\n]|\Z)")
+
 
 class Block(NamedTuple):
     node: Node
@@ -37,12 +39,13 @@ class TooDeep(Exception):
 
 
 def parse_body(body: str) -> tuple[Block, ...]:
-    tokens = _parser().parse(unicodedata.normalize("NFC", body))
+    parser = _parser(underlined_headings=bool(_UNDERLINE.search(body)))
+    tokens = parser.parse(unicodedata.normalize("NFC", body))
     return tuple(_blocks(iter(tokens), depth=0))
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(*, underlined_headings: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and warm runs parse nothing
 
     class Parser(MarkdownIt):
@@ -56,7 +59,8 @@ def _parser() -> "MarkdownIt":
     options = {"inline_definitions": True, "store_labels": True, "maxNesting": 2 * MAX_DEPTH + 8}
     parser = Parser("commonmark", options).enable("table")
     parser.block.ruler.at("table", _table_with_surplus_cells, {"alt": ["paragraph", "reference"]})
-    return parser
+    # The rule for underlined headings reads every paragraph a second time, and few pages need it.
+    return parser if underlined_headings else parser.disable("lheading")
 
 
 def _table_with_surplus_cells(state: "StateBlock", start: int, end: int, silent: bool) -> bool:

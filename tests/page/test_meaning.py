@@ -87,6 +87,7 @@ def test_in_the_fields_this_is_a_change(one, other):
         "a skipped number": ("1. a\n2. b\n4. c", "1. a\n2. b\n3. c"),
         "renumbering from a late start": ("41. a\n42. b", "41. a\n01. b"),
         "heading style": ("## A", "A\n---"),
+        "an underline in a quote": ("> # A", "> A\n> = \t"),
         "a standard heading's spelling": ("## Dataset and licence", "##  dataset and License"),
         "fence style": ("```\na\n```", "    a"),
         "a definition's place": ("[a]: /x\n\n[A]", "[A]\n\n[A]: /x"),
