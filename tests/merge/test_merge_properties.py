@@ -1,5 +1,6 @@
 """What holds of every merge, whatever the pages and however they are written."""
 
+import os
 import random
 import re
 from collections import Counter
@@ -135,12 +136,14 @@ def fuzz(seed, rounds):
     dice, outcomes = random.Random(seed), Counter()
     for _ in range(rounds):
         try:
-            outcomes[merge(base, _damaged(base, dice), _damaged(base, dice)).is_clean] += 1
+            merged = merge(base, _damaged(base, dice), _damaged(base, dice))
+            outcomes["clean" if merged.is_clean else "conflict"] += 1
         except BenchwikiError as error:
             outcomes["unparsed" if error.findings else "not joined"] += 1
     return outcomes
 
 
 def test_damaged_pages_raise_nothing_but_our_own_errors():
-    outcomes = fuzz(seed=1, rounds=600)
-    assert outcomes[True] > 50 and outcomes[False] and outcomes["unparsed"]
+    outcomes = fuzz(seed=1, rounds=int(os.environ.get("FUZZ_CASES", "600")))
+    print(dict(outcomes))
+    assert outcomes["clean"] > 50 and outcomes["conflict"] and outcomes["unparsed"]
