@@ -106,15 +106,16 @@ def a_source_is_dated(page: Page) -> Iterator[Problem]:
 def sections_are_present(page: Page) -> Iterator[Problem]:
     """A page has the sections of its kind: all eight, or for a subset the first and the last."""
     headings = {title: blocks[0] for title, blocks in _sections(page)}
+    missing = [title for title in required_sections(page.fields.page_kind) if title not in headings]
+    if not missing:
+        return
     others = {title.lower(): title for title in headings if title not in STANDARD_SECTIONS}
     unspaced = {
         clean_title(text[2:].strip()): block
         for block in page.blocks
         if block.node[0] == "paragraph" and (text := inline_text(block.node[1]))[:2] == "##"
     }
-    for title in required_sections(page.fields.page_kind):
-        if title in headings:
-            continue
+    for title in missing:
         block, fix = Block((), 0, 0), f'Add "## {title}" and write it.'
         if similar := nearest(title, others):
             block = headings[others[similar]]
@@ -189,7 +190,7 @@ def a_lone_item_is_not_a_list(page: Page) -> Iterator[Problem]:
 def no_text_is_lost_to_a_comment(page: Page) -> Iterator[Problem]:
     """Unquoted text is not followed by ` #word`, which YAML drops as a comment."""
     front = page.document.front
-    cuts = {match.start() for match in re.finditer(r"(?<=\S) #\S", front)}
+    cuts = {match.start() for match in re.finditer(r" #(?<=\S #)\S", front)}
     for path, node in yamltree.walk(page.tree) if cuts else ():
         if isinstance(node, Scalar) and not node.style and node.end in cuts:
             fix = "Put the whole text in quotes. If it is a comment, put a space after the #."
