@@ -108,16 +108,17 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch, "wiki"), options.pages)
-        baseline = statistics.median(bench.baseline() for _ in range(options.runs))
         for kind in ("pages", "models"):
             sizes = [path.stat().st_size for path in (bench.folder / kind).rglob("*.md")]
             print(f"{kind}: {len(sizes):,} files of {statistics.mean(sizes) / 1000:.1f} KB")
-        print(f"B = {baseline:.2f} s\n\n| Work | Seconds | In B | Target | Peak MB |")
-        print("| --- | --: | --: | --: | --: |")
+        print("\n| Work | Seconds | B, seconds | In B | Target | Peak MB |")
+        print("| --- | --: | --: | --: | --: | --: |")
         for job in bench.jobs():
-            seconds = statistics.median(bench.seconds(job) for _ in range(options.runs))
+            # In turns, because the speed of a shared machine drifts from minute to minute.
+            turns = [(bench.baseline(), bench.seconds(job)) for _ in range(options.runs)]
+            baseline, seconds = map(statistics.median, zip(*turns, strict=True))
             verdict = f"{job.target:g}" + ("" if seconds <= job.target * baseline else ", missed")
-            figures = f"{seconds:.2f} | {seconds / baseline:.3f} | {verdict}"
+            figures = f"{seconds:.2f} | {baseline:.2f} | {seconds / baseline:.3f} | {verdict}"
             print(f"| {job.name} | {figures} | {bench.megabytes(job):.0f} |", flush=True)
 
 
