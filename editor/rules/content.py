@@ -190,6 +190,7 @@ def a_lone_item_is_not_a_list(page: Page) -> Iterator[Problem]:
 def no_text_is_lost_to_a_comment(page: Page) -> Iterator[Problem]:
     """Unquoted text is not followed by ` #word`, which YAML drops as a comment."""
     front = page.document.front
+    # The literal comes before the lookbehind so that the search can skip ahead to it.
     cuts = {match.start() for match in re.finditer(r" #(?<=\S #)\S", front)}
     for path, node in yamltree.walk(page.tree) if cuts else ():
         if isinstance(node, Scalar) and not node.style and node.end in cuts:
