@@ -6,18 +6,21 @@ from datetime import date
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from editor.errors import UsageError
+from editor.errors import Refused, UsageError
 from editor.rules.context import Context
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
 from editor.store.history import changed_files
 from editor.store.tags import ancestry
 from editor.wiki.arguments import job
+from editor.wiki.evidence import read_evidence
 from editor.wiki.identity import Signer, signer_name
 from editor.wiki.last_watch import moved_at_last_watch
 from editor.wiki.publishable import Publishable, publishable_revisions
 from editor.wiki.release_tags import nearest_release, tagged_releases
+from editor.wiki.threads import pages_with_threads, read_threads
 from editor.wiki.view import View
 from editor.wiki.waiting import waiting_for_review
+from editor.wiki.waiting_evidence import waiting_evidence
 from editor.wiki.wiki import Wiki, today
 
 
@@ -25,6 +28,7 @@ class Task(StrEnum):
     """A kind of work. A person's own pages come first, and the wiki's upkeep last."""
 
     SENT_BACK = auto()
+    COMMENTED = auto()
     BROKEN = auto()
     DRAFT = auto()
     EDITED = auto()
@@ -49,6 +53,7 @@ class NextSteps(NamedTuple):
     total: int  # of the wiki's pages
     tasks: dict[Task, list[Assessment]]  # only those that have a page
     last_release: str | None
+    evidence: list[str]  # the ids of the evidence that waits for their review
 
 
 @job
@@ -68,7 +73,7 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     released = wiki.at(releases[tag].build.commit) if tag else None
 
     work = [
-        *_sent_back(pages, context, person),
+        *(_owed_an_answer(view, pages, person.name) if person else ()),
         *_unsigned(wiki, pages, context, person, uncommitted),
         *((Task.REVIEW, page) for page in waiting_for_review(pages, moved, person)),
         *((Task.MOVED, page) for page in pages if page.id in moved),
@@ -78,7 +83,8 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     if head:
         work += _unreleased(wiki, pages, published, uncommitted, released)
     tasks = {task: found for task in Task if (found := [p for kind, p in work if kind is task])}
-    return NextSteps(person.name if person else None, context.as_of, len(pages), tasks, tag)
+    name = person.name if person else None
+    return NextSteps(name, context.as_of, len(pages), tasks, tag, _evidence(view, name))
 
 
 def _person(wiki: Wiki, view: View, name: str | None, day: date) -> Signer | None:
@@ -93,13 +99,27 @@ def _ids(wiki: Wiki, view: View, *paths: str | None) -> set[str | None]:
     return {view.id_at(path.removeprefix(wiki.prefix)) for path in paths if path}
 
 
-def _sent_back(pages: list[Assessment], context: Context, person: Signer | None) -> _Work:
+def _evidence(view: View, name: str | None) -> list[str]:
+    with suppress(Refused):  # evidence with errors cannot be reviewed, and `check` reports it
+        if dossier := read_evidence(view):
+            return waiting_evidence(view, dossier, name or "")
+    return []
+
+
+def _owed_an_answer(view: View, pages: list[Assessment], name: str) -> _Work:
+    """Yield their pages that were sent back, and approved ones with a comment to answer."""
+    is_same, discussed = view.policy.people.same, set(pages_with_threads(view))
     for page in pages:
-        if person and page.state in (State.CHANGES_REQUESTED, State.RETRACTED):
-            signoffs = page.summary.signoffs
-            stamps = [each.stamp for each in signoffs.pending] or [signoffs.research]
-            if any(context.people.same(stamp.name, person.name) for stamp in stamps):
-                yield Task.SENT_BACK, page
+        signoffs = page.summary.signoffs
+        stamps = [each.stamp for each in signoffs.pending] or [signoffs.research]
+        if not any(is_same(stamp.name, name) for stamp in stamps):
+            continue
+        if page.state in (State.CHANGES_REQUESTED, State.RETRACTED):
+            yield Task.SENT_BACK, page
+        elif page.id in discussed and page.state is State.APPROVED:
+            threads = read_threads(view, page.id).unresolved
+            if any(not is_same(thread.comments[-1].by, name) for thread in threads):
+                yield Task.COMMENTED, page
 
 
 def _unsigned(

@@ -1,14 +1,20 @@
+import json
 import shlex
 
 from editor.report.json.result import to_json
 from editor.wiki.last_watch import MovedFact, remember_watch
 from editor.wiki.wiki import Wiki
 from editor.workflow.next_steps import next_steps
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
+
+
+def steps(wiki, name=None):
+    with Wiki.open(wiki.root) as opened:
+        return to_json(next_steps(opened, name))
 
 
 def tasks(wiki, name=None):
-    with Wiki.open(wiki.root) as opened:
-        return to_json(next_steps(opened, name))["tasks"]
+    return steps(wiki, name)["tasks"]
 
 
 def test_drafts_and_edits_belong_to_whoever_last_touched_them(wiki):
@@ -90,3 +96,28 @@ def test_an_empty_wiki_and_a_nameless_newcomer_are_shown_the_way(wiki):
     assert "no pages yet" in shown and "benchwiki new-page" in shown and "user.name" in shown
     wiki.draft()
     assert tasks(wiki) == {"draft": ["sums"]}
+
+
+def test_evidence_waits_for_anyone_but_its_researcher(wiki):
+    wiki.approved("sums")
+    evidence = json.loads(EXAMPLE)
+    evidence.pop("review", None)
+    wiki.write(REFERENCE, MODELS)
+    wiki.write(EVIDENCE, evidence)
+    waiting = "Evidence waiting for your review: sums\n  benchwiki review --evidence"
+    assert waiting in wiki.ok("").stdout
+    assert steps(wiki, evidence["researcher"])["evidence"] == []
+    wiki.ok("review --evidence sums --approve")
+    assert steps(wiki)["evidence"] == []
+    wiki.write(EVIDENCE, "{")
+    assert steps(wiki)["evidence"] == []
+
+
+def test_a_comment_on_an_approved_page_waits_until_its_researcher_has_answered(wiki):
+    wiki.approved("sums")
+    thread = wiki.ok("comment sums 'Is there a newer version?' --format json").json["id"]
+    assert "commented" not in tasks(wiki)
+    wiki.identify("researcher")
+    assert "Comments for you to answer: sums" in wiki.ok("").stdout
+    wiki.ok(f"comment sums No. --reply {thread}")
+    assert "commented" not in tasks(wiki)

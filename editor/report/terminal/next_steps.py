@@ -11,6 +11,7 @@ _MOST_PAGES = 5
 # Each heading, and its commands. {page} is the first page listed, and {step} its next step.
 _WORDING = {
     Task.SENT_BACK: ("Sent back to you", "benchwiki threads {page}", "{step}"),
+    Task.COMMENTED: ("Comments for you to answer", "benchwiki threads {page}"),
     Task.BROKEN: ("Yours, with errors", "benchwiki check {page}"),
     Task.DRAFT: ("Your drafts", "benchwiki check {page}", "{step}"),
     Task.EDITED: ("Your unsigned edits", "benchwiki diff {page} --since-review", "{step}"),
@@ -26,18 +27,21 @@ _WORDING = {
 
 def next_steps_text(steps: NextSteps) -> Iterator[Line]:
     """Yield each kind of work that waits, with its pages and the commands that start on it."""
-    if not steps.total:
-        yield Span("This wiki has no pages yet.", "bold")
-        yield "Start one: benchwiki new-page"
+    whom = f"for {steps.name or 'you'}, in this wiki of {counted(steps.total, 'page')}"
+    if steps.tasks or steps.evidence:
+        yield Span(f"Next {whom}.", "bold")
+    elif steps.total:
+        yield from (Span(f"Nothing waits {whom}.", "bold"), "Start a page: benchwiki new-page")
     else:
-        verdict = "Next" if steps.tasks else "Nothing waits"
-        among = f"in this wiki of {counted(steps.total, 'page')}"
-        yield Span(f"{verdict} for {steps.name or 'you'}, {among}.", "bold")
-        if not steps.tasks:
-            yield "Start a page: benchwiki new-page"
+        yield from (Span("This wiki has no pages yet.", "bold"), "Start one: benchwiki new-page")
     for task, pages in steps.tasks.items():
         yield ""
         yield from _task_lines(task, pages, steps.last_release)
+    if steps.evidence:
+        ids = listed(steps.evidence, _MOST_PAGES)
+        yield ""
+        yield [Span("Evidence waiting for your review: ", "bold"), ids]
+        yield Span("  benchwiki review --evidence", "cyan")
     if steps.name is None:
         yield from ("", 'To sign pages, give Git your name: git config user.name "Your Name"')
     yield from ("", Span("Every page: benchwiki status    Every command: benchwiki --help", "dim"))

@@ -21,6 +21,7 @@ from editor.wiki.evidence_signing import bound, with_review
 from editor.wiki.identity import Signer, signer_name
 from editor.wiki.scores import doubtful_results
 from editor.wiki.signing import all_or_none
+from editor.wiki.waiting_evidence import own_part, waiting_evidence
 from editor.wiki.wiki import Wiki, today
 
 
@@ -48,11 +49,7 @@ class SignedEvidence(NamedTuple):
 def evidence_queue(wiki: Wiki, name: str | None = None) -> list[str]:
     """List the evidence that lacks a bound review, and that this person did not write."""
     reviewer = _Reviewer(wiki, name)
-    return [
-        evidence_id
-        for evidence_id, evidence in sorted(reviewer.dossier.evidence.items())
-        if reviewer.binding(evidence) is not Binding.BOUND and not reviewer.own_part(evidence_id)
-    ]
+    return waiting_evidence(reviewer.view, reviewer.dossier, reviewer.name)
 
 
 @job
@@ -155,17 +152,10 @@ class _Reviewer:
     def binding(self, evidence: Evidence) -> Binding:
         return binding_of(evidence, self.view.policy.signatures)
 
-    def own_part(self, evidence_id: str) -> str:
-        """Say what this person did to the evidence, if it is their own work."""
-        evidence, file = self.dossier.evidence[evidence_id], self.dossier.files[evidence_id]
-        if self.view.policy.people.alike(evidence.researcher, self.name):
-            return "researched"
-        return "edited" if self.history.was_edited_by(self.name, file.path, evidence) else ""
-
     def review(self, evidence_id: str) -> EvidenceReview:
         """Return this person's bound approval, or refuse it."""
         evidence, file = self.dossier.evidence[evidence_id], self.dossier.files[evidence_id]
-        if did := self.own_part(evidence_id):
+        if did := own_part(self.view, self.history, self.dossier, evidence_id, self.name):
             message = f"{quoted(self.name)} {did} the evidence for {evidence_id}"
             fix = ask_for_review(evidence)
             if did == "edited":
