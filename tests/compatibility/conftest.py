@@ -4,9 +4,15 @@ import pytest
 
 
 @pytest.fixture
-def stored():
-    """The folder of what commit 879b341 made."""
-    return Path(__file__).with_name("879b341")
+def commit():
+    """The released commit whose files are opened. A test module may name another."""
+    return "879b341"
+
+
+@pytest.fixture
+def stored(commit):
+    """The folder of what that commit made."""
+    return Path(__file__).with_name(commit)
 
 
 @pytest.fixture

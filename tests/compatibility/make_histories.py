@@ -1,4 +1,4 @@
-"""Releases awkward histories. It runs in a checkout of 879b341, like `make_fixtures.py`."""
+"""Releases awkward histories. It runs in a checkout of 879b341, like `make_879b341.py`."""
 
 import sys
 import tempfile

@@ -1,4 +1,4 @@
-"""What commit 879b341 stored opens whole, and its releases verify byte for byte."""
+"""What commit 879b341 stored opens whole, and every stored release verifies byte for byte."""
 
 import json
 import shutil
@@ -11,6 +11,7 @@ needs_ssh = pytest.mark.skipif(
     not shutil.which("ssh-keygen"), reason="ssh-keygen is needed to check signatures"
 )
 RELEASES = ["first", pytest.param("second", marks=needs_ssh)]
+COMMITS = ["879b341", "0821191"]
 STATES = {
     "adopted": "approved",
     "adopted_edited": "changed",
@@ -52,12 +53,14 @@ def test_signatures_and_the_list_of_unsigned_signoffs_still_count(old_wiki):
     assert old_wiki.state("signed") == "unbound"
 
 
+@pytest.mark.parametrize("commit", COMMITS)
 @pytest.mark.parametrize("tag", RELEASES)
 def test_a_release_verifies_against_its_tag(old_wiki, stored, tag):
     result = old_wiki.run(["verify", stored / tag, "--tag", tag])
     assert result.exit_code == 0, result.stdout + result.stderr
 
 
+@pytest.mark.parametrize("commit", COMMITS)
 @pytest.mark.parametrize("tag", RELEASES)
 def test_a_release_is_rebuilt_from_its_tag(old_wiki, stored, tag):
     old_wiki.ok(["release", "--rebuild", tag, "--out", old_wiki.out])

@@ -9,7 +9,7 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-from tour import take_tour
+from tour import TOURS, take_tour
 
 from editor.store import clock
 from tests.support.wiki import PROJECT, Calendar, Wiki, page_text, typed_signoffs
@@ -187,7 +187,7 @@ def main(out, scratch):
     wiki.git("bundle", "create", str(out / "wiki.bundle"), "main", "signed", "--tags")
     on(wiki, "2026-09-09")
     clone = wiki.clone(scratch / "tour", "--branch=main")
-    recorded = {"answers": take_tour(clone), "flags": record_flags(wiki)}
+    recorded = {"answers": take_tour(clone, TOURS[out.name]), "flags": record_flags(wiki)}
     for name, content in recorded.items():
         (out / f"{name}.json").write_text(json.dumps(content, indent=1) + "\n")
 
