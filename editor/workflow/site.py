@@ -1,9 +1,10 @@
-"""Turning a release's folder, and nothing else, into a static site."""
+"""`site`: turns a release's folder, and nothing else, into a static site."""
 
 import hashlib
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +45,8 @@ _STEP = r"/(?!\.\.?(/|$))([\w.~+@-]|%[0-9a-fA-F]{2})+"
 _BASE_URL = re.compile(rf"https?://{_HOST}({_STEP})*/?", re.ASCII)
 _ABOUT_THE_WHOLE = {"build.json", "catalogue.json"}
 _ANOTHER_FOLDER = "Give a folder beside the release with --out."
+# A host reads these from the top of the site. They are the user's, and each new site keeps them.
+_HOST_FILES = {"CNAME", ".nojekyll", ".htaccess", "_headers", "_redirects", "robots.txt"}
 _MAKE_AGAIN = "Make the release again, or get a whole copy of it."
 
 File = tuple[str, bytes]
@@ -66,7 +69,7 @@ class Renderer(NamedTuple):
 
 
 class BuiltSite(NamedTuple):
-    """A site that was written, and what it could have with a little more."""
+    """A site that was written, with hints on how to add what it lacks."""
 
     out: Path
     build: Build
@@ -138,10 +141,12 @@ def build_site(
         for number, start in enumerate(starts):
             write_index(paths[start : start + _PAGES_IN_AN_INDEX], draft / f"pagefind/{number}")
         write_whole(draft / _FILE_LIST, json_bytes({"benchwiki_site": sorted(files_in(draft))}))
-        require_replaceable(folder, "site", _own_files)  # again, as a large site takes a while
+        require_replaceable(folder, "site", _expected_files)  # again, as a site takes a while
+        for name in _HOST_FILES & files_in(folder):
+            shutil.copy(folder / name, draft / name, follow_symlinks=False)
 
     with sole_writer(folder):
-        require_replaceable(folder, "site", _own_files)
+        require_replaceable(folder, "site", _expected_files)
         with replacing(folder, _files(site, files, renderer), complete=complete):
             return BuiltSite(
                 folder, files.build, pages, redirects, bool(starts), list(_hints(site))
@@ -174,11 +179,13 @@ def _render(
     return (renderer.path_of(page_id), renderer.page(site, page)), page.entry
 
 
-def _own_files(folder: Path) -> set[str] | None:
+def _expected_files(folder: Path) -> set[str] | None:
+    """List an earlier site's files and the host's. A folder of any other kind gives None."""
     try:
-        return {_FILE_LIST, *json.loads(read_file(folder / _FILE_LIST, _LARGEST))["benchwiki_site"]}
+        written = json.loads(read_file(folder / _FILE_LIST, _LARGEST))["benchwiki_site"]
+        return {_FILE_LIST, *written, *_HOST_FILES}
     except (UsageError, ValueError, KeyError, TypeError):
-        return None
+        return _HOST_FILES if files_that_count(folder) <= _HOST_FILES else None
 
 
 def _read_base_url(given: str | None) -> str:

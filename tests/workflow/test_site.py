@@ -192,12 +192,21 @@ def test_a_spoilt_release_is_refused_and_the_earlier_site_stays(release, no_page
 
 @pytest.mark.parametrize("out", ["release", "release/site", ".", "mine", "mine/a.txt", "site"])
 def test_only_an_earlier_site_is_replaced(release, tmp_path, no_pagefind, out):
-    (build(release) / "CNAME").write_text("example.org")
+    (build(release) / "notes.txt").write_text("Mine too.")
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/a.txt").write_text("Mine.")
     before = files_below(tmp_path)
     assert run_in(tmp_path, ["site", "release", "--out", out]).exit_code == 2
     assert files_below(tmp_path) == before
+
+
+def test_the_files_of_a_host_are_kept_by_the_first_build_and_the_next(release, no_pagefind):
+    (site := release.with_name("site")).mkdir()
+    (site / "CNAME").write_text("example.org")
+    (build(release) / ".nojekyll").touch()
+    kept = files_below(build(release))
+    assert (kept["CNAME"], kept[".nojekyll"]) == (b"example.org", b"")
+    assert b"CNAME" not in kept["site.json"]
 
 
 def test_a_site_replaces_neither_the_working_folder_nor_a_release_in_its_way(release, tmp_path):
@@ -245,6 +254,8 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         axe(page)
         page.goto((site / "index.html").as_uri())
+        page.fill("[name=q]", "sums")  # by their names, and then by an id
+        assert page.locator("#catalogue a").all_text_contents() == ["The sums_easy test", MARKUP]
         page.select_option("[name=category]", "coding")
         assert page.locator("#catalogue a:visible").all_text_contents() == [MARKUP]
         assert errors == []
@@ -252,3 +263,22 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         page = context.new_page()
         page.goto((site / "index.html").as_uri())
         assert page.locator("#catalogue > li:visible").count() == 12
+
+
+def test_what_expires_after_the_build_says_so_from_the_next_day(release, no_pagefind, chromium):
+    site = build(release)  # `sums` is eligible until 2026-09-30, and fresh until 2027-03-02
+    with chromium.new_context() as context:
+        page = context.new_page()
+
+        def shown(day, path, selector):
+            page.clock.set_fixed_time(f"{day}T12:00:00Z")
+            page.goto((site / path).as_uri())
+            return page.locator(f":is({selector}):visible").all_inner_texts()
+
+        sums = "benchmarks/sums/index.html"
+        marks = sums, ".notice strong, .opening .badge, #eligibility .badge"
+        assert shown("2026-09-30", *marks) == ["reviewed 2026-09-03", "active"]
+        assert shown("2027-03-02", *marks) == ["reviewed 2026-09-03", "was active"]
+        assert shown("2027-03-03", *marks) == ["Stale.", "stale", "was active"]
+        assert "Held until" in page.inner_text(".provenance")
+        assert shown("2027-03-03", "index.html", "[data-id=sums] .badge") == ["stale"]

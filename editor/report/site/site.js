@@ -1,10 +1,9 @@
-// Filters and search for the catalogue, and the warning on a page that has expired since its build.
+// Filters and search for the catalogue, and the marks on what has expired since the build.
 "use strict";
 
 const today = new Date().toISOString().slice(0, 10);
-for (const warning of document.querySelectorAll("[data-after]")) {
-  warning.hidden = today <= warning.dataset.after;
-}
+for (const part of document.querySelectorAll("[data-until]")) part.hidden = today > part.dataset.until;
+for (const part of document.querySelectorAll("[data-after]")) part.hidden = today <= part.dataset.after;
 
 const form = document.querySelector("form.finder");
 if (form) setUpCatalogue();
@@ -12,14 +11,16 @@ if (form) setUpCatalogue();
 function setUpCatalogue() {
   const MOST_MENTIONS = 20;
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const rows = new Map();
-  for (const row of document.querySelectorAll("#catalogue > li")) {
-    const shown = [...row.querySelectorAll("a, p")].map((part) => part.textContent);
-    rows.set(row.dataset.id, { row, text: fold([row.dataset.id, row.dataset.words, ...shown].join(" ")) });
+  const catalogue = document.getElementById("catalogue");
+  const entries = new Map();
+  for (const row of catalogue.children) {
+    const [name, summary] = [...row.querySelectorAll("a, p")].map((part) => fold(part.textContent));
+    entries.set(row.dataset.id, { row, name, text: `${row.dataset.id} ${name} ${summary} ${fold(row.dataset.words)}` });
   }
   const controls = [...form.elements].filter((control) => control.name);
   const mentions = document.getElementById("mentions");
-  // A browser lets no page from the disk load the index, so there the catalogue's words must do.
+  const nothing = document.getElementById("nothing");
+  // A page that is opened from the disk may not load the full-text index.
   const indexes = location.protocol === "file:" ? 0 : Number(form.dataset.indexes);
   let latest = 0;
   let loading;
@@ -29,18 +30,26 @@ function setUpCatalogue() {
     const chosen = controls.filter((control) => control.value).map(({ name, value }) => [name, value]);
     const filters = chosen.filter(([name]) => name !== "q");
     const query = form.elements.q.value.trim();
-    const words = fold(query).split(/\s+/);
-    let count = 0;
-    for (const { row, text } of rows.values()) {
-      const fits = filters.every(([name, value]) => row.dataset[name] === value);
-      row.hidden = !(fits && words.every((word) => text.includes(word)));
-      count += !row.hidden;
-    }
+    catalogue.replaceChildren(...matches(fold(query), filters));
+    form.querySelector("[type=reset]").hidden = !chosen.length;
     history.replaceState(null, "", chosen.length ? `?${new URLSearchParams(chosen)}` : location.pathname);
-    report(count, []);
-    if (!query || !indexes) return;
-    const found = await mentionsOf(query, filters, count);
-    if (turn === latest) report(count, found);
+    if (!query || !indexes) return report([]);
+    report([], "; searching the text…");
+    try {
+      const found = await mentionsOf(query, filters);
+      if (turn === latest) report(found);
+    } catch {
+      if (turn === latest) report([], "; the text could not be searched. Reload to try again.");
+    }
+  }
+
+  // The benchmark of that very name comes first, then those with it in their name, then the rest.
+  function matches(query, filters) {
+    const words = query.split(/\s+/);
+    const fits = ({ row, text }) =>
+      filters.every(([name, value]) => row.dataset[name] === value) && words.every((word) => text.includes(word));
+    const rank = ({ name }) => (name === query) + name.includes(query);
+    return [...entries.values()].filter(fits).sort((one, other) => rank(other) - rank(one)).map(({ row }) => row);
   }
 
   async function loadIndexes() {
@@ -50,31 +59,31 @@ function setUpCatalogue() {
     return pagefind;
   }
 
-  async function mentionsOf(query, filters, listed) {
+  async function mentionsOf(query, filters) {
     const pagefind = await (loading ??= loadIndexes());
     const search = await pagefind.debouncedSearch(query, { filters: Object.fromEntries(filters) }, 150);
-    const best = (search?.results ?? []).slice(0, MOST_MENTIONS + Math.min(listed, MOST_MENTIONS));
+    const best = (search?.results ?? []).slice(0, MOST_MENTIONS + Math.min(catalogue.children.length, MOST_MENTIONS));
     const pages = await Promise.all(best.map((result) => result.data()));
-    return pages.filter((page) => rows.get(page.meta.id).row.hidden).slice(0, MOST_MENTIONS).map(mention);
+    return pages.filter((page) => !entries.get(page.meta.id).row.isConnected).slice(0, MOST_MENTIONS).map(mention);
   }
 
   // The row is the catalogue's own, and only the text of the excerpt is taken: neither can be markup.
   function mention(page) {
-    const row = rows.get(page.meta.id).row.cloneNode(true);
+    const row = entries.get(page.meta.id).row.cloneNode(true);
     const parts = new DOMParser().parseFromString(page.excerpt, "text/html").body.childNodes;
     const marked = (text) => Object.assign(document.createElement("mark"), { textContent: text });
     const words = [...parts].map((part) => (part.nodeName === "MARK" ? marked(part.textContent) : part.textContent));
     row.querySelector("p").replaceChildren("… ", ...words, " …");
-    row.hidden = false;
     return row;
   }
 
-  function report(count, found) {
-    const more = found.length ? `, and ${found.length} more by their text` : "";
-    form.querySelector("output").value = `${count.toLocaleString("en")} of ${rows.size.toLocaleString("en")} shown${more}`;
+  function report(found, unfinished = "") {
+    const count = catalogue.children.length;
+    const more = found.length ? `, and ${found.length} more by their text` : unfinished;
+    form.querySelector("output").value = `${count.toLocaleString("en")} of ${entries.size.toLocaleString("en")} shown${more}`;
     mentions.querySelector("ul").replaceChildren(...found);
     mentions.hidden = !found.length;
-    document.getElementById("nothing").hidden = count + found.length > 0;
+    nothing.hidden = Boolean(count || more);
   }
 
   const asked = new URLSearchParams(location.search);
@@ -82,6 +91,7 @@ function setUpCatalogue() {
   form.addEventListener("input", update);
   form.addEventListener("reset", () => setTimeout(update));
   form.addEventListener("submit", (event) => event.preventDefault());
+  nothing.querySelector("span").hidden = indexes > 0;
   form.hidden = false;
   update();
 }
