@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -143,7 +142,7 @@ def build_site(
         write_whole(draft / _FILE_LIST, json_bytes({"benchwiki_site": sorted(files_in(draft))}))
         require_replaceable(folder, "site", _expected_files)  # again, as a site takes a while
         for name in _HOST_FILES & files_in(folder):
-            shutil.copy(folder / name, draft / name, follow_symlinks=False)
+            write_whole(draft / name, read_file(folder / name, _LARGEST))
 
     with sole_writer(folder):
         require_replaceable(folder, "site", _expected_files)
