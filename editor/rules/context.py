@@ -64,7 +64,8 @@ class Context:
     def retraction_barring(self, page: Summary) -> Retraction | None:
         """Return a retraction that bars the page's sign-offs, under its id or a former one."""
         ids = (page.id, *page.former_ids)
-        found = (self.retractions.barring(each, page.signoffs, page.digests) for each in ids)
+        barring = self.retractions.barring
+        found = (barring(each, page.signoffs, page.digests, self.people) for each in ids)
         return next(filter(None, found), None)
 
     def last_fresh_day(self, role: Role, stamp: Stamp) -> date:

@@ -23,7 +23,7 @@ def publishable_name(typed: str) -> str:
         message = f"{quoted(typed)} holds an e-mail address, and addresses are never published"
         raise UsageError(message, "Sign with a name: --as NAME.")
     has_controls = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
-    if has_controls or not _key(name):
+    if has_controls or not folded(name):
         raise UsageError(f"{quoted(typed)} cannot be a signer's name", "Give one with --as NAME.")
     return name
 
@@ -37,8 +37,8 @@ class People:
         for line in mailmap.splitlines():
             if line.lstrip().startswith("#") or not (entry := _MAILMAP_LINE.match(line)):
                 continue
-            name, address, old_name, old_address = (_key(part or "") for part in entry.groups())
-            self._names.update(filter(_key, (entry[1], entry[3] or "")))
+            name, address, old_name, old_address = (folded(part or "") for part in entry.groups())
+            self._names.update(filter(folded, (entry[1], entry[3] or "")))
             # An old address given with an old name may be one that several people shared.
             labels = [name, address, old_name or old_address]
             first, *others = [self._person(label) for label in labels if label] or [""]
@@ -50,7 +50,12 @@ class People:
 
     def key(self, name: str) -> str:
         """Return what all the names of one person have in common."""
-        return self._person(_key(name))
+        return self._person(folded(name))
+
+    def spellings(self, name: str) -> set[str]:
+        """Return each name and address that the mailmap gives this person, folded."""
+        person = self.key(name)
+        return {person, *(label for label in self._same_as if self._person(label) == person)}
 
     def alike(self, one: str, other: str) -> bool:
         """Tell whether two names are one person, or differ only in how they are written.
@@ -62,7 +67,7 @@ class People:
 
     def _people_spelled(self, name: str) -> set[str]:
         listed = (each for each in self._names if _is_respelling(name, each))
-        return {self._person(_key(each)) for each in (name, *listed)}
+        return {self._person(folded(each)) for each in (name, *listed)}
 
     def _person(self, label: str) -> str:
         while label in self._same_as:
@@ -71,9 +76,10 @@ class People:
 
 
 @lru_cache(maxsize=1 << 12)
-def _key(name: str) -> str:
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(c for c in folded if not c.isspace() and unicodedata.category(c) != "Cf")
+def folded(name: str) -> str:
+    """Return a name without its letter case, spacing and invisible characters."""
+    lower = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(c for c in lower if not c.isspace() and unicodedata.category(c) != "Cf")
 
 
 def _is_respelling(one: str, other: str) -> bool:

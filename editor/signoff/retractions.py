@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from editor.errors import Unreadable, in_file
 from editor.findings import Place
 from editor.schema import values
-from editor.signoff.digest import Digests
+from editor.signoff.digest import Digests, Version
+from editor.signoff.people import People, folded
 from editor.signoff.stamps import Signoffs
 from editor.text import decode, did_you_mean, quoted
 from editor.yamltext import tree as yamltree
@@ -59,18 +60,35 @@ class Retractions:
         return self._by_page[page_id][-1] if page_id in self._by_page else None
 
     def barring(
-        self, page_id: str, signoffs: Signoffs, digests: Digests | None = None
+        self, page_id: str, signoffs: Signoffs, digests: Digests | None, people: People
     ) -> Retraction | None:
         """Return the last retraction that bars these sign-offs of the page.
 
-        Given the page's digests, it bars them in whichever version it lists them.
+        Given the page's digests, it bars them in any digest version, and under any spelling of the
+        researcher's name.
         """
         entries = self._by_page.get(page_id, [])
-        forms = [signoffs]
-        if entries and digests and signoffs.research.digest and not signoffs.mismatched(digests):
-            researched = signoffs.amendments[0].before if signoffs.amendments else digests
+        forms, respelt = [signoffs], set[str]()
+        if entries and digests and (researched := researched_meaning(signoffs, digests)):
             forms += signoffs.unamended.bindings(researched)
-        return next((entry for entry in reversed(entries) if any(map(entry.bars, forms))), None)
+            day, name = signoffs.research.typed
+            respelt = {research_digest(researched, day, each) for each in people.spellings(name)}
+        for entry in reversed(entries):
+            if any(map(entry.bars, forms)) or respelt.intersection(entry.digests):
+                return entry
+        return None
+
+
+def researched_meaning(signoffs: Signoffs, digests: Digests) -> Digests | None:
+    """Return the digests of the words that were researched, if the sign-offs fit the page."""
+    if not signoffs.research.digest or signoffs.mismatched(digests):
+        return None
+    return signoffs.amendments[0].before if signoffs.amendments else digests
+
+
+def research_digest(researched: Digests, day: str, name: str) -> str:
+    """Compute the digest by which a retraction knows research, however its name is spelled."""
+    return Version.V2.of_parts("retracted-research", researched.v2, day, folded(name))
 
 
 def read_retractions(data: bytes, path: str) -> list[Retraction]:

@@ -102,7 +102,8 @@ def _require_amendable(page: Summary, base: Approval, context: Context) -> None:
             code=Code.NOT_READY,
         )
     signoffs = page.signoffs
-    if retraction := context.retractions.barring(page.id, base.signoffs, Digests.of(base.page)):
+    approved = Digests.of(base.page)
+    if retraction := context.retractions.barring(page.id, base.signoffs, approved, context.people):
         raise _needs_research(page, f"it was retracted on {retraction.date}")
     if signoffs.research.digest != base.signoffs.research.digest or not signoffs.review.digest:
         raise _needs_research(page, "its research is not the one that was last approved")

@@ -9,7 +9,13 @@ from editor.errors import Refused, Unreadable
 from editor.page.reader import read_page
 from editor.signoff.digest import Digests
 from editor.signoff.reading import review_digests_in, signoffs_in
-from editor.signoff.retractions import Retraction, read_retractions, with_entry
+from editor.signoff.retractions import (
+    Retraction,
+    read_retractions,
+    research_digest,
+    researched_meaning,
+    with_entry,
+)
 from editor.store.edits import Edit, apply_edits, require_can_commit
 from editor.store.files import exclusively
 from editor.store.git import needs_history
@@ -98,13 +104,20 @@ def _every_revision(view: View, committed: View, page_id: str) -> Iterator[bytes
 
 
 def _digests(view: View, data: bytes) -> Iterator[str]:
-    """Collect the digests that it carries, and those that `adopt` would give typed sign-offs."""
+    """Yield the digests that bar a revision's sign-offs, as written and in their other forms."""
     if (signoffs := signoffs_in(data)) is None:
         yield from review_digests_in(data)
         return
     stamps = signoffs.stamps()
     yield from (stamp.digest for stamp in stamps)
-    if not all(stamp.digest for stamp in stamps):
-        with suppress(Unreadable):
-            digests = Digests.of(read_page(data, "", view.schema))
-            yield from (s.digest for _, s in signoffs.bound_to(digests).present())
+    is_typed = not all(stamp.digest for stamp in stamps)
+    is_barred_by_date = signoffs.research.date < today().isoformat()
+    if is_barred_by_date and not is_typed:
+        return
+    with suppress(Unreadable):
+        digests = Digests.of(read_page(data, "", view.schema))
+        if is_typed:
+            signoffs = signoffs.bound_to(digests)  # as `adopt` would
+            yield from (stamp.digest for _, stamp in signoffs.present())
+        if not is_barred_by_date and (researched := researched_meaning(signoffs, digests)):
+            yield research_digest(researched, *signoffs.research.typed)

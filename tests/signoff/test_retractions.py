@@ -1,6 +1,7 @@
 import pytest
 
 from editor.errors import Unreadable
+from editor.signoff.people import People
 from editor.signoff.retractions import Retraction, Retractions, read_retractions, with_entry
 from editor.signoff.stamps import Signoffs, Stamp
 
@@ -48,7 +49,8 @@ def test_a_new_file_says_what_it_is_for():
     ],
 )
 def test_an_entry_bars_its_pages_listed_and_earlier_signoffs(page, stamp, is_barred):
-    assert Retractions([ENTRY]).barring(page, Signoffs(stamp)) == (ENTRY if is_barred else None)
+    found = Retractions([ENTRY]).barring(page, Signoffs(stamp), None, People())
+    assert found == (ENTRY if is_barred else None)
 
 
 @pytest.mark.parametrize(

@@ -102,3 +102,29 @@ def test_an_approval_of_the_same_day_on_an_unmerged_branch_is_barred(wiki, where
     wiki.git("merge", "--quiet", approved)
     assert wiki.state(page_id) == "retracted"
     assert not {"sums", "totals"} & set(wiki.release())
+
+
+@pytest.mark.parametrize("name", ["Re Searcher", "pen name"])
+def test_the_same_research_stays_barred_under_another_spelling_of_the_name(wiki, name):
+    wiki.ok("retract sums --reason Wrong")
+    wiki.write(".mailmap", "pen name <desk@example.org> researcher <old@example.org>\n")
+    result = wiki.run(["research", "sums", "--as", name])
+    assert result.exit_code == 1 and "barred by the retraction of 2026-09-09" in result.stderr
+    wiki.ok("research sums --as volunteer")
+    wiki.calendar.advance(1)
+    wiki.ok(["research", "sums", "--as", name])
+
+
+def test_respelt_research_from_an_unseen_clone_is_barred_once_merged(wiki, tmp_path):
+    clone = wiki.clone(tmp_path / "clone")
+    clone.sign("sums", researcher="Researcher")
+    wiki.ok("retract sums --reason Wrong")
+    wiki.git("pull", "--quiet", "--no-rebase", str(clone.root), "main")
+    assert wiki.release().keys() == {"other"}
+
+
+def test_a_correction_made_before_the_retraction_can_be_signed_on_the_same_day(wiki):
+    wiki.edit("sums", "1319", "1320")
+    wiki.ok("retract sums --reason Wrong")
+    wiki.sign("sums", researcher="Researcher")
+    assert wiki.state() == "approved"
