@@ -107,7 +107,7 @@ def compare_with_approval(
     revisions = Revisions(committed, new.id, history.lineages[f"{new.id}.md"])
     if (approval := approval_behind(revisions, signoffs_in(new.data) or Signoffs())) is None:
         return None
-    page = approval.page
+    page = _first_covered(revisions, approval.signoffs) or approval.page
     old = new._replace(data=_bytes(page))
     if page.flaws:
         return compare_files(old, new, view.schema, None)
@@ -121,12 +121,38 @@ def compare_read_with_approval(
     """Do what `compare_with_approval` does, for a page that is read already and has no flaws."""
     if (approval := approval_behind(revisions, summary.signoffs)) is None:
         return None
-    if approval.page.flaws:
-        old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approval.page, page))
+    approved = _first_covered(revisions, approval.signoffs) or approval.page
+    if approved.flaws:
+        old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approved, page))
         return compare_files(old, new, view.schema, None)
-    before = _ReadPage.of(summary.id, approval.page, approval.signoffs)
+    before = _ReadPage.of(summary.id, approved, approval.signoffs)
     after = _ReadPage.of(summary.id, page, summary.signoffs)._replace(summary=summary)
     return _compare_read(before, after, view.context_without_neighbours(today()))
+
+
+def unseen_edits(view: View, committed: View, history: History, page: Summary) -> PageDiff | None:
+    """Return the edits since its review that a page's v1 sign-offs are blind to, if any."""
+    if page.signoffs.version is not Version.V1 or page.id not in committed.paths:
+        return None
+    revisions = Revisions(committed, page.id, history.lineages[f"{page.id}.md"])
+    signed = _first_covered(revisions, page.signoffs)
+    if signed is None or Digests.of(signed) == page.digests:
+        return None
+    before, after = (
+        _ReadPage.of(page.id, each, page.signoffs) for each in (signed, view.page(page.id))
+    )
+    return _compare_read(before, after, view.context_without_neighbours(today()))
+
+
+def _first_covered(revisions: Revisions, signoffs: Signoffs) -> Page | None:
+    """Find the words that v1 sign-offs were given for. They fit some later edits too."""
+    if signoffs.version is not Version.V1:
+        return None
+    for node in reversed(revisions.nodes):
+        page = revisions.page(node) if signoffs.approval in revisions.bindings(node) else None
+        if page and not page.flaws:
+            return page
+    return None
 
 
 def approval_behind(revisions: Revisions, carried: Signoffs) -> Approval | None:

@@ -9,7 +9,13 @@ from editor.page.matching import likeness, words_of
 from editor.rules.publication import is_as_reviewed
 from editor.store.history import changed_files
 from editor.wiki.arguments import job
-from editor.wiki.comparison import PageDiff, PageFile, compare_files, compare_with_approval
+from editor.wiki.comparison import (
+    PageDiff,
+    PageFile,
+    compare_files,
+    compare_with_approval,
+    unseen_edits,
+)
 from editor.wiki.evidence_comparison import FileDiff, file_diffs
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -63,13 +69,13 @@ def diff_since_review(wiki: Wiki, pages: Sequence[str] = ()) -> Diff:
     ids = view.resolve(pages) or list(view.summaries)
     found, never_approved = [], []
     for page_id in wiki.progress(ids, len(ids), "Comparing"):
-        if is_as_reviewed(view.summary(page_id)):
-            continue
-        if (
-            change := compare_with_approval(view, committed, history, _file(view, page_id))
-        ) is None:
-            never_approved.append(page_id)
-        elif not change.is_empty:
+        if is_as_reviewed(page := view.summary(page_id)):
+            change = unseen_edits(view, committed, history, page)
+        else:
+            change = compare_with_approval(view, committed, history, _file(view, page_id))
+            if change is None:
+                never_approved.append(page_id)
+        if change and not change.is_empty:
             found.append(change)
     return Diff("last approval", "working tree", found, never_approved)
 
