@@ -63,6 +63,12 @@ EVIDENCE_SIGNOFF = Rule(
     "With `check --since`, no evidence is edited under a typed review, stripped of its digest, or "
     "approved by someone who edited it. With `--require approved`, changed evidence is signed.",
 )
+EVIDENCE_ID = Rule(
+    "evidence-id",
+    Level.WARNING,
+    "Evidence that has no page does not go by a page's name or alias, or by nearly its id, while "
+    "that page has no evidence.",
+)
 SCORES_CHANGED = Rule(
     "scores-changed",
     Level.WARNING,
@@ -107,6 +113,7 @@ RULES = {
         STILL_NEEDED,
         EVIDENCE_UNBOUND,
         EVIDENCE_SIGNOFF,
+        EVIDENCE_ID,
         SCORES_CHANGED,
         SCORE_RANGE,
         REPEATED_MODEL,

@@ -265,3 +265,23 @@ def test_a_reviewer_reads_and_approves_the_queue_in_a_terminal(wiki):
     terminal.answers("sums (1 of 1)", "a")
     terminal.sees("Approved the evidence for sums")
     assert (terminal.exit_code(), row(wiki)["status"]) == (0, "active")
+
+
+@pytest.mark.parametrize("name", ["sum", "su_ms", "the_sums_test"])
+def test_evidence_that_just_misses_its_page_is_warned_of(wiki, name):
+    wiki.write(EVIDENCE, EXAMPLE.replace('"sums"', f'"{name}"'))
+    for options in ("", "--since HEAD"):
+        (found,) = wiki.ok(f"check --format json {options}").json["findings"][-1:]
+        assert (found["rule"], found["path"], found["line"]) == ("evidence-id", EVIDENCE, 3)
+        assert '"sums"' in found["fix"]
+
+
+@pytest.mark.parametrize("name", ["riddles", "sums2"])
+def test_evidence_of_a_benchmark_that_has_no_page_yet_is_fine(wiki, name):
+    wiki.write(EVIDENCE, EXAMPLE.replace('"sums"', f'"{name}"'))
+    assert "evidence-id" not in wiki.rules_broken()
+
+
+def test_a_page_with_evidence_of_its_own_is_not_taken_for_the_one_that_was_meant(wiki):
+    wiki.write(EVIDENCE.replace("sums", "sum"), EXAMPLE.replace('"sums"', '"sum"'))
+    assert "evidence-id" not in wiki.rules_broken()

@@ -1,13 +1,15 @@
 """Checks evidence, as it stands and against the revision that a branch started from."""
 
+import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from editor.eligibility.binding import Binding, binding_of, content_of, stamp_of
 from editor.eligibility.evidence import Evidence, ReviewVerdict
 from editor.eligibility.gate import UNBOUND, ask_for_review
 from editor.eligibility.reading import Dossier, evidence_in
 from editor.findings import Finding
-from editor.rules.catalogue import EVIDENCE_SIGNOFF, EVIDENCE_UNBOUND
+from editor.rules.catalogue import EVIDENCE_ID, EVIDENCE_SIGNOFF, EVIDENCE_UNBOUND
 from editor.text import quoted
 from editor.wiki.evidence import evidence_paths
 from editor.wiki.evidence_comparison import touched_paths
@@ -17,12 +19,15 @@ from editor.wiki.scores import doubtful_results
 from editor.wiki.view import View
 from editor.wiki.wiki import today
 
+_MISSPELT_IF_ALIKE = 0.8
+
 
 def in_evidence(view: View, dossier: Dossier) -> Iterator[Finding]:
     """Yield the warnings about each evidence file."""
     for name, evidence in dossier.evidence.items():
         file = dossier.files[name]
         yield from doubtful_results(view, evidence, file)
+        yield from _missed_page(view, dossier, name)
         if problem := _unbound(evidence, view.policy):
             found = file.finding(("review",), problem, ask_for_review(evidence))
             yield EVIDENCE_UNBOUND.finding(file.path, found)
@@ -47,6 +52,7 @@ def in_changed_evidence(
         if file.path not in touched or new == old:
             continue
         yield from doubtful_results(view, new, file)
+        yield from _missed_page(view, dossier, name)
         fault = _passed_off(old, new, history, file.path)
         if not fault and new.review and _is_approved(new) and not _is_adopted(old, new):
             reviewer, moved = new.review.reviewer, old_path != file.path
@@ -61,6 +67,22 @@ def in_changed_evidence(
         if problem := fault or _unbound(new, base.policy):
             rule = EVIDENCE_SIGNOFF if fault else EVIDENCE_UNBOUND
             yield rule.finding(file.path, file.finding(("review",), problem, ask_for_review(new)))
+
+
+def _missed_page(view: View, dossier: Dossier, name: str) -> Iterator[Finding]:
+    """Warn of evidence that no page answers to, if it seems to be meant for one that has none."""
+    wanted, file = dossier.evidence[name].canonical_id, dossier.files[name]
+    if view.page_for(wanted) or view.page_for(name):
+        return
+    # Another number is another benchmark, as aime_2025 is beside aime_2024.
+    numbers = re.findall(r"\d+", wanted)
+    same_numbers = [each for each in view.paths if re.findall(r"\d+", each) == numbers]
+    alike = get_close_matches(wanted, same_numbers, cutoff=_MISSPELT_IF_ALIKE)
+    served = {view.page_for(each) for each in dossier.evidence}
+    if meant := [each for each in (*view.neighbours.called(wanted), *alike) if each not in served]:
+        message = f"no page has the id {quoted(wanted)}, so this evidence counts for none"
+        fix = f"If it is about the page {quoted(meant[0])}, write that id, and have it reviewed."
+        yield EVIDENCE_ID.finding(file.path, file.finding(("canonical_id",), message, fix))
 
 
 def _is_approved(evidence: Evidence) -> bool:
