@@ -1,6 +1,8 @@
 """The verdict on one value, and the passages to show with it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import takewhile
 
 from editor.claims.agreement import Fit, looks_like, telling_digits
 from editor.claims.binding import contradicts, holds_its_own, is_bound, is_swapped
@@ -64,12 +66,17 @@ def _leads(
 ) -> list[Candidate]:
     """Return the value itself and the one that it may be a slip for, the likelier first."""
     leads = [closest] if closest else []
-    meant = (it for it in rivals if not says_otherwise(question.sense, it.statement.sense))
-    rival = max(meant, key=lambda rival: _likelihood(question, rival), default=None)
-    if not rival or (likelihood := _likelihood(question, rival)) < _WORTH_SHOWING:
+    likelihood_of = partial(_likelihood, question)
+    likely = takewhile(
+        lambda it: likelihood_of(it) >= _WORTH_SHOWING,
+        sorted(rivals, key=likelihood_of, reverse=True),
+    )
+    meant = (it for it in likely if not says_otherwise(question.sense, it.statement.sense))
+    if (rival := next(meant, None)) is None:
         return leads
     support = closest.support if closest and closest.fit is not Fit.VAGUE else 0
-    return [rival, *leads] if likelihood > _LEAD_TO_STAND_FIRST * support else [*leads, rival]
+    stands_first = likelihood_of(rival) > _LEAD_TO_STAND_FIRST * support
+    return [rival, *leads] if stands_first else [*leads, rival]
 
 
 def _likelihood(question: Question, rival: Candidate) -> float:

@@ -1,7 +1,7 @@
 """A page's claims, judged against the copies of its sources."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ from editor.claims.answer import answer
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
 from editor.claims.derivation import derived
 from editor.claims.names import answer_name, mentions
-from editor.claims.question import question_of
+from editor.claims.question import Question, question_of
 from editor.claims.ranking import Index
 from editor.claims.statements import Statements, statements_in
 from editor.page.reader import Page
@@ -33,9 +33,22 @@ def judge(
     ]
 
 
-def judge_against(page: Page, claims: Iterable[Claim], url: str, copy: Document) -> list[Judged]:
-    """Judge claims by one source alone, deriving none from the others."""
-    return list(map(_Shelf(page.meaning.fields, {url: copy}).judge, claims))
+class Finder:
+    """Looks for the values of one page in one source at a time, whatever the others say."""
+
+    def __init__(self, page: Page, claims: Iterable[Claim]) -> None:
+        self._fields = page.meaning.fields
+        self._questions = {each: question_of(each, self._fields) for each in claims if each.value}
+
+    def found_in(self, url: str, copy: Document) -> Iterator[tuple[Claim, Sighting | None]]:
+        """Yield each claim that has a value, with its passage if the verdict would be `found`."""
+        shelf, statements = _Shelf(self._fields, {url: copy}), statements_in(copy)
+        for claim, question in self._questions.items():
+            if question and not statements.agreeing(question.value):
+                yield claim, None  # as for most values, and weighing their rivals is slow
+            else:
+                judged = shelf.judge_value(claim, question)
+                yield claim, judged.sightings[0] if judged.verdict is Verdict.FOUND else None
 
 
 def unrelated_sources(
@@ -59,7 +72,11 @@ class _Shelf:
         if claim.kind is Kind.SENTENCE:
             closest = self._index.best(claim.text, _CLOSEST)
             return Judged(claim, None, tuple(self._passages[at] for at in closest))
-        if question := question_of(claim, self._fields):
+        return self.judge_value(claim, question_of(claim, self._fields))
+
+    def judge_value(self, claim: Claim, question: Question | None) -> Judged:
+        """Judge a value by its question. A name has none."""
+        if question:
             return Judged(claim, *answer(question._replace(strangers=self.strangers), self._stated))
         return Judged(claim, *answer_name(self._in_full(claim), self.documents))
 

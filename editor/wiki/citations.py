@@ -3,19 +3,14 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from editor.claims.citations import RULE, Citations, parse_citations
 from editor.errors import Unreadable
 from editor.findings import Finding, Place, Severity
-from editor.page.reader import Page
 from editor.store.cache import Cache, content_key
 from editor.store.edits import Edit, IsHarmless
 from editor.text import quoted
 from editor.wiki.view import View
-
-if TYPE_CHECKING:
-    from editor.wiki.library import Library
 
 _SUFFIX = ".yaml"
 
@@ -34,27 +29,14 @@ def read_citations(view: View, page_id: str) -> Citations:
 def saving_edit(view: View, page_id: str, citations: Citations) -> Edit:
     """Return the edit that gives a page these citations. With none, it has no file."""
     path = citations_path(view, page_id)
-    old = view.snapshot.read(path)
+    return replacing_edit(path, view.snapshot.read(path), citations)
+
+
+def replacing_edit(path: str, old: bytes | None, citations: Citations) -> Edit:
+    """Return the edit that puts these citations in a file, unless only its layout would change."""
     new = citations.content if any(citations) else None
     is_reformatted = old is not None and new is not None and says_the_same(path, old, new)
     return Edit(path, old, old if is_reformatted else new)
-
-
-def recording_edit(view: View, page: Page, library: "Library") -> Edit:
-    """Return the edit that records what a page's sources say now. Damage raises `Unreadable`."""
-    # Imported here, since `check` and `status` load this module and read no source.
-    from editor.claims.watching.recording import Opened, record
-    from editor.wiki.library import cited_urls
-
-    def opened(url: str) -> Opened | None:
-        copy, document = library.copy(url), library.document(url)
-        if copy is None or document is None or document.unreadable:
-            return None
-        return Opened(copy.hash, str(copy.confirmed), document)
-
-    page_id = posixpath.basename(page.path).removesuffix(".md")
-    copies = {url: opened(url) for url in cited_urls(page)}
-    return saving_edit(view, page_id, record(page, read_citations(view, page_id), copies))
 
 
 def is_only_reformatted(edits: Iterable[Edit]) -> IsHarmless:

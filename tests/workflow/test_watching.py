@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from editor.report.terminal.renewal import renewal_text
+from editor.store import parallel
 from editor.wiki.library import Library
 from editor.wiki.wiki import Wiki
 from editor.workflow.review.groups import review_groups
@@ -40,6 +41,20 @@ def test_recording_commits_once_and_voids_nothing(recorded):
     assert "The dataset has 1,319 problems." in recorded.git("show", "HEAD:citations/sums.yaml")
     assert "nothing new" in recorded.ok("sources record").stdout
     assert (recorded.head, recorded.state(), status_of(recorded)) == (head, "approved", "unchanged")
+
+
+def test_workers_record_what_one_process_does_and_report_damage(recorded, monkeypatch):
+    recorded.approved("apples", "pears")
+    recorded.write("citations/apples.yaml", "sources:\n  - url: [\n")
+    record = recorded.root / "citations/sums.yaml"
+    expected = record.read_bytes()
+    record.unlink()
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+    for threshold in ("_WORTH_A_FORK", "_WORTH_A_SPAWN"):
+        monkeypatch.setattr(parallel, threshold, 0)
+    result = recorded.run("sources record --no-commit")
+    assert (result.exit_code, record.read_bytes()) == (1, expected)
+    assert "citations/apples.yaml:3" in result.stderr
 
 
 def test_a_moved_fact_is_reported_from_the_record_alone(recorded, tmp_path):

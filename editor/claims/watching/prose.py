@@ -102,7 +102,7 @@ def _places(
     # The passage's other values, each with the words that said what it is a value of.
     others = {each.written: Clause.of(text, each).tail for each in values_in(text)}
     others = {value: tail for value, tail in others.items() if tail and tail != clause.tail}
-    for passage in passages:
+    for passage in (each for each in passages if values_in(each.text)):
         section = heading_likeness(citation.passage, passage)
         overlap = _overlap(citation, passage)
         whole = likeness(words(citation.passage.text), words(passage.text))
@@ -175,11 +175,13 @@ def in_prose(citation: Citation, passages: Sequence[Passage]) -> Anchor | None:
     if found:
         return min(found, key=lambda anchor: anchor.agrees)
     # What took its place may not read as a value at all, as a mistyped date does not.
-    other = _name_in_prose(citation, passages)
-    return other if other and not other.agrees and _is_retyped(citation, other) else None
+    shape = _with_zeros(citation.passage.text)
+    retyped = [each for each in passages if shape in _with_zeros(each.text)]
+    other = _name_in_prose(citation, passages) if retyped else None
+    return other if other and not other.agrees and other.passage in retyped else None
 
 
-def _is_retyped(citation: Citation, other: Anchor) -> bool:
-    """Tell whether a passage is the recorded one in all but its digits."""
-    old, new = (re.sub(r"\d", "0", each.text) for each in (citation.passage, other.passage))
-    return old in new
+@lru_cache(maxsize=1 << 13)
+def _with_zeros(text: str) -> str:
+    """Put 0 for each digit, so that texts which differ only in their digits become the same."""
+    return re.sub(r"\d", "0", text)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from editor.claims.citations import Citation, Citations, Recorded
-from editor.claims.claim import Claim, Sighting, Verdict
-from editor.claims.verdicts import judge_against
+from editor.claims.claim import Claim, Sighting
+from editor.claims.verdicts import Finder
 from editor.claims.watching import tables
 from editor.claims.watching.compare import Facts, NewCopy
 from editor.claims.watching.words import stated_values
@@ -29,6 +29,7 @@ def record(page: Page, old: Citations, copies: Mapping[str, Opened | None]) -> C
     A source without a copy, or with one older than its record, keeps what still applies.
     """
     facts, sources = Facts.of(page), []
+    finder = Finder(page, facts.claims)
     cited = [c for c in old.cited if facts.include(c) and (c.derivation or c.source in copies)]
     for url, copy in copies.items():
         earlier = old.recorded(url)
@@ -38,24 +39,19 @@ def record(page: Page, old: Citations, copies: Mapping[str, Opened | None]) -> C
             continue
         is_same = earlier is not None and earlier.hash == copy.hash
         day = max(copy.date, earlier.date) if earlier else copy.date
-        sources.append(
-            Recorded(url, copy.hash, day, tuple(found_in(page, facts, url, copy.document)))
-        )
+        found = _found_in(finder, url, copy.document, facts.lower_is_better)
+        sources.append(Recorded(url, copy.hash, day, tuple(found)))
         cited = cited if is_same else list(_still_cited(cited, url, copy.document))
     return Citations(tuple(sources), tuple(cited))
 
 
-def found_in(page: Page, facts: Facts, url: str, document: Document) -> Iterator[Citation]:
+def _found_in(finder: Finder, url: str, document: Document, lower: bool) -> Iterator[Citation]:
     """Yield a citation for each value that one source states, whatever the others say."""
     copy = NewCopy(document)
-    for judged in judge_against(page, (each for each in facts.claims if each.value), url, document):
-        claim = judged.claim
-        agreeing = [each for each in judged.sightings if each.agrees]
-        found = [
-            Citation.of(claim, each) for each in agreeing[:1] if judged.verdict is Verdict.FOUND
-        ]
+    for claim, sighting in finder.found_in(url, document):
+        found = [Citation.of(claim, sighting)] if sighting else []
         if claim.path == TOP_SCORE:
-            found = _with_its_column(claim, found, url, document, facts.lower_is_better)
+            found = _with_its_column(claim, found, url, document, lower)
         for each in found:
             yield each._replace(lookalikes=each.lookalikes or copy.lookalikes(each))
 

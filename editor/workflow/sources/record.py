@@ -1,16 +1,21 @@
-"""`sources record`: writing down what each page's sources say now."""
+"""Writes down what each page's sources say now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from editor.claims.citations import parse_citations
 from editor.errors import Unreadable
 from editor.findings import Finding
-from editor.store.edits import Edit, apply_edits, require_can_commit
+from editor.page.reader import read_page
+from editor.schema.schema import Schema
+from editor.store.edits import apply_edits, require_can_commit
 from editor.store.files import exclusively
+from editor.store.parallel import map_on_all_cores
 from editor.wiki.arguments import job
-from editor.wiki.citations import is_only_reformatted, recording_edit
+from editor.wiki.citations import citations_path, is_only_reformatted
+from editor.wiki.library import Library
+from editor.wiki.recording import NewRecord, new_record
 from editor.wiki.signing import named_in_subject
+from editor.wiki.view import View
 from editor.wiki.watching import WatchedPage, Watcher
 from editor.wiki.wiki import Wiki
 
@@ -38,6 +43,15 @@ class Recording(NamedTuple):
     commit: str | None
 
 
+class _Files(NamedTuple):
+    """What a worker is given of one page."""
+
+    page_path: str
+    page: bytes
+    citations_path: str
+    citations: bytes | None
+
+
 @job
 def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True) -> Recording:
     """Record the copies that the clone has of these pages' sources, or of all. Nothing is fetched.
@@ -51,24 +65,47 @@ def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True
             require_can_commit(wiki.repo)
         watcher = Watcher(wiki, view)
         recorded, edits, findings = [], {}, []
-        for page_id in wiki.progress(ids, len(ids), "Recording"):
-            try:
-                edit = recording_edit(view, view.page(page_id), watcher.library)
-            except Unreadable as error:
-                findings.append(error.finding)
+        results = wiki.progress(_record_all(view, ids, watcher.library), len(ids), "Recording")
+        for result, page_id in zip(results, ids, strict=True):
+            if isinstance(result, Finding):
+                findings.append(result)
                 continue
-            recorded.append(_outcome(watcher, page_id, edit))
-            if edit.new != edit.old:
-                edits[page_id] = edit
+            recorded.append(_outcome(watcher, page_id, result))
+            if recorded[-1].is_written:
+                edits[page_id] = result.edit
         message = f"Record the sources of {named_in_subject(edits)}\n" if commit and edits else None
         written = list(edits.values())
         made = apply_edits(wiki.tree, written, message, is_only_reformatted(written))
     return Recording(recorded, findings, made)
 
 
-def _outcome(watcher: Watcher, page_id: str, edit: Edit) -> RecordedPage:
-    before, citations = watcher.watch(page_id), parse_citations(edit.new or b"", edit.path)
-    passages = sum(len(citations.resting_on(source.url)) for source in citations.sources)
+def _record_all(view: View, ids: Sequence[str], library: Library) -> Iterator[NewRecord | Finding]:
+    """Yield each page's new record, or why the page or its citations cannot be read."""
+    calls = ((_files_of(view, page_id), view.schema, library) for page_id in ids)
+    return map_on_all_cores(_record, calls, len(ids))
+
+
+def _files_of(view: View, page_id: str) -> _Files | Finding:
+    path = citations_path(view, page_id)
+    try:
+        return _Files(view.path_of(page_id), view.content(page_id), path, view.snapshot.read(path))
+    except Unreadable as error:
+        return error.finding
+
+
+def _record(files: _Files | Finding, schema: Schema, library: Library) -> NewRecord | Finding:
+    if isinstance(files, Finding):
+        return files
+    try:
+        page = read_page(files.page, files.page_path, schema)
+        return new_record(page, files.citations_path, files.citations, library)
+    except Unreadable as error:
+        return error.finding
+
+
+def _outcome(watcher: Watcher, page_id: str, record: NewRecord) -> RecordedPage:
+    before, (citations, edit) = watcher.watch(page_id), record
+    passages = sum(len(set(citations.resting_on(source.url))) for source in citations.sources)
     copies = {source.url: watcher.library.copy(source.url) for source in before.sources}
     lacking = [url for url, copy in copies.items() if not (copy and copy.hash)]
     sources = len(citations.sources)
