@@ -17,7 +17,6 @@ from editor.wiki.paging import Window
 from editor.workflow import claims as judging
 from editor.workflow import search as searching
 from editor.workflow import show as showing
-from editor.workflow.check.job import check
 from editor.workflow.sources import fetch
 from editor.workflow.sources.show import show_source
 from editor.workflow.status import status
@@ -71,12 +70,11 @@ def show(
     """
     with seat.open() as wiki:
         shown = showing.show(wiki, page, seat.name)
-        findings = check(wiki, [shown.id]).findings if part in (None, "findings") else []
     # Claims have a tool of their own, and are slow to judge.
     briefing = briefing_json(shown.briefing._replace(claims=None)) if shown.briefing else {}
     sent_back = briefing.get("sent_back") or {}
     lists = {
-        "findings": [finding._asdict() for finding in findings],
+        "findings": [finding._asdict() for finding in shown.assessment.findings],
         "changes": briefing.get("changes"),
         "changes_since_sent_back": sent_back.pop("changes", None),
         "source_changes": marked(briefing.get("source_changes")) or None,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from editor.errors import BenchwikiError, Refused, Unreadable, UsageError
 from editor.page.reader import Page, read_page
 from editor.rules import permission
+from editor.rules.content import once_for_each_section
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
 from editor.threads.thread import Thread
@@ -72,16 +73,18 @@ class Shown(NamedTuple):
 
 
 @job
-def show(wiki: Wiki, page: str, name: str | None = None) -> Shown:
+def show(wiki: Wiki, page: str, name: str | None = None, *, quick: bool = False) -> Shown:
     """Gather all that bears on one page, even an unreadable one, as `name` sees it.
 
-    Warnings that need the rest of the wiki, such as a shared alias, are left to `check`.
+    Its findings are those of `check`. `quick` leaves out the warnings for which every other page
+    has to be read, such as that of a shared alias.
     """
     view = wiki.working()
     (page_id,) = view.resolve([page])
     reader, nameless = _reader(wiki, name)
     data, read, summary = _read(view, page_id)
-    assessment = assess(summary, view.context(today()), warnings=False)
+    assessment = assess(summary, view.context(today()), warnings=not quick)
+    assessment = assessment._replace(findings=once_for_each_section(assessment.findings))
     refusal = nameless or _refusal(wiki, assessment, Signer(view, reader, today()))
     gatherer, text = Gatherer(wiki, view, reader), data.decode(errors="replace")
     if read:

@@ -64,3 +64,14 @@ def test_it_takes_no_name_to_read_but_a_given_name_has_to_be_one(wiki):
     assert not shown(wiki, None).may_review
     with pytest.raises(UsageError):
         shown(wiki, " ")
+
+
+def test_it_finds_what_check_finds_unless_it_has_to_be_quick(wiki):
+    wiki.draft("other", front="aliases: [Both]\n")
+    wiki.ok("new-page sums --set name=Sums --set category=math --set aliases=Both")
+    checked = wiki.ok("check sums --format json").json["findings"]
+    assert wiki.ok("show sums --format json").json["findings"] == checked
+    with Wiki.open(wiki.root) as opened:
+        quickly = show(opened, "sums", quick=True).assessment.findings
+    left_out = {each["rule"] for each in checked} - {each.rule for each in quickly}
+    assert left_out == {"shared-name"}

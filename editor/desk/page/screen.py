@@ -60,7 +60,7 @@ class Screen:
         (page_id,) = self._view.resolve([visit.path["id"]])
         # Taken first, so that a save during the reading is noticed at the next look.
         self.revision = revision(wiki, page_id)
-        self.shown: Shown = show(wiki, page_id, visit.name)
+        self.shown: Shown = show(wiki, page_id, visit.name, quick=True)
         self.url, self.query = address(page_id), _query(self._since)
         seen = visit.field("seen") or visit.query.get("seen", "")
         self.meanwhile = texts.difference(wiki, seen, self.shown)
