@@ -86,7 +86,7 @@ def test_the_commands_that_it_suggests_run(wiki):
     commands = [line for line in wiki.ok("").stdout.splitlines() if line.startswith("  benchwiki")]
     assert len(commands) == 8
     for command in commands:
-        wiki.ok(shlex.split(command)[1:])
+        wiki.ok(shlex.split(command, comments=True)[1:])
 
 
 def test_an_empty_wiki_and_a_nameless_newcomer_are_shown_the_way(wiki):

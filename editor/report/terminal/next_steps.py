@@ -2,26 +2,42 @@
 
 from collections.abc import Iterator
 
-from editor.report.terminal.lines import Line, Span
+from editor.report.terminal.lines import Line, Span, table
 from editor.rules.state import SOON_DAYS, Assessment
 from editor.text import counted, listed, shorten
 from editor.workflow.next_steps import NextSteps, Task
 
 _MOST_PAGES = 5
-# Each heading, and its commands. {page} is the first page listed, and {step} its next step.
-_WORDING = {
-    Task.SENT_BACK: ("Sent back to you", "benchwiki threads {page}", "{step}"),
-    Task.COMMENTED: ("Comments for you to answer", "benchwiki threads {page}"),
-    Task.BROKEN: ("Yours, with errors", "benchwiki check {page}"),
-    Task.DRAFT: ("Your drafts", "benchwiki check {page}", "{step}"),
-    Task.EDITED: ("Your unsigned edits", "benchwiki diff {page} --since-review", "{step}"),
-    Task.REVIEW: ("Waiting for your review", "benchwiki review", "benchwiki desk"),
-    Task.MOVED: ("A source now says something else", "benchwiki sources watch {page}"),
-    Task.EXPIRED: ("Expired", "benchwiki status --state stale"),
-    Task.EXPIRING: (f"Expiring within {SOON_DAYS} days", f"benchwiki status --due {SOON_DAYS}"),
-    Task.UNBOUND: ("Sign-offs without a digest or signature", "benchwiki status --state unbound"),
-    Task.WITHDRAW: ("Retracted since {release}", "benchwiki release --tag NAME"),
-    Task.RELEASE: ("Ready to release{since}", "benchwiki release --tag NAME"),
+_CHECK = ("benchwiki check {page}", "what is wrong or missing")
+_THREADS = ("benchwiki threads {page}", "read the comments")
+_RELEASE = ("benchwiki release --tag NAME", "")
+# Each heading, with its commands and their purposes. {page} is the first page that is listed,
+# and {step} its next step.
+_WORDING: dict[Task, tuple[str, list[tuple[str, str]]]] = {
+    Task.SENT_BACK: ("Sent back to you", [_THREADS, ("{step}", "sign it, once it is mended")]),
+    Task.COMMENTED: ("Comments for you to answer", [_THREADS]),
+    Task.BROKEN: ("Yours, with errors", [_CHECK]),
+    Task.DRAFT: ("Your drafts", [_CHECK, ("{step}", "check it against its sources, and sign it")]),
+    Task.EDITED: (
+        "Your unsigned edits",
+        [("benchwiki diff {page} --since-review", "what you changed"), ("{step}", "sign it")],
+    ),
+    Task.REVIEW: (
+        "Waiting for your review",
+        [("benchwiki review", "in the terminal"), ("benchwiki desk", "or in the browser")],
+    ),
+    Task.MOVED: ("A source now says something else", [("benchwiki sources watch {page}", "")]),
+    Task.EXPIRED: ("Expired", [("benchwiki status --state stale", "")]),
+    Task.EXPIRING: (
+        f"Expiring within {SOON_DAYS} days",
+        [(f"benchwiki status --due {SOON_DAYS}", "")],
+    ),
+    Task.UNBOUND: (
+        "Sign-offs without a digest or signature",
+        [("benchwiki status --state unbound", "")],
+    ),
+    Task.WITHDRAW: ("Retracted since {release}", [_RELEASE]),
+    Task.RELEASE: ("Ready to release{since}", [_RELEASE]),
 }
 
 
@@ -48,14 +64,20 @@ def next_steps_text(steps: NextSteps) -> Iterator[Line]:
 
 
 def _task_lines(task: Task, pages: list[Assessment], release: str | None) -> Iterator[Line]:
-    heading, *commands = _WORDING[task]
+    heading, commands = _WORDING[task]
     heading = heading.format(release=release, since=f", new since {release}" if release else "")
     ids = listed([page.id for page in pages], _MOST_PAGES)
     yield [Span(f"{heading}: ", "bold"), ids]
     if task is Task.SENT_BACK:
         yield from (Span(f"  {page.id}: {_why(page)}", "italic") for page in pages[:_MOST_PAGES])
-    for command in commands:
-        yield Span(f"  {command.format(page=pages[0].id, step=pages[0].step)}", "cyan")
+    rows = [
+        [
+            Span(command.format(page=pages[0].id, step=pages[0].step), "cyan"),
+            Span(purpose and f"# {purpose}", "dim"),
+        ]
+        for command, purpose in commands
+    ]
+    yield from table(rows, "  ")
 
 
 def _why(page: Assessment) -> str:
