@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -33,7 +32,11 @@ def take_hold(page: Page, typed: str, match: int | None = None) -> Words:
         raise _not_found(reading, typed)
     if not 1 <= (int(len(found) == 1) if match is None else match) <= len(found):
         message = f"{quoted(typed)} stands in {counted(len(found), 'place')} in {page.path}"
-        fix = ["Pick one with --match NUMBER, or quote more words:", *_numbered(reading, found)]
+        shown = enumerate(found[:_MOST_SHOWN], 1)
+        fix = ["Pick one with --match NUMBER, or quote more words:"]
+        fix += [f"  {number}. {_described(reading, each, _REACH)}" for number, each in shown]
+        if len(found) > _MOST_SHOWN:
+            fix.append(f"  and {len(found) - _MOST_SHOWN:,} more")
         raise _error(message, fix)
     chosen = found[int(match or 1) - 1]
     text = reading.words(chosen)
@@ -41,6 +44,12 @@ def take_hold(page: Page, typed: str, match: int | None = None) -> Words:
     place, twins = _around(reading, chosen), tuple(others.values())
     rank = sum(other < chosen and around == place for other, around in others.items())
     return Words(text=text, place=place, twins=twins, rank=rank, as_written=reading.as_written)
+
+
+def describe_places(page: Page, typed: str, reach: int) -> list[str]:
+    """Describe each place where the words stand, with up to `reach` characters on each side."""
+    reading, found = find_words(page, typed)
+    return [_described(reading, each, reach) for each in found]
 
 
 def find_again(words: Words, reading: Reading) -> Passage | None:
@@ -91,9 +100,9 @@ def _has_been_replaced(words: Words, place: Surroundings, reading: Reading) -> b
     return bool(gaps) and not any(words.text in each for each in gaps)
 
 
-def _around(reading: Reading, passage: Passage) -> Surroundings:
-    before = reading.text[max(passage.start - _REACH, 0) : passage.start]
-    after = reading.text[passage.end : passage.end + _REACH]
+def _around(reading: Reading, passage: Passage, reach: int = _REACH) -> Surroundings:
+    before = reading.text[max(passage.start - reach, 0) : passage.start]
+    after = reading.text[passage.end : passage.end + reach]
     return Surroundings(section=reading.section(passage), before=before, after=after)
 
 
@@ -115,16 +124,13 @@ def _fit(old: Surroundings, new: Surroundings) -> _Fit:
     return _Fit(in_block, old.section == new.section, sum(map(len, agreeing)))
 
 
-def _numbered(reading: Reading, found: list[Passage]) -> Iterator[str]:
-    for number, passage in enumerate(found[:_MOST_SHOWN], 1):
-        place = _around(reading, passage)
-        before, after = place.before.split("\n")[-1], place.after.split("\n")[0]
-        before = "…" + before.partition(" ")[2] if len(before) == _REACH else before
-        after = after.rpartition(" ")[0] + "…" if len(after) == _REACH else after
-        where = ", ".join(filter(None, [f"line {reading.line(passage)}", place.section]))
-        yield f"  {number}. {where}: {before}[{shorten(reading.words(passage))}]{after}"
-    if len(found) > _MOST_SHOWN:
-        yield f"  and {len(found) - _MOST_SHOWN:,} more"
+def _described(reading: Reading, passage: Passage, reach: int) -> str:
+    place = _around(reading, passage, reach)
+    before, after = place.before.split("\n")[-1], place.after.split("\n")[0]
+    before = "…" + before.partition(" ")[2] if len(before) == reach else before
+    after = after.rpartition(" ")[0] + "…" if len(after) == reach else after
+    where = ", ".join(filter(None, [f"line {reading.line(passage)}", place.section]))
+    return f"{where}: {before}[{shorten(reading.words(passage))}]{after}"
 
 
 def _not_found(reading: Reading, typed: str) -> UsageError:

@@ -36,12 +36,14 @@ def ask(label: str, choices: Mapping[str, str], default: str, at_once: Collectio
 
     for key in set(at_once) & set(choices):
         bindings.add(key, filter=Condition(lambda: not session.default_buffer.text))(take)
-    question = wrap([Span(label, "bold"), " Letter, Enter:"], terminal.width() - 3, "? ")
-    message = ANSI(terminal.painted([*legend(choices), *question]).rstrip("\n") + " ")
+    hint = Span("Type a letter, then Enter:", "dim")
     try:
         while True:
+            question = wrap([Span(label, "bold"), " ", hint], terminal.width() - 3, "? ")
+            message = ANSI(terminal.painted([*legend(choices), *question]).rstrip("\n") + " ")
             typed = session.prompt(message, key_bindings=bindings).strip().lower() or default
             if typed in choices:
                 return typed
+            hint = Span("Type one of the letters above, then Enter:", "red")
     except EOFError:
         raise KeyboardInterrupt from None

@@ -9,11 +9,14 @@ from editor.errors import BenchwikiError
 from editor.report.terminal.commit import commit_span
 from editor.report.terminal.findings import error_lines
 from editor.report.terminal.lines import Span
-from editor.text import shorten
+from editor.text import counted, shorten
+from editor.threads.words import describe_places
 from editor.wiki.briefing import Briefing
 from editor.wiki.wiki import Wiki
 from editor.workflow.comment import Commented, comment
 from editor.workflow.review.decisions import Terms
+
+_CONTEXT = 20  # characters on each side of some words, so that a choice fits on its line
 
 
 class Question(NamedTuple):
@@ -63,6 +66,9 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
     questions.append(Question("comment", "Why?" if suggests else "What do you have to say?"))
 
     def save(answers: dict[str, str]) -> None:
+        match = _pick_place(page, answers["words"]) if about == "w" else None
+        # The number means a place in the page that is on screen.
+        as_read = page.assessment.summary.digests if match else None
         _confirm_saved(
             comment(
                 wiki,
@@ -70,6 +76,8 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
                 answers["comment"],
                 on=answers.get("field"),
                 quote=answers.get("words"),
+                match=match,
+                expect=as_read or (),
                 suggest=answers.get("instead"),
                 name=terms["name"],
                 commit=terms["commit"],
@@ -77,6 +85,16 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
         )
 
     keep_asking(questions, save)
+
+
+def _pick_place(page: Briefing, words: str) -> int | None:
+    """Ask which place is meant if the words stand in several, and return its number."""
+    places = describe_places(page.page, words, _CONTEXT)
+    if len(places) < 2:
+        return None
+    choices = {f"{number}. {place}": number for number, place in enumerate(places, 1)}
+    hint = f"The words stand in {counted(len(places), 'place')}. Use the arrow keys, then Enter."
+    return int(asking.select("where", hint, choices))
 
 
 def reply(wiki: Wiki, pages: Sequence[Briefing], terms: Terms) -> None:
