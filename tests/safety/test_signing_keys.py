@@ -19,7 +19,7 @@ def test_a_passphrase_is_asked_once_for_many_pages(desk, wiki, keys, display):
     keys.lock("researcher", "open sesame")
     wiki.git("config", "benchwiki.signingkey", str(keys.file("researcher")))
     wiki.draft("quiz")
-    terminal = Terminal(wiki, "research sums quiz --as researcher", DISPLAY=display)
+    terminal = Terminal(wiki, "research sums quiz --as researcher --no-input", DISPLAY=display)
     terminal.answers("Enter passphrase", "open sesame")
     assert terminal.exit_code() == 0 and terminal.raw.count("Enter passphrase") == 1
     assert wiki.state("sums") == wiki.state("quiz") == "researched"

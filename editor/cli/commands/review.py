@@ -6,6 +6,7 @@ import typer
 
 from editor.cli import terminal
 from editor.cli.options import (
+    AllowPrivate,
     As,
     Expect,
     Format,
@@ -44,6 +45,7 @@ def review(
     keep_going: KeepGoing = False,
     no_commit: NoCommit = False,
     no_input: NoInput = False,
+    allow_private: AllowPrivate = False,
     limit: Limit = None,
     offset: Offset = None,
     shard: Shard = None,
@@ -80,7 +82,14 @@ def review(
         )
     with terminal.open_wiki() as wiki:
         if not approve and request_changes is None:
-            raise typer.Exit(0 if _read(wiki, pages or [], terms, window, no_input, output) else 1)
+            if output == "json":
+                is_smooth = _list_groups(wiki, pages or [], terms, window)
+            else:
+                _require_terminal(no_input)
+                from editor.cli.prompts.reviewing import review_each
+
+                is_smooth = review_each(wiki, pages or [], terms, window, allow_private)
+            raise typer.Exit(0 if is_smooth else 1)
         if not pages:
             fix = "Name the pages that you read. To list them: benchwiki review --format json"
             raise UsageError("a decision needs a PAGE", fix)
@@ -103,22 +112,19 @@ def _list_queue(pages: list[str] | None, name: str | None, window: "Window", out
     show_part(output, queue_text(queue), queue_json(queue), queue.extent)
 
 
-def _read(
-    wiki: "Wiki", pages: list[str], terms: "Terms", window: "Window", no_input: bool, output: str
-) -> bool:
-    """List the pages as JSON, or lead the reviewer through them. Return False on a refusal."""
-    if output == "json":
-        from editor.report.json.review import agenda_json
-        from editor.workflow.review.groups import review_groups
+def _list_groups(wiki: "Wiki", pages: list[str], terms: "Terms", window: "Window") -> bool:
+    """Print what there is to read as JSON. Return False if a page was refused."""
+    from editor.report.json.review import agenda_json
+    from editor.workflow.review.groups import review_groups
 
-        agenda = review_groups(
-            wiki, pages, name=terms["name"], keep_going=terms["keep_going"], window=window
-        )
-        terminal.show_json(agenda_json(agenda))
-        return not agenda.refused
+    agenda = review_groups(
+        wiki, pages, name=terms["name"], keep_going=terms["keep_going"], window=window
+    )
+    terminal.show_json(agenda_json(agenda))
+    return not agenda.refused
+
+
+def _require_terminal(no_input: bool) -> None:
     if no_input or not terminal.can_prompt():
         fix = "Give PAGE with --approve or --request-changes NOTE. --format json lists the pages."
         raise UsageError("a review needs a decision, and there is no terminal to ask on", fix)
-    from editor.cli.prompts.reviewing import review_each
-
-    return review_each(wiki, pages, terms, window)

@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from editor.claims.claim import Verdict
 from editor.claims.report import tally
 from editor.cli import terminal
+from editor.cli.prompts import fetching
 from editor.errors import Refused
 from editor.report.terminal.claims import overview
 from editor.text import counted, listed
 from editor.wiki.wiki import Wiki
 from editor.workflow.research import approved_among, claims_to_sign
+
+
+def offer_to_fetch(wiki: Wiki, pages: Sequence[str], *, allow_private: bool) -> None:
+    """Offer to fetch the sources that were never fetched. Without a copy, nothing is checked."""
+    if bare := fetching.never_fetched(wiki, pages):
+        question = f"Fetch the sources of {listed(bare)}, to check the facts against them?"
+        if _agrees(question, default=True):
+            fetching.fetch(wiki, bare, allow_private=allow_private)
 
 
 def confirm_research(wiki: Wiki, pages: Sequence[str], *, shows_claims: bool) -> None:
@@ -25,7 +34,11 @@ def confirm_research(wiki: Wiki, pages: Sequence[str], *, shows_claims: bool) ->
 
 
 def _confirm(question: str) -> None:
-    from editor.cli.prompts import asking  # slow to import, and mostly nothing is asked
-
-    if not asking.confirm(question, default=False):
+    if not _agrees(question, default=False):
         raise Refused("nothing was signed")
+
+
+def _agrees(question: str, *, default: bool) -> bool:
+    from editor.cli.prompts import asking  # slow to import, and often nothing is asked
+
+    return asking.confirm(question, default=default)

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 
 from editor.cli import terminal
 from editor.cli.paging import tell_extent
-from editor.cli.prompts import asking, keys, remarks
+from editor.cli.prompts import asking, fetching, keys, remarks
 from editor.cli.signing import tell_signed
 from editor.errors import Refused
 from editor.report.terminal.findings import error_lines
 from editor.report.terminal.review import Showing, contexts_text, group_text, threads_text
 from editor.text import counted, listed
 from editor.wiki import signing
-from editor.wiki.paging import WHOLE, Window
+from editor.wiki.paging import Window
 from editor.wiki.wiki import Wiki
 from editor.workflow.review import decisions
-from editor.workflow.review.groups import Group, review_groups, with_latest_threads
+from editor.workflow.review.groups import Agenda, Group, review_groups, with_latest_threads
 
 _NOTE = remarks.Question("note", "What has to change?")
 _VIEWS = {"b": Showing.LATEST, "d": Showing.SINCE_APPROVAL, "p": Showing.WHOLE}
 
 
 def review_each(
-    wiki: Wiki, pages: Sequence[str], terms: decisions.Terms, window: Window = WHOLE
+    wiki: Wiki, pages: Sequence[str], terms: decisions.Terms, window: Window, allow_private: bool
 ) -> bool:
     """Ask for a decision on each group and sign it at once. Return False if a page was refused."""
     agenda = review_groups(
@@ -36,7 +36,7 @@ def review_each(
         terminal.show([f"Waiting for your review: {counted(total, 'page')}{shorter}."])
     for error in agenda.refused.values():
         terminal.tell(error_lines(error))
-    sitting = _Sitting(wiki, agenda.name, agenda.groups, terms)
+    sitting = _Sitting(wiki, agenda, terms, allow_private)
     return sitting.run() and not agenda.refused
 
 
@@ -45,9 +45,12 @@ class _Sitting:
 
     _group: Group
 
-    def __init__(self, wiki: Wiki, name: str, groups: list[Group], terms: decisions.Terms) -> None:
-        self._wiki, self._name, self._terms = wiki, name, terms
-        self._waiting = deque(groups)
+    def __init__(
+        self, wiki: Wiki, agenda: Agenda, terms: decisions.Terms, allow_private: bool
+    ) -> None:
+        self._wiki, self._name, self._terms = wiki, agenda.name, terms
+        self._allow_private = allow_private
+        self._waiting = deque(agenda.groups)
         self._number = 0
         self._is_smooth = True
 
@@ -84,6 +87,7 @@ class _Sitting:
             ("c", "comment", not others),
             ("g", "suggest", not others),
             ("t", "reply", self._group.has_threads),
+            ("f", "fetch sources", True),
             ("l", "leave pages out", others),
             ("x", "each page's context", others),
             ("p", "whole page", not others and (first.since_approval or first.last_round)),
@@ -108,6 +112,8 @@ class _Sitting:
             case "t":
                 remarks.reply(self._wiki, self._group.pages, self._terms)
                 self._group = with_latest_threads(self._wiki, self._group)
+            case "f":
+                self._fetch()
             case "l":
                 return self._leave_out()
             case "x":
@@ -149,6 +155,19 @@ class _Sitting:
     def _report(self, result: signing.Signed) -> None:
         tell_signed(result, "text")
         self._is_smooth &= not result.refused
+
+    def _fetch(self) -> None:
+        """Fetch the group's sources, and show it again with its claims judged by the new copies."""
+        if not fetching.fetch(self._wiki, self._group.ids, allow_private=self._allow_private):
+            return
+        groups = review_groups(self._wiki, self._group.ids, name=self._name).groups
+        for page in (page for group in groups for page in group.pages):
+            signing.require_as_read(page.assessment.summary, self._group.digests)
+        # A renewed page leaves its group if a source now speaks against it.
+        self._group, *apart = groups
+        self._waiting.extendleft(reversed(apart))
+        # Words that were read before it was sent back have not been checked against these copies.
+        self._show(Showing.SINCE_APPROVAL if self._group.pages[0].last_round else Showing.LATEST)
 
     def _leave_out(self) -> bool:
         """Take pages out of the group. Each of them comes up alone after it."""

@@ -51,7 +51,8 @@ def group_text(group: Group, reviewer: str, width: int, showing: Showing) -> Ite
         yield from ("", *wrap(Span(warning, "yellow"), width))
     yield from _members(group, width) if others else _apparatus(first, width)
     if bare := [page.id for page in group.pages if not page.claims]:
-        yield from ("", *claims.no_copies(bare, width))
+        warning = f"No source of {listed(bare)} has a copy to check against. To fetch them, type f."
+        yield from ("", *wrap(Span(warning, "yellow"), width))
     yield from _heading("Approve only if", width)
     for item in checklist(group):
         yield from wrap(item, width, "  - ")

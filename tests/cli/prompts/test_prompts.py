@@ -1,6 +1,8 @@
 import pytest
 
+from editor.cli.prompts.fetching import never_fetched
 from editor.page.reader import read_sound_page
+from editor.wiki.wiki import Wiki
 from tests.support.terminal import CLEAR, CTRL_C, CTRL_D, DOWN, Terminal
 
 
@@ -129,11 +131,27 @@ def test_a_page_that_changes_while_it_is_on_screen_is_not_approved(wiki):
     assert "has changed since you read it" in screen.screen
 
 
-def test_research_asks_before_it_clears_an_approval(wiki):
-    wiki.approved("sums")
-    screen = Terminal(wiki, "research sums")
+def test_research_asks_before_it_fetches_and_before_it_clears_an_approval(wiki, server):
+    wiki.approved("sums", front=f"repo_url: {server.serve('/code.txt', 'The code.')}\n")
+    screen = Terminal(wiki, "research sums --allow-private")
+    screen.answers("Fetch the sources of sums", "n")
     screen.answers("This clears the approval of sums.")
-    assert (screen.exit_code(), wiki.state()) == (1, "approved")
+    assert (screen.exit_code(), wiki.state(), server.requests) == (1, "approved", [])
+
+
+def test_research_fetches_what_was_never_tried_and_shows_what_differs(wiki, server):
+    wiki.draft(front=f"repo_url: {server.url('/gone')}\n")
+    source = server.serve("/sums.txt", "Sums is a set of 4,271 word problems.")
+    wiki.edit("sums", "Word problems for schools.", "A set of 4217 word problems.")
+    wiki.edit("sums", "https://example.org/sums", source)
+    screen = Terminal(wiki, "research sums --allow-private")
+    screen.answers("Fetch the sources of sums")
+    screen.answers("Sign all the same?")
+    assert (screen.exit_code(), wiki.state()) == (1, "draft")
+    for shown in (f"warning: {server.url('/gone')}", "Fetched 1 of 2 sources.", "4,271 word"):
+        assert shown in screen.screen
+    with Wiki.open(wiki.root) as opened:
+        assert never_fetched(opened, ["sums"]) == []
 
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.terminal import CLEAR, Terminal
+from tests.support.terminal import CLEAR, DOWN, Terminal
 
 
 def amended(wiki, *ids):
@@ -67,22 +67,26 @@ def test_a_pager_that_cannot_run_hides_nothing(wiki):
     assert screen.exit_code() == 0 and "Word problems for schools." in screen.raw
 
 
-def test_a_suggestion_survives_an_error_and_approval_asks_about_it(wiki):
+def test_a_suggestion_survives_an_error_finds_its_place_and_holds_up_the_approval(wiki):
     wiki.researched("sums")
     screen = Terminal(wiki, "review sums")
     screen.answers("sums (1 of 1)", "g")
     screen.answers("On what?", "w")
-    screen.answers("? words:", "say little")
+    screen.answers("? words:", "say litle")
     screen.answers("? instead:", "say nothing")
     screen.answers("? comment:", "I found none")
-    screen.sees("quote more words")
-    screen.answers("As they stand in the text.", f"{CLEAR}About lineage")
-    screen.answers("An empty line deletes.", f"{CLEAR}On lineage")
+    screen.sees("These are nearest")
+    screen.answers("As they stand in the text.", f"{CLEAR}say little")
+    screen.answers("An empty line deletes.", f"{CLEAR}say less")
     screen.answers("Why?")
+    screen.answers("The words stand in 8 places.", DOWN * 4)
     screen.sees("Saved in thread")
     (thread,) = threads(wiki)
     said = thread["quote"], thread["suggestion"], thread["comments"][0]["text"]
-    assert said == ("About lineage", "On lineage", "I found none")
+    assert said == ("say little", "say less", "I found none")
+    assert thread["path"] == "body[Lineage]"
+    screen.answers("sums (1 of 1)", "approve")
+    screen.sees("Type one of the letters above")
     screen.answers("sums (1 of 1)", "a")
     screen.answers("Approve all the same?")
     screen.answers("sums (1 of 1)", "q")
@@ -108,3 +112,20 @@ def test_a_second_review_opens_with_the_mending_and_the_threads(wiki):
     screen.sees("which is resolved")
     screen.answers("sums (1 of 1)", "a")
     assert (screen.exit_code(), wiki.state(), threads(wiki)) == (0, "approved", [])
+
+
+def test_fetching_shows_every_claim_but_never_other_words_than_were_read(wiki, server):
+    source = server.serve("/sums.txt", "The sums test has 1,391 problems.", "It has moved.")
+    wiki.draft()
+    wiki.edit("sums", "https://example.org/sums", source)
+    wiki.sign("sums", reviewer=None)
+    wiki.ok("review sums --request-changes 'Say more'")
+    wiki.edit("sums", "for schools", "for all schools")
+    wiki.sign("sums", reviewer=None)
+    screen = Terminal(wiki, "review --allow-private")
+    screen.answers("To fetch them, type f.", "f")
+    screen.sees("│ The sums test has 1,391 problems.")
+    wiki.edit("sums", "1319", "1320")
+    wiki.sign("sums", reviewer=None)
+    screen.answers("sums (1 of 1)", "f")
+    assert screen.exit_code() == 1 and "has changed since you read it" in screen.screen
