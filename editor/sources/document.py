@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-# The type of a file that is known to have no markup. Servers call Markdown `text/plain` too.
+# The type of a `.txt` file that was added by hand. A server's `text/plain` may well be Markdown.
 SAVED_TEXT = "text/plain; format=fixed"
 
 

@@ -1,4 +1,4 @@
-"""Telling what kind of document some bytes are, and reading them as that kind."""
+"""Tells what kind of document some bytes are, and reads them as that kind."""
 
 import codecs
 import re
@@ -43,6 +43,11 @@ _PAGE = re.compile(r"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _FEED = re.compile(r"<(?:!DOCTYPE )?feed\b")
 _JSON = re.compile(r'(?:\[\s*)?\{\s*"')
 _YAML = re.compile(r"(?:(?:#.*)?\n)*[a-z_]+:(?: .*)?\n(?:[a-z_]+:| |- )")
+_MARKDOWN = re.compile(
+    r"\A---\n|^#{1,6} \S|^```|^[ |:]*-[ :-]*\|[ |:-]*$"  # front matter, heading, code, table
+    r"|\]\(\S|(?<!\S)\*\*\w[^*\n]*\*\*|`[^`'\n]+`|</[a-z]\w*>",  # link, bold, code, HTML
+    re.MULTILINE,
+)
 _AROUND_PATH = re.compile(r"^\w+://[^/]*|[?#].*")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]{1,40})""", re.IGNORECASE)
 _DECLARED = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=["']?([\w-]{1,40})""", re.I)
@@ -120,4 +125,11 @@ def _reader(opening: str, url: str, content_type: str) -> Reader:
         raise Illegible(reason)
     if content_type == SAVED_TEXT and named in (None, read_html):
         return read_text
-    return named or typed or (read_yaml if _YAML.match(opening) else read_markdown)
+    return named or typed or _reader_by_marks(opening)
+
+
+def _reader_by_marks(opening: str) -> Reader:
+    """Choose a reader for text of no known kind. Servers call all of these `text/plain`."""
+    if _YAML.match(opening):
+        return read_yaml
+    return read_markdown if _MARKDOWN.search(opening) else read_text

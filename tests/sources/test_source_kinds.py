@@ -54,6 +54,29 @@ def test_a_table_of_labelled_values_has_no_header():
     assert texts(document) == ["Licence | MIT", "Items | 500"]
 
 
+@pytest.mark.parametrize("content_type", ["text/plain", "text/plain; charset=utf-8", ""])
+def test_plain_text_is_not_taken_for_markdown(content_type):
+    text = "A grid has 2*3*4 cells, or 2**5 at most.\n\n    Write <answer> after\n    the last one."
+    assert texts(read(text, "NOTES", content_type)) == [
+        "A grid has 2*3*4 cells, or 2**5 at most.",
+        "Write <answer> after the last one.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "last"),
+    [
+        ("README.md", "It has *500* items.", "It has 500 items."),
+        ("raw", "# Quiz\n\nIt has *500* items.", "It has 500 items."),
+        ("raw", "It has **500** items.", "It has 500 items."),
+        ("raw", "Model | Score\n--- | --:\nAnt | 1.5", "Model: Ant | Score: 1.5"),
+        ("raw", "| Model | Score |\n|:-|-|\n| Ant | 1.5 |", "Model: Ant | Score: 1.5"),
+    ],
+)
+def test_markdown_that_is_served_as_plain_text_is_known(name, text, last):
+    assert texts(read(text, name, "text/plain"))[-1] == last
+
+
 def test_markdown_with_a_card_a_badge_a_table_and_bibtex():
     document = read(
         "---\nlicense: mit\ndataset_info:\n  splits:\n  - {name: dev, num_examples: 50}\n"
