@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from editor.claims.citations import Citations, parse_citations
+from editor.claims.citations import Citations, Recorded, parse_citations
 from editor.claims.watching.changes import SourceChange, changes_between
 from editor.diff.change import Change
 from editor.errors import Unreadable
@@ -40,6 +40,12 @@ class SinceApproval:
         """Tell how a page's sources stand against their record at its last approval."""
         now = read_citations(self._view, page_id)
         return self._watcher.watch(page_id, self._baseline(page_id, now).earliest.filled_from(now))
+
+    def recorded_late(self, page_id: str) -> list[Recorded]:
+        """List today's records of the sources that had none at the page's last approval."""
+        now = read_citations(self._view, page_id)
+        approved = self._baseline(page_id, now).approved
+        return [source for source in now.sources if not approved.recorded(source.url)]
 
     def changes(self, page_id: str) -> list[SourceChange]:
         """List the sources that are not as at the approval. Damage raises `Unreadable`."""

@@ -1,11 +1,13 @@
-"""`renew`: researching again those approved pages whose sources all still hold."""
+"""Signs again, as their researcher, those approved pages whose sources all still hold."""
 
 from collections.abc import Collection, Sequence
 from datetime import date
 from functools import cache, partial
 
+from editor.claims.citations import Recorded
 from editor.claims.claim import Verdict
 from editor.claims.report import PageClaims
+from editor.claims.watching.recording import was_beaten
 from editor.claims.watching.standing import SourceStatus
 from editor.errors import Code, Refused, Unreadable
 from editor.page.reader import Page, read_sound_page
@@ -58,7 +60,9 @@ def renew(
         _require_approved(view, page_id)
         _require_sound(Watcher(wiki, view).watch(page_id), library)
         _require_as_approved(since_approval(view).watch(page_id))
-        _require_agreement(examiner().claims(page_id, view.page(page_id), sentences=False))
+        claims = examiner().claims(page_id, view.page(page_id), sentences=False)
+        _require_agreement(claims)
+        _require_borne_out(claims, since_approval(view).recorded_late(page_id))
         dated[page_id] = _with_access_dates(view.page(page_id), library)
         return dated[page_id]
 
@@ -118,6 +122,18 @@ def _require_as_approved(page: WatchedPage) -> None:
 def _require_agreement(page: PageClaims) -> None:
     if values := [entry.claim.value for entry in page.having(Verdict.DIFFERS)]:
         raise _needs_research(page.id, f"a source of {page.id} differs from it on {listed(values)}")
+
+
+def _require_borne_out(page: PageClaims, late: Sequence[Recorded]) -> None:
+    """Refuse a page with a fact that may have moved before its source was first recorded."""
+    missing = page.having(Verdict.NOT_FOUND, Verdict.NO_SOURCE)
+    facts = [f"{entry.claim.value} is not found" for entry in missing]
+    citations = (citation for source in late for citation in source.found)
+    facts += [f"{each.value} is beaten by {each.best}" for each in citations if was_beaten(each)]
+    if late and facts:
+        urls, facts = listed([source.url for source in late]), list(dict.fromkeys(facts))
+        message = f"nothing shows what {urls} said when {page.id} was approved"
+        raise _needs_research(page.id, f"{message}, and now {listed(facts)}")
 
 
 def _needs_research(page_id: str, message: str) -> Refused:

@@ -218,6 +218,33 @@ def test_a_page_that_differs_from_its_first_record_is_not_renewed(wiki):
     assert "differs from it on 1319" in wiki.run("renew sums --offline").stderr
 
 
+def test_a_value_that_its_first_record_lacks_is_renewed_only_after_research(wiki):
+    wiki.approved("sums")
+    give(wiki, "# The sums test\n\nThis page is being rewritten from the start.\n")
+    wiki.ok("sources record")
+    result = wiki.run("renew sums --offline")
+    assert (result.exit_code, wiki.state()) == (1, "approved")
+    assert "1319 is not found, MIT is not found" in " ".join(result.stderr.split())
+    wiki.calendar.advance(1)
+    wiki.sign("sums")
+    wiki.calendar.advance(1)
+    wiki.ok("renew sums --offline")
+
+
+@pytest.mark.parametrize(("rival", "exit_code"), [("80.1", 1), ("71.50", 0)])
+def test_a_top_score_that_was_beaten_before_its_first_record_is_not_renewed(wiki, rival, exit_code):
+    wiki.draft()
+    score = 'saturation: {top_score: 71.5, as_of: "2026-01", note: Set by Owl.}\ntags:'
+    wiki.edit("sums", "tags:", score)
+    wiki.sign("sums")
+    table = f"| Model | Score |\n|-|-|\n| Owl | 71.5 |\n| Wren | {rival} |\n"
+    give(wiki, f"{HOME}\nThe results are of 2026-01.\n\n{table}")
+    wiki.ok("sources record")
+    result = wiki.run("renew sums --offline")
+    assert result.exit_code == exit_code
+    assert ("71.5 is beaten by 80.1" in " ".join(result.stderr.split())) == bool(exit_code)
+
+
 @pytest.mark.long
 def test_doubtful_renewals_are_read_apart_from_sound_ones(wiki):
     urls = {
@@ -232,7 +259,8 @@ def test_doubtful_renewals_are_read_apart_from_sound_ones(wiki):
         give(wiki, HOME, url)
     give(wiki, MOVED, urls["other"])
     wiki.ok("sources record")
-    wiki.ok("renew one two moved late other --offline --as researcher")
+    wiki.ok("renew one two moved late --offline --as researcher")
+    wiki.sign("other", reviewer=None)
     give(wiki, MOVED, urls["moved"])
     with Wiki.open(wiki.root) as opened:
         groups = review_groups(opened, name="reviewer").groups

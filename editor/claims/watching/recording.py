@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from editor.claims.citations import Citation, Citations, Recorded
 from editor.claims.claim import Claim, Sighting
+from editor.claims.values import values_in
 from editor.claims.verdicts import Finder
 from editor.claims.watching import tables
 from editor.claims.watching.compare import Facts, NewCopy
@@ -43,6 +44,12 @@ def record(page: Page, old: Citations, copies: Mapping[str, Opened | None]) -> C
         sources.append(Recorded(url, copy.hash, day, tuple(found)))
         cited = cited if is_same else list(_still_cited(cited, url, copy.document))
     return Citations(tuple(sources), tuple(cited))
+
+
+def was_beaten(citation: Citation) -> bool:
+    """Tell whether a top score's column already held a better one when it was recorded."""
+    pairs = zip(values_in(citation.best), values_in(citation.stated), strict=False)
+    return any(best.number != stated.number for best, stated in pairs)
 
 
 def _found_in(finder: Finder, url: str, document: Document, lower: bool) -> Iterator[Citation]:
