@@ -107,7 +107,7 @@ def compare_with_approval(
     revisions = Revisions(committed, new.id, history.lineages[f"{new.id}.md"])
     if (approval := approval_behind(revisions, signoffs_in(new.data) or Signoffs())) is None:
         return None
-    page = _first_covered(revisions, approval.signoffs) or approval.page
+    page = approval.page
     old = new._replace(data=_bytes(page))
     if page.flaws:
         return compare_files(old, new, view.schema, None)
@@ -121,11 +121,10 @@ def compare_read_with_approval(
     """Do what `compare_with_approval` does, for a page that is read already and has no flaws."""
     if (approval := approval_behind(revisions, summary.signoffs)) is None:
         return None
-    approved = _first_covered(revisions, approval.signoffs) or approval.page
-    if approved.flaws:
-        old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approved, page))
+    if approval.page.flaws:
+        old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approval.page, page))
         return compare_files(old, new, view.schema, None)
-    before = _ReadPage.of(summary.id, approved, approval.signoffs)
+    before = _ReadPage.of(summary.id, approval.page, approval.signoffs)
     after = _ReadPage.of(summary.id, page, summary.signoffs)._replace(summary=summary)
     return _compare_read(before, after, view.context_without_neighbours(today()))
 
@@ -158,9 +157,10 @@ def _first_covered(revisions: Revisions, signoffs: Signoffs) -> Page | None:
 def approval_behind(revisions: Revisions, carried: Signoffs) -> Approval | None:
     """Return the approval that a page with these sign-offs is compared with, if it is found."""
     try:
-        return approval_among(revisions, carried.approval if carried.pending else "")
+        found = approval_among(revisions, carried.approval if carried.pending else "")
     except ReviewLost:
         return None
+    return found and found._replace(page=_first_covered(revisions, found.signoffs) or found.page)
 
 
 def _bytes(page: Page) -> bytes:
