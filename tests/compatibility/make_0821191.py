@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from make_879b341 import GITHUB_MARKDOWN, on
-from names import api_names, flags_of, mcp_names
+from names import api_names, flags_of, mcp_answers, mcp_names
 from tour import SOURCE, TOURS, take_tour
 
 from editor.store import clock
@@ -139,6 +139,7 @@ def main(out, scratch):
     clone = wiki.clone(scratch / "tour", "--branch=main")
     commands = re.findall(r"(?m)^## (.+)$", (PROJECT / "docs/reference/commands.md").read_text())
     recorded = {
+        "mcp_answers": mcp_answers(clone),
         "answers": take_tour(clone, TOURS[out.name]),
         "flags": {command: flags_of(wiki, command) for command in ("", *commands)},
         "api": api_names(),

@@ -1,14 +1,10 @@
-"""What commit 0821191 stored opens whole, and the names that it gave programs keep working."""
+"""What commit 0821191 stored opens whole."""
 
 import json
-import re
 
 import pytest
 
-from tests.compatibility.names import api_names, flags_of, mcp_names
-from tests.compatibility.test_interfaces import WORDING, losses
 from tests.compatibility.test_stored_wiki import needs_ssh, states
-from tests.compatibility.tour import TOURS, take_tour
 
 STATES = {
     "discussed": "researched",
@@ -26,10 +22,6 @@ STATES = {
 @pytest.fixture
 def commit():
     return "0821191"
-
-
-def recorded(stored, name):
-    return json.loads((stored / f"{name}.json").read_text())
 
 
 def dispositions(wiki):
@@ -82,35 +74,3 @@ def test_a_stored_release_is_imported_as_approved(wiki, stored):
         ["import", *(stored / f"first/benchmarks/{name}.json" for name in ("merged", "totals"))]
     )
     assert states(wiki) == {"merged": "approved", "totals": "approved"}
-
-
-def test_every_command_still_gives_its_json_keys_and_values(old_wiki, stored, commit):
-    answers = take_tour(old_wiki, TOURS[commit])
-    lost = []
-    for command, old in recorded(stored, "answers").items():
-        free = WORDING | {"caveat", "commit"}
-        lost += losses(old, answers[command], free, (command,))
-    assert lost == []
-
-
-def test_every_command_still_has_its_flags_and_their_choices(wiki, stored):
-    for command, flags in recorded(stored, "flags").items():
-        offered = flags_of(wiki, command)
-        for flag, choices in flags.items():
-            assert flag in offered, f"{command} has lost {flag}"
-            kept = set(re.findall(r"\w+", choices)) <= set(re.findall(r"\w+", offered[flag]))
-            assert kept, f"{command} {flag} has lost one of {choices}"
-
-
-def missing(old, new):
-    """List the names in `old` that `new` lacks, or has without one of their parts."""
-    return [name for name, parts in old.items() if name not in new or set(parts) - set(new[name])]
-
-
-def test_the_api_still_has_its_names_parameters_and_fields(stored):
-    assert missing(recorded(stored, "api"), api_names()) == []
-
-
-@pytest.mark.long
-def test_the_mcp_server_still_has_its_tools_and_their_arguments(wiki, stored):
-    assert missing(recorded(stored, "mcp"), mcp_names(wiki)) == []

@@ -1,21 +1,24 @@
-"""The commands, flags, JSON keys and Python API of commit 879b341 keep working."""
+"""The commands, flags, JSON keys, MCP tools and Python API of each release keep working."""
 
 import json
 import re
 import runpy
 from pathlib import Path
 
-from tests.compatibility.tour import take_tour
+import pytest
+
+from tests.compatibility.names import api_names, flags_of, mcp_answers, mcp_names
+from tests.compatibility.tour import TOURS, take_tour
 
 # These keys keep their type, and their values are free.
 WORDING = {"message", "fix", "next_step", "effect", "note", "notes", "warnings", "remedies"}
+WORDING |= {"caveat", "hints"}
+_COMMITTING = ("research", "review", "retract", "amend", "renew", "rename", "cite", "sources")
+_NEW_COMMIT = {name: {"commit"} for name in (*_COMMITTING, "comment", "threads")}
 FREE_IN = {
-    "status": {"digest"},
-    "release": {"reason"},
-    "new-page": {"line", "column"},
-    "research": {"commit"},
-    "review": {"commit"},
-    "retract": {"commit"},
+    "879b341": _NEW_COMMIT
+    | {"status": {"digest"}, "release": {"reason"}, "new-page": {"line", "column"}},
+    "0821191": _NEW_COMMIT | {"release": {"commit"}, "site": {"commit", "search"}},
 }
 GROWING_LISTS = {"findings", "digests", "written"}
 
@@ -52,25 +55,59 @@ def as_reported_now(findings):
     ]
 
 
-def test_every_command_still_gives_its_json_keys_and_values(old_wiki, stored):
-    answers = take_tour(old_wiki)
+def recorded(stored, name):
+    return json.loads((stored / f"{name}.json").read_text())
+
+
+def broken_calls(old, new):
+    """Yield each way in which a call that `old` describes would no longer work."""
+    for name, was in old.items():
+        if name not in new:
+            yield f"{name} is gone"
+            continue
+        now = new[name]
+        yield from (f"{name} has lost {each}" for each in {*was["offers"]} - {*now["offers"]})
+        yield from (f"{name} now needs {each}" for each in {*now["requires"]} - {*was["requires"]})
+
+
+@pytest.mark.parametrize("commit", TOURS)
+def test_every_command_still_gives_its_json_keys_and_values(old_wiki, stored, commit):
+    answers = take_tour(old_wiki, TOURS[commit])
     lost = []
-    for command, old in json.loads((stored / "answers.json").read_text()).items():
-        free = WORDING | FREE_IN.get(command.split()[0], set())
+    for command, old in recorded(stored, "answers").items():
+        free = WORDING | FREE_IN[commit].get(command.split()[0], set())
         if command.startswith("new-page"):
             old["output"]["findings"] = as_reported_now(old["output"]["findings"])
         lost += losses(old, answers[command], free, (command,))
     assert lost == []
 
 
+@pytest.mark.parametrize("commit", TOURS)
 def test_every_command_still_has_its_flags_and_their_choices(wiki, stored):
-    for command, flags in json.loads((stored / "flags.json").read_text()).items():
-        shown = wiki.ok(f"{command} --help").stdout
-        offered = dict(re.findall(r"(?m)^  (--?\w[\w-]*)(?: <(\S+)>)?", shown))
+    for command, flags in recorded(stored, "flags").items():
+        offered = flags_of(wiki, command)
         for flag, choices in flags.items():
             assert flag in offered, f"{command} has lost {flag}"
             kept = set(re.findall(r"\w+", choices)) <= set(re.findall(r"\w+", offered[flag]))
             assert kept, f"{command} {flag} has lost one of {choices}"
+
+
+@pytest.mark.parametrize("commit", ["0821191"])
+def test_the_api_still_takes_the_same_calls(stored):
+    assert list(broken_calls(recorded(stored, "api"), api_names())) == []
+
+
+@pytest.mark.parametrize("commit", ["0821191"])
+def test_the_mcp_tools_still_take_the_same_calls_and_give_the_same_answers(old_wiki, stored):
+    assert list(broken_calls(recorded(stored, "mcp"), mcp_names(old_wiki))) == []
+    assert list(losses(recorded(stored, "mcp_answers"), mcp_answers(old_wiki), WORDING)) == []
+
+
+def test_a_lost_name_a_lost_argument_and_a_new_demand_are_all_noticed():
+    old = {name: {"offers": ["page", "limit"], "requires": ["page"]} for name in ("show", "log")}
+    new = {"show": {"offers": ["page", "name"], "requires": ["page", "name"]}}
+    told = ["show has lost limit", "show now needs name", "log is gone"]
+    assert list(broken_calls(old, new)) == told
 
 
 def test_a_batch_job_written_for_the_documented_api_still_runs(old_wiki, monkeypatch, capsys):

@@ -48,11 +48,17 @@ TOUR_OF_0821191 = [
     "review --evidence candidate --approve --as reviewer",
     "rename merged newer --as amender",
     "release --tag third",
+    "site release",
+    "review --queue --as reviewer --limit 1",
+    "sources record sums",
+    "sources fetch sums --offset 1",
+    "check --fix --dry-run",
+    "show nothing",
 ]
 TOURS = {"879b341": TOUR_OF_879B341, "0821191": TOUR_OF_0821191}
 
 
-def take_tour(wiki, tour=TOUR_OF_879B341):
+def take_tour(wiki, tour):
     """Return each command's exit code and JSON output, in which the wiki's folder is WIKI."""
     answers = {}
     comments = wiki.root.glob("threads/*/*")
