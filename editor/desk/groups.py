@@ -11,8 +11,10 @@ from editor.errors import BenchwikiError, UsageError
 from editor.report import group_wording
 from editor.report.diff import wording
 from editor.text import counted, listed
+from editor.wiki.briefing import ReviewKind
 from editor.wiki.comparison import PageDiff, PageFile, compare_files
 from editor.wiki.signing import Act, Signed
+from editor.workflow.review.briefing import review_queue
 from editor.workflow.review.decisions import approve, request_changes
 from editor.workflow.review.groups import Group, review_groups
 
@@ -23,11 +25,13 @@ class _ShownFiles(dict[str, PageFile]):
     """The pages as they were shown, by digest, from which a refusal tells what changed."""
 
 
+class _FirstReviews(set[str]):
+    """The digests of pages that were found to wait for their first review, and so join no group."""
+
+
 def list_groups(visit: Visit) -> Response:
     """List the changes that wait on more than one page."""
-    groups = review_groups(visit.wiki, name=visit.name).groups
-    shared = [group for group in groups if group.pages[1:]]
-    alone = len(groups) - len(shared)
+    shared, alone = _waiting(visit)
     return visit.render(
         "groups.html", groups=shared, alone=alone, words=group_wording, wording=wording
     )
@@ -36,8 +40,9 @@ def list_groups(visit: Visit) -> Response:
 def show_group(visit: Visit) -> Response:
     """Show the group that a page belongs to. A page that is like no other is shown alone."""
     page_id = visit.path["id"]
-    for group in review_groups(visit.wiki, name=visit.name).groups:
-        if page_id in group.ids and group.pages[1:]:
+    shared, _ = _waiting(visit)
+    for group in shared:
+        if page_id in group.ids:
             return _screen(visit, group, group.ids)
     return visit.redirect(f"/pages/{quote(page_id)}")
 
@@ -55,6 +60,19 @@ def decide_on_group(visit: Visit) -> Response:
     except BenchwikiError as error:
         return _screen(visit, _still_as_shown(visit, shown), ticked, error, [*_moved(visit, shown)])
     return visit.redirect("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
+
+
+def _waiting(visit: Visit) -> tuple[list[Group], int]:
+    """Return the groups of several pages, and the number of pages that wait to be read alone."""
+    # A briefing reads a page's history, and most of a long queue waits for its first review.
+    firsts, queue = visit.desk.kept(_FirstReviews), review_queue(visit.wiki, visit.name)
+    ids = [page.id for page in queue if page.summary.signoffs.last_link not in firsts]
+    groups = review_groups(visit.wiki, ids, name=visit.name, keep_going=True).groups if ids else []
+    for page in (page for group in groups for page in group.pages):
+        if page.kind is ReviewKind.FIRST and not page.caveat:  # a shallow clone may yet grow
+            firsts.add(page.digest)
+    shared = [group for group in groups if group.pages[1:]]
+    return shared, len(queue) - sum(len(group.pages) for group in shared)
 
 
 def _decide(visit: Visit, ids: list[str], digests: list[str]) -> Signed:

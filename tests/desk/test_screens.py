@@ -8,6 +8,7 @@ import threading
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from editor.workflow.review.briefing import Briefer
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.server import Reply
 
@@ -77,6 +78,14 @@ def test_a_page_that_moved_on_refuses_the_group_and_the_note_is_kept(amended, de
     assert form_of(refused)["page"] == ["adds", "takes"]
     desk.post("/groups/adds", data=form_of(refused, decision="send-back", note=form["note"]))
     assert states(amended)[::2] == ["changes-requested"] * 2
+
+
+def test_a_first_review_is_counted_each_time_and_briefed_once(amended, desk, monkeypatch):
+    amended.researched("fresh")
+    first, briefed, brief = desk.get("/groups").text, [], Briefer.brief
+    monkeypatch.setattr(Briefer, "brief", lambda self, id: briefed.append(id) or brief(self, id))
+    assert "One change on 3 pages" in first and "1 page waits to be read alone" in first
+    assert (desk.get("/groups").text, briefed) == (first, IDS)
 
 
 def test_an_unclear_decision_signs_nothing(amended, desk):
