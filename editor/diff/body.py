@@ -1,16 +1,25 @@
 """Differences between two bodies, by section and then by block."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
 from editor.diff.change import Change, ChangeKind
 from editor.diff.location import BodyPart, LinkDefinitions, Opening, Section
 from editor.page.matching import Matching
 from editor.page.meaning import Meaning
-from editor.page.nodes import Node, opens_section
-from editor.page.prose import block_text, section_title
+from editor.page.nodes import Node, TableHeader, TableRow, opens_section
+from editor.page.prose import block_text, cell_text, section_title
 
 # A change with its sort key: the new index at which it belongs, and the old one that it came from.
 _Placed = tuple[tuple[int, int], Change]
+
+
+class _Context(NamedTuple):
+    """What the blocks above a block tell about it."""
+
+    part: BodyPart
+    row: str  # a table's row as `Model: A | Score: 5`; empty for any other block
 
 
 def body_changes(old: Meaning, new: Meaning) -> list[Change]:
@@ -24,34 +33,39 @@ def _changes(old: Sequence[Node], new: Sequence[Node], first_part: BodyPart) -> 
     if old == new:
         return []
     matching = Matching(old, new)
-    old_parts, new_parts = _parts(old, first_part), _parts(new, first_part)
-    placed = list(_edits_and_moves(matching, old_parts, new_parts))
+    was, now = list(_contexts(old, first_part)), list(_contexts(new, first_part))
+    placed = list(_edits_and_moves(matching, was, now))
     for j, text in _unpaired(new, matching.to_old):
-        placed.append(((j, len(old)), Change(ChangeKind.ADDED, new_parts[j], None, text)))
+        change = Change(ChangeKind.ADDED, now[j].part, None, text, new_row=now[j].row)
+        placed.append(((j, len(old)), change))
     removed = dict(_unpaired(old, matching.to_new))
     last_in_place = -1
     for i in range(len(old)):
         if i in removed:
-            placed.append(
-                ((last_in_place, i), Change(ChangeKind.REMOVED, old_parts[i], removed[i]))
-            )
+            change = Change(ChangeKind.REMOVED, was[i].part, removed[i], old_row=was[i].row)
+            placed.append(((last_in_place, i), change))
         elif i in matching.to_new and i not in matching.moved_blocks:
             last_in_place = matching.to_new[i]
     return [change for _, change in sorted(placed, key=lambda each: each[0])]
 
 
-def _parts(nodes: Sequence[Node], part: BodyPart) -> list[BodyPart]:
-    """Return the part of the body that each block lies in, starting in the given one."""
-    parts = []
+def _contexts(nodes: Sequence[Node], part: BodyPart) -> Iterator[_Context]:
+    """Yield the context of each block, starting in the given part of the body."""
+    columns: list[str] = []
     for node in nodes:
+        row = ""
         if (title := section_title(node)) is not None:
             part = Section(title)
-        parts.append(part)
-    return parts
+        elif isinstance(node, TableHeader):
+            columns = list(map(cell_text, node.cells))
+        elif isinstance(node, TableRow):
+            cells = zip_longest(columns, map(cell_text, node.cells), fillvalue="")
+            row = " | ".join(f"{name}: {cell}" if name else cell for name, cell in cells)
+        yield _Context(part, row)
 
 
 def _edits_and_moves(
-    matching: Matching, old_parts: list[BodyPart], new_parts: list[BodyPart]
+    matching: Matching, was: list[_Context], now: list[_Context]
 ) -> Iterator[_Placed]:
     for i, j in matching.to_new.items():
         is_edited = matching.old[i] != matching.new[j]
@@ -60,15 +74,16 @@ def _edits_and_moves(
         old, new = block_text(matching.old[i]), block_text(matching.new[j])
         # A `##` that became a `###` is still known by its own title.
         is_demoted = opens_section(matching.old[i]) and not opens_section(matching.new[j])
-        part = old_parts[i] if is_demoted else new_parts[j]
+        part = was[i].part if is_demoted else now[j].part
+        edit = Change(ChangeKind.CHANGED, part, old, new, old_row=was[i].row, new_row=now[j].row)
         if i in matching.moved_sections:
-            note = f"to after {_label(new_parts[j - 1])}" if j else "to the top"
-            yield (j, -1), Change(ChangeKind.MOVED, part, old, new, note)
+            note = f"to after {_label(now[j - 1].part)}" if j else "to the top"
+            yield (j, -1), edit._replace(kind=ChangeKind.MOVED, note=note)
         elif i in matching.moved_blocks:
-            note = "within the section" if part == old_parts[i] else f"from {_label(old_parts[i])}"
-            yield (j, -1), Change(ChangeKind.MOVED, part, old, new, note)
+            note = "within the section" if part == was[i].part else f"from {_label(was[i].part)}"
+            yield (j, -1), edit._replace(kind=ChangeKind.MOVED, note=note)
         if is_edited:
-            yield (j, -1), Change(ChangeKind.CHANGED, part, old, new)
+            yield (j, -1), edit
 
 
 def _label(part: BodyPart) -> str:

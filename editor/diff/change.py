@@ -24,6 +24,8 @@ class Change(NamedTuple):
     old: Any = None
     new: Any = None
     note: str = ""  # for a move: from where, or to where
+    old_row: str = ""  # for a table's row: `old` again, with the names of its columns
+    new_row: str = ""
 
     @classmethod
     def between(cls, location: Location, old: Any, new: Any) -> "Change":
@@ -48,6 +50,11 @@ class Change(NamedTuple):
         return isinstance(self.location, BodyPart)
 
     @property
+    def is_in_table(self) -> bool:
+        """Tell whether the change is to a row of a table."""
+        return bool(self.old_row or self.new_row)
+
+    @property
     def is_in_source(self) -> bool:
         """Tell whether a source was added, removed or edited."""
         match self.field_steps:
@@ -57,4 +64,5 @@ class Change(NamedTuple):
 
     def identity(self) -> str:
         """Return a key that is equal for the same change, on whichever page it was made."""
-        return canonical_json([self.kind, self.path, self.old, self.new, self.note])
+        parts = self.kind, self.path, self.old, self.new, self.note, self.old_row, self.new_row
+        return canonical_json(parts)

@@ -112,12 +112,17 @@ def section_title(node: Node) -> str | None:
     return inline_text(node.runs) if isinstance(node, Heading) and opens_section(node) else None
 
 
+def cell_text(cell: Runs) -> str:
+    """Write a table's cell out, with its bars escaped so that none reads as the cell's end."""
+    return inline_text(cell).replace("|", "\\|")
+
+
 def _joined(children: Iterable[Node]) -> str:
     return "\n".join(map(block_text, children))
 
 
 def _row(cells: Iterable[Runs]) -> str:
-    return "| " + " | ".join(inline_text(cell).replace("|", "\\|") for cell in cells) + " |"
+    return "| " + " | ".join(map(cell_text, cells)) + " |"
 
 
 def _target(target: Target) -> str:

@@ -108,8 +108,8 @@ def _own_changes(view: View, revision: Revision) -> PageDiff:
 
 def _outcome(change: Change) -> str:
     """Return a key that is equal for changes with one result, whatever they started from."""
-    result = change if change.new is None else Change.between(change.location, None, change.new)
-    return result.identity()
+    removed = change.old if change.new is None else None
+    return Change.between(change.location, removed, change.new).identity()
 
 
 def _is_about(field: str, change: Change) -> bool:

@@ -70,7 +70,7 @@ def _label(change: Change) -> str:
 
 
 def _cell(change: Change) -> str:
-    pieces = wording.in_context(wording.pieces(change))
+    pieces = wording.brief_pieces(change)
     parts = [_TAGS[side].format(escape(text)) for side, text in pieces]
     if change.kind is ChangeKind.MOVED:
         return f"**moved** {escape(change.note)}: {parts[0]}"

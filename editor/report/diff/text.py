@@ -74,7 +74,7 @@ def _change(change: Change, width: int, lead: list[str | Span]) -> Iterator[Line
         return wrap([Span(f"moved {change.note}: ", "yellow"), text], width, lead)
     if wording.is_short(change):
         return wrap([Span(old, "red"), " → ", Span(new, "green")], width, lead)
-    spans = list(map(_marked, wording.in_context(wording.pieces(change))))
+    spans = list(map(_marked, wording.brief_pieces(change)))
     return wrap(spans, width, [*lead, "~ "] if change.is_in_body else lead)
 
 

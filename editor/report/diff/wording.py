@@ -100,6 +100,8 @@ def value_text(value: Any) -> str:
 
 def texts(change: Change) -> tuple[str, str]:
     """Write the old and the new value as text. Two values that would read alike come as JSON."""
+    if change.is_in_table:
+        return change.old_row, change.new_row
     last_step = change.field_steps[-1:]
 
     def text(value: Any) -> str:
@@ -128,6 +130,11 @@ def pieces(change: Change) -> list[Piece]:
     if old == new or is_short(change):
         return [piece for piece in (Piece(Side.OLD, old), Piece(Side.NEW, new)) if piece.text]
     return word_changes(old, new)
+
+
+def brief_pieces(change: Change) -> list[Piece]:
+    """Give `pieces` with little of what was kept. A table's row stays whole, to keep its names."""
+    return pieces(change) if change.is_in_table else list(in_context(pieces(change)))
 
 
 def in_context(all_pieces: Sequence[Piece]) -> Iterator[Piece]:

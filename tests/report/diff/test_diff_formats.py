@@ -44,6 +44,23 @@ def test_the_same_change_on_many_pages_is_shown_once(wiki, output):
     assert "On 3 pages" in shown
 
 
+def test_a_changed_row_names_its_columns_however_long_it_is(wiki):
+    setup = "word " * 20
+    table = f"| Model | Setup | Score |\n| - | - | - |\n| Large | {setup}| 41 |\n"
+    for page_id in ("one", "two", "three"):
+        wiki.draft(page_id)
+        wiki.edit(page_id, "## Lineage\n", f"## Lineage\n\n{table}")
+    wiki.commit()
+    for page_id in ("one", "two", "three"):
+        wiki.edit(page_id, "| 41 |\n", "| 42 |\n| Small | a \\| b | 7 | more |\n")
+    row, marks = f"Model: Large | Setup: {setup}| Score: ", "<del>41</del><ins>42</ins>"
+    text = " ".join(wiki.ok("diff").stdout.split())
+    assert f"~ {row}[-41-]{{+42+}} + Model: Small | Setup: a \\| b | Score: 7 | more" in text
+    assert row + marks in wiki.ok("diff --format html").stdout
+    comment = wiki.ok("diff --format markdown").stdout
+    assert row + marks in MarkdownIt().enable("table").render(comment)
+
+
 def test_sign_off_bookkeeping_is_one_line(wiki):
     wiki.ok("research sums --as other")
     assert (
