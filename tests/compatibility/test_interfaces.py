@@ -33,7 +33,7 @@ def losses(old, new, free, path=()):
     elif isinstance(old, dict):
         for name in old:
             yield from losses(old[name], new.get(name, ...), free, (*path, name))
-    elif key in GROWING_LISTS:
+    elif isinstance(old, list) and key in GROWING_LISTS:
         for item in old:
             if all(any(losses(item, other, free)) for other in new):
                 yield path, item, ...
