@@ -4,8 +4,11 @@ import shutil
 
 import pytest
 
+from editor.report.terminal.lines import render
+from editor.report.terminal.review import Showing, group_text
 from editor.wiki.library import Library
 from editor.wiki.wiki import Wiki
+from editor.workflow.review.groups import review_groups
 from tests.support.terminal import Terminal
 
 URL = "https://example.org/sums"
@@ -33,11 +36,10 @@ def reviewed(wiki):
     return wiki.ok("review --as reviewer --format json").json["groups"]
 
 
-def screen_of_review(wiki):
-    terminal = Terminal(wiki, "review --as reviewer", columns=80)
-    terminal.answers("quit", "q")
-    assert terminal.exit_code() == 0
-    return terminal.screen
+def text_of_review(wiki):
+    with Wiki.open(wiki.root) as opened:
+        (group,) = review_groups(opened, name="reviewer").groups
+        return render(group_text(group, "reviewer", 80, Showing.LATEST), colour=False)
 
 
 @pytest.fixture
@@ -199,8 +201,10 @@ def test_research_warns_when_no_source_was_opened_lately(wiki):
 def test_a_first_review_opens_with_the_claims_and_a_second_round_has_the_changed(sums):
     sums.edit("sums", "1319", "1391")
     sums.sign("sums", reviewer=None)
-    screen = screen_of_review(sums)
-    assert screen.index("The page says 1391") < screen.index("Word problems")
+    terminal = Terminal(sums, "review --as reviewer", columns=80)
+    terminal.answers("quit", "q")
+    assert terminal.exit_code() == 0
+    assert terminal.screen.index("The page says 1391") < terminal.screen.index("Word problems")
     sums.ok("review sums --as reviewer --request-changes 'The size'")
     sums.edit("sums", "1391", "1319")
     sums.sign("sums", reviewer=None)
@@ -220,7 +224,7 @@ def test_amendments_show_only_changed_claims_and_a_group_sums_them_up(wiki):
     (group,) = reviewed(wiki)
     verdicts = {p["id"]: [c["verdict"] for c in p["claims"]["claims"]] for p in group["pages"]}
     assert verdicts == {"sums": ["differs"], "more": ["found"]}
-    screen = screen_of_review(wiki)
+    screen = text_of_review(wiki)
     assert screen.index("2 changed values") < screen.index("1319 → 1391") < screen.index("on sums")
 
 
@@ -232,6 +236,6 @@ def test_renewals_form_one_group_that_shows_what_changed_in_the_sources(wiki):
     wiki.ok("renew sums more --offline")
     (group,) = reviewed(wiki)
     assert (group["kind"], len(group["pages"])) == ("renewal", 2)
-    screen = screen_of_review(wiki)
+    screen = text_of_review(wiki)
     for words in ("Renewal of 2 pages", "It is released", "It is now released"):
         assert words in screen

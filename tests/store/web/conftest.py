@@ -6,6 +6,13 @@ from editor.wiki.library import Library
 from editor.wiki.wiki import Wiki
 
 
+@pytest.fixture(autouse=True)
+def no_certificates(monkeypatch, tmp_path):
+    """The local server needs none, and loading them takes longer than most of these tests."""
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+
+
 @pytest.fixture
 def library(wiki):
     with Wiki.open(wiki.root) as opened:
