@@ -1,4 +1,4 @@
-"""Time `claims` and `sources watch`: `python -m benchmarks.claims.speed`.
+"""Time `claims`, `sources record` and `sources watch`: `python -m benchmarks.claims.speed`.
 
 See docs/measurements.md.
 """
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -110,7 +111,7 @@ def _run(bench: Bench, *arguments: str) -> None:
 def claims_jobs(bench: Bench, data: Data) -> Iterator[Job]:
     """Give a real page its own sources, and the largest of the others until it has ten."""
     page = bench.folder / f"pages/{_PAGE_WITH_PDF}.md"
-    page.write_text(text := data.text(_PAGE_WITH_PDF))
+    page.write_text(text := data.text(_PAGE_WITH_PDF), "utf-8")
     sources = sorted(data.sources(), key=lambda source: -source.file.stat().st_size)
     copies = {source.url: source.file for source in sources if _PAGE_WITH_PDF in source.pages}
     bare = [it["url"] for it in page_of(text).data["sources"] if it["url"] not in copies]
@@ -123,9 +124,16 @@ def claims_jobs(bench: Bench, data: Data) -> Iterator[Job]:
     page.unlink()  # its URLs are real, and must not be fetched
 
 
-def watch_jobs(bench: Bench, site: Site) -> Iterator[Job]:
+def recording_row(bench: Bench) -> str:
+    """Fetch and record all sources, which watching needs. It is long, and so is timed once."""
     _run(bench, "sources", "fetch", "--allow-private")
+    baseline, start = bench.baseline(), time.perf_counter()
     _run(bench, "sources", "record")
+    return f"| `sources record`, one run | {_figures(time.perf_counter() - start, baseline)} | | |"
+
+
+def watch_jobs(bench: Bench, site: Site) -> Iterator[Job]:
+    """Watch the recorded sources, as an old clone does and as a new one does."""
 
     def lose_copies() -> None:
         site.next_week()
@@ -145,8 +153,11 @@ def row(bench: Bench, job: Job, runs: int) -> str:
     verdict = f"{job.target:g}" + ("" if seconds <= job.target * baseline else ", missed")
     megabytes = bench.megabytes(job)
     memory = f"{megabytes:.0f}" + ("" if megabytes < _MOST_MEGABYTES else ", missed")
-    figures = f"{seconds:.2f} | {baseline:.2f} | {seconds / baseline:.3f}"
-    return f"| {job.name} | {figures} | {verdict} | {memory} |"
+    return f"| {job.name} | {_figures(seconds, baseline)} | {verdict} | {memory} |"
+
+
+def _figures(seconds: float, baseline: float) -> str:
+    return f"{seconds:.2f} | {baseline:.2f} | {seconds / baseline:.3f}"
 
 
 def main() -> None:
@@ -165,11 +176,12 @@ def main() -> None:
         site.take_over(sorted(bench.folder.glob("pages/*.md")), options.pages * 50 // 11)
         print("| Work | Seconds | B, seconds | In B | Target | Peak MB |")
         print("| --- | --: | --: | --: | --: | --: |")
-        for name, jobs in (
-            ("claims", claims_jobs(bench, data)),
-            ("watch", watch_jobs(bench, site)),
-        ):
-            for job in jobs if options.only in (None, name) else ():
+        if options.only != "watch":
+            for job in claims_jobs(bench, data):
+                print(row(bench, job, options.runs), flush=True)
+        if options.only != "claims":
+            print(recording_row(bench), flush=True)
+            for job in watch_jobs(bench, site):
                 print(row(bench, job, options.runs), flush=True)
         site.shutdown()
 
