@@ -1,7 +1,6 @@
 """The lines of a PDF's text layer, with the place of each word."""
 
 import re
-import threading
 import unicodedata
 from contextlib import closing
 from statistics import median_low
@@ -16,7 +15,6 @@ MAX_PAGES = 300
 MAX_LETTERS = 1_000_000
 BREAK = "\x02"  # how PDFium marks a hyphen at the end of a line
 
-_PDFIUM = threading.Lock()  # the library may not be entered by two threads, even for two files
 _WORD = re.compile(r"([^\s\x02]+)(\x02?)")
 _DIGIT = re.compile(r"\d")
 _MARK_AFTER_MARK = re.compile(r"(\^\d)\^")
@@ -48,7 +46,7 @@ def pages_of(data: bytes) -> tuple[list[list[Line]], bool]:
     pages: list[list[Line]] = []
     room = MAX_LETTERS
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
             while len(pages) < min(len(pdf), MAX_PAGES) and room > 0:
                 with closing(pdf[len(pages)]) as page, closing(page.get_textpage()) as layer:
                     pages.append(_lines(layer, min(layer.count_chars(), room)))

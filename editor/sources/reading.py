@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import threading
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -56,17 +57,19 @@ _NOT_CHARSETS = {"punycode", "unicode-escape", "raw-unicode-escape"}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _MISREAD_UTF8 = re.compile("[ÂÃ][\x80-\xbf]|â[€\x80]")
 _OPENING = 4096
+_ONE_AT_A_TIME = threading.Lock()  # PDFium must not be entered by two threads, even for two files
 
 
 def read_source(data: bytes, *, url: str, content_type: str = "") -> Document:
     """Return a source's passages, or why it has none. No content makes this raise."""
     outline = Outline()
     try:
-        if data[:_OPENING].lstrip().startswith(b"%PDF-"):
-            read_pdf(outline, data)
-        else:
-            text = _decode(data, content_type)
-            _reader(text[:_OPENING], url, content_type.lower())(outline, text)
+        with _ONE_AT_A_TIME:
+            if data[:_OPENING].lstrip().startswith(b"%PDF-"):
+                read_pdf(outline, data)
+            else:
+                text = _decode(data, content_type)
+                _reader(text[:_OPENING], url, content_type.lower())(outline, text)
     except Full:
         outline.truncated = True
     except Illegible as error:

@@ -1,9 +1,8 @@
 """The clone's copies of cited sources: what jobs read them from, and how they get there."""
 
-import mimetypes
-import threading
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from pathlib import PurePath
 from typing import NamedTuple
 
 from editor.errors import Code, Refused, UsageError
@@ -16,7 +15,17 @@ from editor.wiki.wiki import Wiki, today
 
 __all__ = ["Copy", "Library", "Outcome", "Refreshed", "cited_urls", "without_fragment"]
 
-_READING = threading.Lock()  # the PDF reader serves one thread at a time
+# Not `mimetypes`, whose answers differ between systems: Windows calls a CSV file Excel's.
+_TYPES_OF_FILES = {
+    **dict.fromkeys((".md", ".markdown"), "text/markdown"),
+    **dict.fromkeys((".html", ".htm"), "text/html"),
+    **dict.fromkeys((".yaml", ".yml"), "application/yaml"),
+    ".json": "application/json",
+    ".csv": "text/csv",
+    ".tsv": "text/tab-separated-values",
+    ".py": "text/x-python",
+    ".txt": SAVED_TEXT,
+}
 
 
 class Refreshed(NamedTuple):
@@ -74,8 +83,7 @@ class Library:
     def add(self, url: str, data: bytes, name: str = "") -> Copy:
         """Keep a file of this name as the copy of a URL. One without text is refused."""
         url = without_fragment(url)
-        kind = SAVED_TEXT if name.lower().endswith(".txt") else mimetypes.guess_type(name)[0]
-        parts = [Part(url, kind or "", data)]
+        parts = [Part(url, _TYPES_OF_FILES.get(PurePath(name).suffix.lower(), ""), data)]
         document = Document(unreadable=TOO_LARGE) if len(data) > MAX_SOURCE_BYTES else _read(parts)
         if document.unreadable:
             message = f"{name or 'the file'} cannot be read: {document.unreadable}"
@@ -164,8 +172,7 @@ def _read(parts: Sequence[Part]) -> Document:
     """Read the files of a copy as one document, which is unreadable if its first file is."""
     from editor.sources.reading import read_source
 
-    with _READING:
-        read = [read_source(p.data, url=p.url, content_type=p.content_type) for p in parts]
+    read = [read_source(p.data, url=p.url, content_type=p.content_type) for p in parts]
     passages: list[Passage] = []
     for document in read:
         start = max((each.block + 1 for each in passages), default=0)

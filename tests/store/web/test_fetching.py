@@ -212,3 +212,17 @@ def test_a_copy_added_by_hand_yields_only_to_the_real_text(server, library, fetc
         assert fetch(url)._replace(outcome="ok", why="") == added
     assert not fetch(url).by_hand
     assert "1,320" in words(library.document(url))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "passage"),
+    [
+        ("Scores.CSV", "Model,Score\nAnt,1.5\n", "Model: Ant | Score: 1.5"),
+        ("notes.md", "It has *500* items.\n", "It has 500 items."),
+        ("notes.txt", "# 5 has `500` items.\n", "# 5 has `500` items."),
+        ("task.yml", "Size: 500\nName: Quiz\n", "Size: 500"),
+    ],
+)
+def test_a_saved_file_is_read_as_its_suffix_says(library, name, text, passage):
+    library.add("https://example.org/scores", text.encode(), name)
+    assert library.document("https://example.org/scores").passages[0].text == passage
