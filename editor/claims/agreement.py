@@ -79,7 +79,7 @@ def _as_typed(value: Value) -> str:
 
 
 def _is_shortened(short: Value, long: Value) -> bool:
-    """Tell whether one is the other less its day, its licence's version or the end of its hash."""
+    """Tell whether one value is the other cut short, as 2031-03 is of 2031-03-04."""
     if not long.form.startswith(short.form):
         return False
     if short.kind is Kind.IDENTIFIER:

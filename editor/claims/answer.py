@@ -64,7 +64,10 @@ def _sizes_of_splits(question: Question, stated: Mapping[str, Statements]) -> se
 def _leads(
     question: Question, closest: Candidate | None, rivals: Sequence[Candidate]
 ) -> list[Candidate]:
-    """Return the value itself and the one that it may be a slip for, the likelier first."""
+    """Choose what to show for a value that is not found.
+
+    That is the closest passage with the value, and the rival that the page most likely meant.
+    """
     leads = [closest] if closest else []
     likelihood_of = partial(_likelihood, question)
     likely = takewhile(

@@ -21,7 +21,7 @@ from editor.text import tidy
 _NEAREST = 3
 
 
-class Wording:
+class CopyText:
     """The copy of one source as one text, in which words may run over several passages."""
 
     def __init__(self, url: str, document: Document) -> None:
@@ -84,7 +84,7 @@ class Backing:
         self._citations = citations
         self._recorded = [each for source in citations.sources for each in source.found]
         self._copies = {
-            url: Wording(url, copy) if copy and not copy.unreadable else None
+            url: CopyText(url, copy) if copy and not copy.unreadable else None
             for url, copy in sources.items()
         }
 

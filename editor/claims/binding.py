@@ -28,7 +28,7 @@ _SAME_LABEL = 2.5  # at which another value contradicts the page
 
 
 def is_bound(question: Question, candidate: Candidate, rivals: Sequence[Candidate]) -> bool:
-    """Tell whether an agreeing value has enough of the label, and no other value has more."""
+    """Tell whether an agreeing value matches the claim's label well, and no other one better."""
     if candidate.fit is Fit.VAGUE or candidate.support < _needed(question, candidate):
         return False
     if candidate.is_same_field:
@@ -78,7 +78,7 @@ def contradicts(question: Question, rival: Candidate) -> bool:
 
 
 def holds_its_own(candidate: Candidate, contrary: Candidate) -> bool:
-    """Tell whether an agreeing value speaks for the page too well to say that the page differs."""
+    """Tell whether an agreeing value has enough support to keep the verdict from `differs`."""
     if candidate.source != contrary.source and not contrary.statement.column:
         return candidate.overlap >= _NEAR or candidate.is_same_field
     return candidate.overlap * _LEAD_IN_PASSAGE > contrary.support

@@ -42,7 +42,7 @@ class Citation(NamedTuple):
     best: str = ""  # for a top score, the best that its column held
     quote: str = ""  # the claim's sentence, if a person cited it
     derivation: str = ""
-    lookalikes: tuple[str, ...] = ()  # marks of what stood beside the passage, and is not its heir
+    lookalikes: tuple[str, ...] = ()  # checksums of similar passages, which must not pass for this
 
     @classmethod
     def of(cls, claim: Claim, sighting: Sighting) -> "Citation":

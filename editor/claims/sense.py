@@ -1,4 +1,4 @@
-"""What a sentence does with a value: its unit, which of two opposites it is for, and its stance."""
+"""Compares what two sentences say of a value: its unit, its qualifiers, and any denial."""
 
 import re
 from typing import NamedTuple
@@ -72,7 +72,7 @@ class Sense(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        """Gives the words that are said of this value, and of no other in the sentence."""
+        """Return the words that are said of this value, and of no other in the sentence."""
         before, after = _CLAUSE_END.split(self.before)[-1], _CLAUSE_END.split(self.after)[0]
         return f"{_PHRASE_END.split(before)[-1]}0{_PHRASE_END.split(after)[0]}"
 

@@ -22,10 +22,10 @@ def judge(
     page: Page, claims: Sequence[Claim], sources: Mapping[str, Document | None]
 ) -> list[Judged]:
     """Judge each claim, in order. A source that is None or unreadable has no copy."""
-    shelf = _Shelf(page.meaning.fields, sources)
-    judged = list(map(shelf.judge, claims))
+    copies = _Copies(page.meaning.fields, sources)
+    judged = list(map(copies.judge, claims))
     judged = [derived(each, judged) for each in judged]
-    if len(shelf.documents) == len(sources):
+    if len(copies.documents) == len(sources):
         return judged
     return [
         each._replace(verdict=Verdict.NO_SOURCE) if each.verdict is Verdict.NOT_FOUND else each
@@ -42,12 +42,12 @@ class Finder:
 
     def found_in(self, url: str, copy: Document) -> Iterator[tuple[Claim, Sighting | None]]:
         """Yield each claim that has a value, with its passage if the verdict would be `found`."""
-        shelf, statements = _Shelf(self._fields, {url: copy}), statements_in(copy)
+        alone, statements = _Copies(self._fields, {url: copy}), statements_in(copy)
         for claim, question in self._questions.items():
             if question and not statements.agreeing(question.value):
-                yield claim, None  # as for most values, and weighing their rivals is slow
+                yield claim, None  # most values end here, without the slow weighing of rivals
             else:
-                judged = shelf.judge_value(claim, question)
+                judged = alone.judge_value(claim, question)
                 yield claim, judged.sightings[0] if judged.verdict is Verdict.FOUND else None
 
 
@@ -57,12 +57,12 @@ def unrelated_sources(
     """List the URLs of the copies that neither name the benchmark nor back a claim."""
     found = (each for each in judged if each.verdict is Verdict.FOUND)
     backing = {sighting.source for each in found for sighting in each.sightings}
-    unrelated = _Shelf(page.meaning.fields, sources).strangers - backing
+    unrelated = _Copies(page.meaning.fields, sources).strangers - backing
     return [url for url in sources if url in unrelated]
 
 
-class _Shelf:
-    """Holds the readable copies of one page's sources."""
+class _Copies:
+    """Holds the readable copies of one page's sources, and judges its claims by them."""
 
     def __init__(self, fields: Mapping[str, Any], sources: Mapping[str, Document | None]) -> None:
         self._fields = fields
@@ -82,7 +82,7 @@ class _Shelf:
 
     @cached_property
     def strangers(self) -> frozenset[str]:
-        """Gives the sources that name neither the benchmark nor its family."""
+        """Return the sources that name neither the benchmark nor its family."""
         fields = self._fields
         names = [*re.split(r"[():]", fields.get("name", "")), *fields.get("aliases", [])]
         names += [fields.get("id", ""), fields.get("lineage", {}).get("family", "")]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from editor.claims.watching.standing import Move, SourceStatus, Standing
+from editor.claims.watching.standing import Move, SourceStatus, WatchedSource
 from editor.text import counted, listed
 from editor.workflow.sources.watch import Watched
 
@@ -20,7 +20,7 @@ def move_phrase(move: Move) -> str:
     return f"{move.citation.value} {verb} {move.now}"
 
 
-def reason(source: Standing) -> str:
+def reason(source: WatchedSource) -> str:
     """Say why a source is not known to hold, apart from any facts that moved."""
     if source.gone:
         values = list(dict.fromkeys(each.value or each.path for each in source.gone))

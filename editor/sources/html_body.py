@@ -1,4 +1,4 @@
-"""The walk through HTML that turns headings, paragraphs, lists and tables into passages."""
+"""Turns the headings, paragraphs, lists and tables of HTML into passages."""
 
 import re
 from collections.abc import Iterator

@@ -55,7 +55,7 @@ class Outline:
         return Document(title, tuple(self.passages), truncated=self.truncated)
 
     def new_block(self) -> None:
-        """Part what follows from what came before."""
+        """Start a new paragraph, table or run of code."""
         self._block += 1
 
     def heading(self, level: int, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Which facts the last `sources watch` in this clone saw move, so that `status` reads no source."""
+"""Remembers which facts moved at this clone's last watch, so that `status` reads no source."""
 
 import json
 from collections.abc import Mapping, Sequence

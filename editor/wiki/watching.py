@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from editor.claims.citations import Citations
 from editor.claims.watching.compare import Facts, compare
-from editor.claims.watching.standing import SourceStatus, Standing, worst
+from editor.claims.watching.standing import SourceStatus, WatchedSource, worst
 from editor.errors import Unreadable
 from editor.findings import Finding
 from editor.page.reader import read_front_matter
@@ -21,7 +21,7 @@ class WatchedPage(NamedTuple):
     """How each source of one page stands."""
 
     id: str
-    sources: Sequence[Standing] = ()
+    sources: Sequence[WatchedSource] = ()
     findings: Sequence[Finding] = ()  # if the page or its citations cannot be read
 
     @property
@@ -65,27 +65,29 @@ class Watcher:
             self._urls[page_id] = cited_urls(read_front_matter(data, path, self._view.schema))
         return self._urls[page_id]
 
-    def _standing(self, url: str, citations: Citations, facts: Callable[[], Facts]) -> Standing:
+    def _standing(
+        self, url: str, citations: Citations, facts: Callable[[], Facts]
+    ) -> WatchedSource:
         copy = self.library.copy(url)
         last_good = self._by_last_good_copy(url, copy, citations, facts)
         # A failed attempt does not take back a move that the copy before it showed.
         if copy is None or copy.outcome is Outcome.OK or last_good.moved:
             return last_good
         if copy.outcome is Outcome.DEAD:
-            return Standing(url, SourceStatus.DEAD, why=copy.why)
-        return Standing(url, SourceStatus.UNREACHABLE, why=copy.why)
+            return WatchedSource(url, SourceStatus.DEAD, why=copy.why)
+        return WatchedSource(url, SourceStatus.UNREACHABLE, why=copy.why)
 
     def _by_last_good_copy(
         self, url: str, copy: Copy | None, citations: Citations, facts: Callable[[], Facts]
-    ) -> Standing:
+    ) -> WatchedSource:
         if (recorded := citations.recorded(url)) is None:
-            return Standing(url, SourceStatus.UNRECORDED)
+            return WatchedSource(url, SourceStatus.UNRECORDED)
         if copy and copy.hash == recorded.hash:
-            return Standing(url, SourceStatus.UNCHANGED)
+            return WatchedSource(url, SourceStatus.UNCHANGED)
         if copy and copy.hash and str(copy.confirmed) < recorded.date:
             why = f"this clone's copy is older than the record of {recorded.date}"
-            return Standing(url, SourceStatus.UNREACHABLE, why=why)
+            return WatchedSource(url, SourceStatus.UNREACHABLE, why=why)
         document = self.library.document(url)
         if document is None:
-            return Standing(url, SourceStatus.UNREACHABLE, why="this clone has no copy of it")
+            return WatchedSource(url, SourceStatus.UNREACHABLE, why="this clone has no copy of it")
         return compare(url, citations.resting_on(url), document, facts())

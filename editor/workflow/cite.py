@@ -1,11 +1,11 @@
-"""`cite`: writing down the passage or the arithmetic behind a value. The page is not touched."""
+"""Writes down the passage or the arithmetic behind a value. The page is not touched."""
 
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from editor.claims.arithmetic import read_derivation
-from editor.claims.backing import Wording
+from editor.claims.backing import CopyText
 from editor.claims.citations import Citation
 from editor.claims.claim import Claim, Kind
 from editor.claims.extraction import claims_of
@@ -120,7 +120,7 @@ def _in_words(page: Page, typed: str) -> list[Claim]:
     raise _error(f"{quoted(typed)} is in no claim of {page.path}", fix)
 
 
-def _copy(library: Library, page_id: str, page: Page, url: str) -> Wording:
+def _copy(library: Library, page_id: str, page: Page, url: str) -> CopyText:
     url, urls = without_fragment(url), cited_urls(page)
     if url not in urls:
         fix = did_you_mean(url, urls, "Add it under sources first.")
@@ -128,10 +128,10 @@ def _copy(library: Library, page_id: str, page: Page, url: str) -> Wording:
     if (document := library.document(url)) is None or document.unreadable:
         fix = f"Get one: benchwiki sources fetch {page_id} (or: sources add URL FILE)"
         raise Refused(f"there is no copy of {url} to find the passage in", fix, code=Code.NOT_READY)
-    return Wording(url, document)
+    return CopyText(url, document)
 
 
-def _stated(claims: Sequence[Claim], copy: Wording, words: str) -> list[Citation]:
+def _stated(claims: Sequence[Claim], copy: CopyText, words: str) -> list[Citation]:
     sightings = {claim: found for claim in claims if (found := copy.find(words, claim))}
     if not sightings:
         fix = f"Copy whole words from: benchwiki sources show {copy.url}"

@@ -1,4 +1,4 @@
-"""`claims`: each checkable fact of some pages, beside its passage in the copies at hand."""
+"""Sets each checkable fact of some pages beside its passage in the clone's copies."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from editor.claims.citations import Citations, short_passage
-from editor.claims.watching.standing import Standing
+from editor.claims.watching.standing import WatchedSource
 
 
 class Rewording(NamedTuple):
@@ -42,7 +42,7 @@ class SourceChange(NamedTuple):
 
 
 def changes_between(
-    approved: Citations, before: Citations, after: Citations, standings: Sequence[Standing]
+    approved: Citations, before: Citations, after: Citations, standings: Sequence[WatchedSource]
 ) -> Iterator[SourceChange]:
     """Yield each source that changed from `before` to `after`, or that `approved` lacks.
 

@@ -11,7 +11,7 @@ from editor.claims.extraction import claims_of
 from editor.claims.values import values_in
 from editor.claims.watching import tables
 from editor.claims.watching.prose import in_prose
-from editor.claims.watching.standing import Anchor, Move, SourceStatus, Standing
+from editor.claims.watching.standing import Anchor, Move, SourceStatus, WatchedSource
 from editor.claims.watching.words import is_claimed, mark, tells_the_past, tokens, words
 from editor.page.reader import Page
 from editor.schema.standard import Direction
@@ -29,7 +29,7 @@ class Facts(NamedTuple):
 
     @classmethod
     def of(cls, page: Page) -> "Facts":
-        """Read them from a page."""
+        """Read a page's claims, and the direction of its metric."""
         return cls(claims_of(page), page.fields.metric.direction == Direction.LOWER_IS_BETTER)
 
     def include(self, citation: Citation) -> bool:
@@ -46,7 +46,7 @@ class NewCopy:
         self._rows = [passage for passage in document.passages if passage.cells]
 
     def anchor(self, citation: Citation) -> Anchor | None:
-        """Find the place that answers to a citation, or return None if it is gone."""
+        """Find a citation's passage in this copy, reworded or not. None means that it is gone."""
         old = citation.passage
         if not citation.value:
             return Anchor(old, "", True) if self.has_words(old) else None
@@ -67,7 +67,7 @@ class NewCopy:
         return None if found and not found.agrees and (old.cells or old.key) else found
 
     def lookalikes(self, citation: Citation) -> tuple[str, ...]:
-        """Mark the passages of this copy that would pass for a sentence of it, were that gone."""
+        """Return the checksums of the passages that would pass for a cited one if it were gone."""
         old, marks = citation.passage, set[str]()
         if old.cells or old.key:
             return ()
@@ -134,7 +134,7 @@ class NewCopy:
         return [each for each in best if _mark_of(each) not in citation.lookalikes]
 
     def _is_another_record(self, old: Passage, new: Passage) -> bool:
-        """Tell whether a passage stood beside the recorded one already, and so is not its heir."""
+        """Tell whether a passage was recorded in its own right, and so is no rewording of `old`."""
         return new.text != old.text and (new.headings, new.text) in self._recorded
 
     def _without_the_past(self, old: Passage, passages: Sequence[Passage]) -> Sequence[Passage]:
@@ -164,13 +164,17 @@ def _unnumbered(key: tuple[str, ...]) -> list[str]:
     return [step for step in key if not step.isdigit()]
 
 
-def compare(url: str, recorded: Sequence[Citation], document: Document, facts: Facts) -> Standing:
+def compare(
+    url: str, recorded: Sequence[Citation], document: Document, facts: Facts
+) -> WatchedSource:
     """Tell how a source stands whose copy is not the recorded one."""
     if document.unreadable:
-        return Standing(url, SourceStatus.UNREACHABLE, why=document.unreadable)
+        return WatchedSource(url, SourceStatus.UNREACHABLE, why=document.unreadable)
     citations = list(filter(facts.include, recorded))
     if not citations:
-        return Standing(url, SourceStatus.CHANGED, why="no passage of it was recorded to judge by")
+        return WatchedSource(
+            url, SourceStatus.CHANGED, why="no passage of it was recorded to judge by"
+        )
     copy, gone = NewCopy(document, recorded), []
     moved: dict[tuple[str, str], Move] = {}
     anchor_of = cache(copy.anchor)  # a page repeats its facts
@@ -184,4 +188,4 @@ def compare(url: str, recorded: Sequence[Citation], document: Document, facts: F
         elif not anchor.agrees:
             moved.setdefault(fact, Move(citation, anchor.value, anchor.passage))
     status = SourceStatus.MOVED if moved else SourceStatus.CHANGED if gone else SourceStatus.HOLDS
-    return Standing(url, status, list(moved.values()), gone)
+    return WatchedSource(url, status, list(moved.values()), gone)

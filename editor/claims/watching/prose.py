@@ -82,7 +82,7 @@ class _Place(NamedTuple):
 
 
 def _value_in_prose(citation: Citation, old: Value, passages: Sequence[Passage]) -> Anchor | None:
-    """Find the place of one recorded value. Its own section is believed before any other."""
+    """Find the place of one recorded value, in its own section if possible."""
     around = _Surroundings.of(citation.passage.text, old)
     places = sorted(_places(citation, old, around, passages), key=lambda p: p.rank, reverse=True)
     here = [place for place in places if place.section >= _SAME_SECTION]

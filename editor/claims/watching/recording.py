@@ -66,7 +66,10 @@ def _found_in(finder: Finder, url: str, document: Document, lower: bool) -> Iter
 def _with_its_column(
     claim: Claim, found: Sequence[Citation], url: str, document: Document, lower: bool
 ) -> list[Citation]:
-    """Note the best of a top score's column. One that was found in prose may head a column too."""
+    """Add to a top score's citation the best score of its column.
+
+    If it was not found in a table, also cite the first column in which it is the best.
+    """
     every = tables.tables_of(passage for passage in document.passages if passage.cells)
     headed = []
     for table in every:

@@ -31,7 +31,7 @@ def worst(statuses: Iterable[SourceStatus]) -> SourceStatus:
 
 
 class Anchor(NamedTuple):
-    """The place in a new copy that answers to a recorded passage, and the value there."""
+    """A recorded passage as a new copy has it, and the value that stands there now."""
 
     passage: Passage
     value: str
@@ -52,7 +52,7 @@ class Move(NamedTuple):
         return self.citation.stated or self.citation.value
 
 
-class Standing(NamedTuple):
+class WatchedSource(NamedTuple):
     """One source's status, with the facts behind it."""
 
     url: str

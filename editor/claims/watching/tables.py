@@ -72,7 +72,7 @@ def _heading_fit(old: frozenset[str], new: frozenset[str]) -> float:
 
 
 def in_table(citation: Citation, old: Cell, rows: Sequence[Passage]) -> Anchor | None:
-    """Find the cell that has the recorded row and column, in a table that may be turned over."""
+    """Find the cell that has the recorded row and column, even if the table was transposed."""
     name, column = label(citation.passage, old), words(old.column)
     stated, places = stated_values(citation, old.text)[0], []
     position = values_in(old.text).index(stated)  # as in a cell with a score and its margin
@@ -118,7 +118,7 @@ def _value_in(citation: Citation, values: Sequence[Value], position: int) -> Val
 
 
 def scores(rows: Sequence[Passage], column: str) -> Iterator[Score]:
-    """Yield the scores in one column of these rows. That of people is no contestant's."""
+    """Yield the scores in one column of these rows, except those of humans or an oracle."""
     for row in rows:
         cell = next((cell for cell in row.cells if cell.column == column), None)
         if cell and not _is_label(cell) and not _NO_CONTESTANT & label(row, cell):

@@ -69,7 +69,7 @@ def heading_likeness(one: Passage, other: Passage) -> float:
 
 
 def mark(*texts: str) -> str:
-    """Return a short sign by which some texts are known again without being quoted."""
+    """Return a checksum, by which some texts are recognised later without being quoted."""
     return f"{zlib.crc32(ascii(texts).encode()):08x}"
 
 

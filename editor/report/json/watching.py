@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from editor.report.json.paging import extent_json
 
 if TYPE_CHECKING:
-    from editor.claims.watching.standing import Move, Standing
+    from editor.claims.watching.standing import Move, WatchedSource
     from editor.workflow.sources.record import Recording
     from editor.workflow.sources.watch import Watched
 
@@ -41,7 +41,7 @@ def recording_json(result: Recording) -> dict[str, Any]:
     return {"pages": pages, "findings": findings, "commit": result.commit}
 
 
-def _source(source: Standing) -> dict[str, Any]:
+def _source(source: WatchedSource) -> dict[str, Any]:
     return {"url": source.url, "status": source.status, "moved": list(map(_move, source.moved))}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from editor.claims.citations import short_passage
-from editor.claims.watching.standing import SourceStatus, Standing
+from editor.claims.watching.standing import SourceStatus, WatchedSource
 from editor.report.terminal.commit import commit_span
 from editor.report.terminal.lines import Line, Span, Style, wrap
 from editor.report.watch_wording import move_phrase, reason, summary
@@ -42,7 +42,7 @@ def watched_text(result: Watched, width: int) -> Iterator[Line]:
     yield from (advice for status, advice in _NEXT.items() if status in met)
 
 
-def _source_lines(source: Standing, width: int) -> Iterator[Line]:
+def _source_lines(source: WatchedSource, width: int) -> Iterator[Line]:
     style = _STYLES.get(source.status, "green" if source.status.is_sound else "yellow")
     yield ["  ", Span(source.status.ljust(12), style), source.url]
     for move in source.moved:

@@ -18,7 +18,7 @@ from editor.errors import UsageError
 from editor.sources.addresses import is_public, not_public, why_refused
 from editor.sources.hosts import Part, Request, site_of, token_variable
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Outcome
-from editor.store.web.failure import Failure, NoConnection, Passing, failure_of
+from editor.store.web.failure import Failure, NoConnection, Transient, failure_of
 from editor.store.web.pacing import Pacer
 
 SILENCE_SECONDS = 15.0
@@ -96,7 +96,7 @@ class Client:
         except (TimeoutError, httpx.TimeoutException):
             raise Failure("it took too long to answer") from None
         except (httpx.HTTPError, OSError):  # not quoted, as the error may quote a token
-            raise Passing("its answer broke off, or was not HTTP") from None
+            raise Transient("its answer broke off, or was not HTTP") from None
         kind, etag, modified = (
             response.headers.get(name, "") for name in ("content-type", "etag", "last-modified")
         )
@@ -160,7 +160,7 @@ async def _body(response: httpx.Response) -> bytes:
     try:
         data = _unpacked(packed.getvalue(), response.headers.get("content-encoding", "").lower())
     except (OSError, EOFError, zlib.error):
-        raise Passing("its compressed answer is damaged") from None
+        raise Transient("its compressed answer is damaged") from None
     if len(data) > MAX_SOURCE_BYTES:
         raise Failure(TOO_LARGE, Outcome.UNREADABLE)
     return data

@@ -22,15 +22,15 @@ class Failure(Exception):
         self.why, self.outcome = why, outcome
 
 
-class Passing(Failure):
-    """A second try may go better."""
+class Transient(Failure):
+    """The failure may be temporary, so the request is tried again."""
 
 
-class NoConnection(Passing):
+class NoConnection(Transient):
     """The host could not be reached at all."""
 
 
-class Busy(Passing):
+class Busy(Transient):
     """The host asks for a pause, of `seconds` if it names a time."""
 
     def __init__(self, seconds: float | None) -> None:
@@ -48,7 +48,7 @@ def failure_of(response: httpx.Response) -> Failure:
         return Failure(answered, Outcome.DEAD)
     if status in (401, 402, 403):
         return Failure(f"{answered}, so it needs a login or a browser", Outcome.UNREADABLE)
-    return Passing(answered) if status >= 500 or status == 408 else Failure(answered)
+    return Transient(answered) if status >= 500 or status == 408 else Failure(answered)
 
 
 def _wait_asked(headers: httpx.Headers) -> float | None:

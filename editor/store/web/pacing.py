@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from editor.sources.addresses import is_loopback
 from editor.sources.hosts import manners_for
-from editor.store.web.failure import Busy, Failure, NoConnection, Passing
+from editor.store.web.failure import Busy, Failure, NoConnection, Transient
 
 _T = TypeVar("_T")
 ATTEMPTS = 3
@@ -30,12 +30,12 @@ class Pacer:
         self._given_up = ""  # why nothing more is asked in this run
 
     async def run(self, request: Callable[[], Awaitable[_T]]) -> _T:
-        """Make the request in its turn, and again after a passing failure."""
+        """Make the request in its turn, and again after a transient failure."""
         async with self._turns:
             for attempt in range(1, ATTEMPTS):
                 try:
                     return await self._attempt(request)
-                except Passing:
+                except Transient:
                     self._hold_off(self._gap * 2**attempt)
             return await self._attempt(request)
 

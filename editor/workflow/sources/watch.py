@@ -1,4 +1,4 @@
-"""`sources watch`: which facts have moved since the sources were recorded."""
+"""Tells which facts have moved since the sources were recorded."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
