@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from editor.prefill.links import fill_paper
 from editor.prefill.sheet import Sheet, several
-from editor.prefill.source import Data, listed, mappings
+from editor.prefill.source import Data, as_list, mappings
 
 KIND = "Hugging Face dataset card"
 
@@ -42,7 +42,7 @@ def fill(sheet: Sheet, data: Data, body: str) -> None:
     sheet.fill("name", name)
     _licence(sheet, data)
     sheet.fill("dataset.languages", sheet.texts(data, "language") or sheet.texts(data, "languages"))
-    _splits(sheet, mappings(data.get("dataset_info")), len(listed(data.get("configs"))))
+    _splits(sheet, mappings(data.get("dataset_info")), len(as_list(data.get("configs"))))
     _links(sheet, body)
     sheet.fill("tags", sheet.texts(data, "tags"))
     if data.get("size_categories") and "dataset.size" not in sheet.values:

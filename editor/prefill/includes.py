@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from editor.errors import UsageError
-from editor.prefill.source import Data, Source, listed
+from editor.prefill.source import Data, Source, as_list
 from editor.text import decode
 
 # Also ends a cycle through a symbolic link, which comparing paths cannot see.
@@ -18,7 +18,7 @@ def with_includes(source: Source, start: PurePath, read: Callable[[PurePath], by
     def merged(source: Source, chain: list[PurePath]) -> Data:
         nonlocal opened
         inherited: Data = {}
-        for name in listed(source.data.get("include")):
+        for name in as_list(source.data.get("include")):
             if not isinstance(name, str) or not name.strip() or not name.isprintable():
                 fix = "Write it once, with no tag, as a file's name or a list of them."
                 raise source.error("include", "include", "include does not name a file", fix)

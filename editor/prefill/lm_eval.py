@@ -2,7 +2,7 @@
 
 from editor.prefill.links import fill_hub_dataset
 from editor.prefill.sheet import Sheet, several
-from editor.prefill.source import Data, listed, mappings
+from editor.prefill.source import Data, as_list, mappings
 from editor.schema.standard import Direction
 from editor.text import quoted
 
@@ -46,7 +46,7 @@ def fill(sheet: Sheet, data: Data) -> None:
         sheet.skip("name", f"the alias {quoted(alias)} only labels a row of results")
     _dataset(sheet, data)
     _format(sheet, sheet.text(data, "output_type"))
-    _metric(sheet, listed(data.get("aggregate_metric_list" if is_group else "metric_list")))
+    _metric(sheet, as_list(data.get("aggregate_metric_list" if is_group else "metric_list")))
     if data.get("description"):
         sheet.skip("summary", "`description` is part of the prompt")
     if data.get("tag"):

@@ -1,12 +1,11 @@
 """The values gathered so far, each accepted by the schema, and the notes on what was left out."""
 
-import re
 import unicodedata
 
 from editor.errors import Unreadable
-from editor.prefill.source import Data, Withheld, listed
+from editor.prefill.page_id import id_from_name
+from editor.prefill.source import Data, Withheld, as_list
 from editor.schema.schema import STANDARD
-from editor.schema.values import is_page_id
 from editor.text import counted, tidy
 
 _MOST_NAMED = 5
@@ -34,7 +33,7 @@ class Sheet:
 
     def texts(self, holder: Data, key: str) -> list[str]:
         """Return the different values stated under `key`."""
-        found = (self._stated(item, key) for item in listed(holder.get(key)))
+        found = (self._stated(item, key) for item in as_list(holder.get(key)))
         return list(dict.fromkeys(filter(None, found)))
 
     def _stated(self, value: object, key: str) -> str:
@@ -56,7 +55,7 @@ class Sheet:
         if not value:
             return False
         try:
-            clean = [spec.kind.read(item) for item in listed(value)]
+            clean = [spec.kind.read(item) for item in as_list(value)]
         except Unreadable as error:
             self.skip(field, f"the stated value {error.message}")
             return False
@@ -69,12 +68,7 @@ class Sheet:
 
     def suggest_id(self, name: str) -> None:
         """Fill in the id that this name would make."""
-        unaccented = "".join(
-            char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char)
-        )
-        # Dropping the + of HumanEval+ would suggest the id of another benchmark.
-        slug = re.sub(r"[\W_]+", "_", unaccented.lower().replace("+", "_plus_")).strip("_")
-        if is_page_id(slug):
+        if slug := id_from_name(name):
             self.fill("id", slug)
         elif name:
             self.skip("id", "the name does not make a page id")

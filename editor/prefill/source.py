@@ -1,4 +1,4 @@
-"""Someone else's YAML as plain data, in which nothing uncertain can pass for a fact."""
+"""Reads another project's YAML as plain data. A tagged or repeated value is withheld."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _TAG = re.compile(r"(?:&\S+\s+(?:#[^\n]*\n\s*)*)?!")
 
 @dataclass(frozen=True)
 class Withheld:
-    """Stands where a value is written but not stated. It still overrides an included value."""
+    """Stands for a value that cannot be trusted. It still overrides an included value."""
 
     reason: str
 
@@ -67,7 +67,7 @@ class Source:
         return own
 
 
-def listed(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     """Return a value as a list: itself, a list of one, or empty."""
     if value is None:
         return []
@@ -76,4 +76,4 @@ def listed(value: object) -> list[Any]:
 
 def mappings(value: object) -> list[Data]:
     """Return the mappings in a value that may be one mapping or a list."""
-    return [item for item in listed(value) if isinstance(item, dict)]
+    return [item for item in as_list(value) if isinstance(item, dict)]

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from editor.prefill import dataset_card, inspect_evals, lm_eval
 from editor.prefill.sheet import Sheet
-from editor.prefill.source import Data, listed
+from editor.prefill.source import Data, as_list
 
 Stated: TypeAlias = list[tuple[str, str]]  # a field, and one value of it
 
@@ -50,4 +50,4 @@ def _fill_from_github(sheet: Sheet, repository: Data) -> None:
 
 
 def _facts(sheet: Sheet) -> Stated:
-    return [(field, str(value)) for field in _FACTS for value in listed(sheet.values.get(field))]
+    return [(field, str(value)) for field in _FACTS for value in as_list(sheet.values.get(field))]

@@ -197,3 +197,11 @@ def test_the_body_can_come_from_standard_input(wiki):
     with (wiki.root / "body.md").open() as body:
         wiki.run_apart(f"new-page sums {' '.join(BASICS)} --body-file -", stdin=body)
     assert wiki.text("sums").endswith("---\n\nPiped.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("Café+Crème", "ID (such as cafe_plus_creme)"), ("τ-bench", "Give: ID\n")],
+)
+def test_an_id_is_suggested_only_if_it_keeps_the_whole_name(wiki, name, advice):
+    assert advice in wiki.run(f"new-page --set name={name} --set category=math").stderr

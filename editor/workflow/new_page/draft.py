@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -12,12 +11,12 @@ from editor.errors import Code, Refused, UsageError
 from editor.page.document import has_front_matter
 from editor.page.reader import FrontMatter, Page, read_front_matter, read_page
 from editor.page.template import Template
+from editor.prefill.page_id import id_from_name
 from editor.rules.content import once_for_each_section
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import summarize
 from editor.schema.answers import Answers
 from editor.schema.standard import PageKind
-from editor.schema.values import is_page_id
 from editor.store.edits import Edit, apply_edits
 from editor.store.files import exclusively, read_file
 from editor.store.templates import built_in_templates
@@ -37,7 +36,7 @@ class Created(NamedTuple):
 
 
 class Draft:
-    """A page in the making. Nothing is written until `save`."""
+    """Collects the answers for a new page. Nothing is written until `save`."""
 
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
@@ -122,11 +121,7 @@ class Draft:
 
     def suggested_id(self) -> str:
         """Make an id from the name, or return an empty string if it gives none."""
-        name = unicodedata.normalize("NFKD", self.answers.get("name") or "").lower()
-        words = re.findall(
-            r"[a-z0-9]+", name.replace("+", " plus").encode("ascii", "ignore").decode()
-        )
-        return suggestion if is_page_id(suggestion := "_".join(words)) else ""
+        return id_from_name(self.answers.get("name") or "")
 
     def from_family(self) -> dict[str, Any]:
         """Offer the category, publisher and paper of a subset's family, if the draft lacks them."""
@@ -205,6 +200,7 @@ class Draft:
 
 
 def _unit(field: str) -> str:
+    """Return the field that a note explains, and any other field as it is."""
     return {
         "dataset.size_note": "dataset.size",
         "metric.baseline_note": "metric.human_baseline",
@@ -212,4 +208,5 @@ def _unit(field: str) -> str:
 
 
 def _says(value: Any) -> bool:
+    """Tell whether a value, or any value of a group, is filled in."""
     return any(map(_says, value.values())) if isinstance(value, dict) else not is_empty(value)
