@@ -1,4 +1,4 @@
-"""This module holds the ending that `research` and `review` share."""
+"""This module holds the ending that all commands which sign pages share."""
 
 from typing import TYPE_CHECKING
 

@@ -43,9 +43,9 @@ def list_pages(
             states=states or (),
             categories=[category] if category else (),
             people=[person] if person else (),
+            window=Window(shard=shard),
         )
-    pages, _ = Window(shard=shard).cut(overview.pages, lambda page: page.id)
-    rows = (page_json(overview, page) for page in pages)
+    rows = (page_json(overview, page) for page in overview.pages)
     return paged([{key: row[key] for key in _IN_A_ROW} for row in rows], offset, limit)
 
 

@@ -82,7 +82,10 @@ def _reread(page: Page, text: str) -> Page:
 
 
 def _narrowest_first(reading: Reading, whole: Passage, new: str) -> Iterator[tuple[Passage, str]]:
-    """Yield just the words that differ, so that the rest keeps its links and lines; then all."""
+    """Yield what to replace by what: first only the words that differ, and then the whole passage.
+
+    The narrow replacement is tried first, since the rest then keeps its links and line breaks.
+    """
     old, words = as_typed(reading.words(whole)).split(" "), new.split()
     typed = as_typed(new).split()
     head = len(common_start(old[:-1], typed))

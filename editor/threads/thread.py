@@ -84,7 +84,7 @@ def _as_said(name: str, said: list[Comment]) -> Thread:
 
 def _placed(thread: Thread, page: Page, reading: Callable[[bool], Reading]) -> Thread:
     first = thread.first
-    holds = first.reply_to is None  # or an approval on another branch has cleared its start
+    holds = first.reply_to is None  # false if an approval on another branch cleared its start
     if first.quote:
         text = reading(first.quote.as_written)
         if passage := find_again(first.quote, text):

@@ -72,7 +72,7 @@ def init(
 
 def _starter_files(view: View) -> dict[str, bytes]:
     settings = starter_file("settings.toml")
-    if not view.paths and not evidence_paths(view):  # or typed reviews would stop counting
+    if not view.paths and not evidence_paths(view):  # else old typed reviews would lapse
         settings += starter_file("new-wiki.toml")
     files = {view.policy.settings_file or SETTINGS_FILE: settings}
     if not view.paths:
@@ -139,6 +139,6 @@ def _mended_attributes(view: View) -> list[Edit]:
     new = _OUR_PAGES_LINE.sub(if_in_use, old or b"")
     newline = b"\r\n" if old and b"\r\n" in old else b"\n"
     for line in map(str.encode, _attributes_not_in_force(view)):
-        if line not in new.splitlines():  # or it is overridden, and a second one would be too
+        if line not in new.splitlines():  # a line that is there is overridden, as a copy would be
             new += (newline if new and not new.endswith(b"\n") else b"") + line + newline
     return [] if new == (old or b"") else [Edit(".gitattributes", old, new)]

@@ -25,14 +25,14 @@ _FIELD_NAMES = list(STANDARD.by_name)
 
 
 class Entry(NamedTuple):
-    """An entry is one commit and what it changed on the page."""
+    """One commit, and what it changed on the page."""
 
     commit: Commit
     diff: PageDiff
 
 
 class Story(NamedTuple):
-    """A story is the log of one page, or of one of its fields or sections."""
+    """The log of one page, or of one of its fields or sections."""
 
     id: str
     field: str | None

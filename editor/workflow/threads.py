@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from editor.errors import Refused
 from editor.findings import Finding
+from editor.rules.steps import Command, Step
 from editor.rules.summary import summarize
 from editor.store.edits import Edit, require_can_commit
 from editor.store.files import exclusively
@@ -97,8 +98,8 @@ def apply_suggestion(
         made = save_comments(view, page_id, [closing], message if commit else None, [edit])
     resolved = found._replace(state=ThreadState.RESOLVED, comments=(*found.comments, closing))
     was_approved = summary.signoffs.review.is_present
-    step = f"amend {page_id} --reason TEXT" if was_approved else f"research {page_id}"
-    return Applied(page_id, resolved, summarize(new).digest or "", f"benchwiki {step}", made)
+    step = Step(Command.AMEND if was_approved else Command.RESEARCH, page_id)
+    return Applied(page_id, resolved, summarize(new).digest or "", str(step), made)
 
 
 def _pending_suggestion(view: View, page_id: str, thread: Thread) -> str:

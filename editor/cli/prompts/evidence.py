@@ -9,7 +9,7 @@ from editor.errors import Refused
 from editor.report.terminal.evidence import evidence_brief_text, signed_evidence_text
 from editor.report.terminal.findings import error_lines
 from editor.text import counted
-from editor.wiki.paging import WHOLE, Window
+from editor.wiki.paging import Window
 from editor.wiki.wiki import Wiki
 from editor.workflow.review import evidence as jobs
 
@@ -22,7 +22,7 @@ def review_each_evidence(
     name: str | None,
     expect: Collection[str],
     commit: bool,
-    window: Window = WHOLE,
+    window: Window,
 ) -> bool:
     """Ask for a decision on each file and sign it at once. Return False if one was refused."""
     if not ids:

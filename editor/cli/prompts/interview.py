@@ -44,6 +44,8 @@ def _optional_questions(schema: Schema) -> dict[str, tuple[str, ...]]:
 
 
 class Interview:
+    """Fills in a draft by asking for what it does not have yet."""
+
     def __init__(self, draft: Draft) -> None:
         self._draft, self._answers = draft, draft.answers
         self._schema = draft.view.schema
@@ -119,7 +121,7 @@ class Interview:
         draft = self._draft
         if not draft.template:
             titles = {
-                f"{name}: {_KINDS.get(name, 'a template of this wiki')}": name
+                f"{name} ({_KINDS.get(name, 'a template of this wiki')})": name
                 for name in draft.templates
             }
             draft.template = asking.select("template", "What kind of page is it?", titles)
