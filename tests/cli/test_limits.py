@@ -1,11 +1,13 @@
 """Past a limit, each kind of file is refused by name, in a process capped at 512 MB."""
 
 import os
-import resource
+import sys
 
 import pytest
 
 from tests.support.variants import mostly_long
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can cap the memory")
 
 ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(
     f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\n" for n in range(1, 30)
@@ -24,6 +26,8 @@ COMMANDS = {
 
 
 def run_capped(wiki, path):
+    import resource
+
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (512 * 1024**2,) * 2)
 

@@ -1,4 +1,4 @@
-"""The server as agents meet it: a process of its own, behind the SDK's stdio client."""
+"""The server as agents meet it, behind the SDK's client: in its own process, or in the test's."""
 
 import asyncio
 import json
@@ -73,6 +73,8 @@ async def test_a_page_goes_from_scaffold_to_approval(wiki, server):
         started(wiki, "model-a", "researcher", "--allow-private") as researcher,
         started(wiki, "model-b", "reviewer") as reviewer,
     ):
+        for agent, others in ((researcher, DECIDING), (reviewer, WRITING)):
+            assert not others & {tool.name for tool in (await agent.client.list_tools()).tools}
         page = await researcher("new_page", page="sums", fields={"name": "S", "category": "math"})
         early = await researcher.refused("research", page="sums", expect=page["digest"])
         assert early["code"] == "not-ready" and early["findings"]
@@ -154,8 +156,8 @@ async def test_neither_role_does_the_others_job_or_signs_as_another(wiki):
     wiki.researched("sums")
     before, sums = (wiki.head, wiki.files()), {"page": "sums", "expect": wiki.status()["digest"]}
     async with (
-        started(wiki, "model-a", "researcher") as researcher,
-        started(wiki, "researcher", "reviewer") as reviewer,
+        in_process(wiki, "model-a", "researcher") as researcher,
+        in_process(wiki, "researcher", "reviewer") as reviewer,
     ):
         for agent, others in ((researcher, DECIDING), (reviewer, WRITING | {"new_page"})):
             assert not others & {tool.name for tool in (await agent.client.list_tools()).tools}
@@ -308,7 +310,7 @@ def signers(wiki, pages):
 
 async def test_twenty_calls_at_once_lose_nothing(wiki):
     pages = twenty_drafts(wiki)
-    async with started(wiki, "model", "researcher") as agent:
+    async with in_process(wiki, "model", "researcher") as agent:
         await asyncio.gather(*(edit_and_sign(agent, page) for page in pages))
         assert signers(wiki, pages) == dict.fromkeys(pages, "model")
 

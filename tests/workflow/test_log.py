@@ -36,21 +36,18 @@ def test_the_story_crosses_a_rename_and_leaves_out_reformatting(wiki):
         assert words in shown
 
 
-@pytest.mark.parametrize(
-    ("field", "expected"),
-    [
-        ("dataset.size", {"Resize": ["dataset.size"], "Create": ["dataset.size"]}),
-        ("dataset", {"Resize": ["dataset.size"], "Create": ["dataset.size", "dataset.license"]}),
-        ("lineage", {"Trace": ["lineage.predecessor"]}),
-        ("Lineage", {"Trace": ["body[Lineage]"], "Create": ["body[Lineage]"]}),
-        ("'dataset and license'", {"Create": ["body[Dataset and licence]"]}),
-        ("sources.accessed", {"Create": ["sources[https://example.org/sums]"]}),
-        ("freshness.reviewed_by", {"Approve sums": []}),
-        ("paper.year", {}),
-    ],
-)
-def test_a_field_or_section_has_its_own_story(wiki, field, expected):
-    assert story(wiki, f"adding {field}") == expected
+def test_a_field_or_section_has_its_own_story(wiki):
+    expected = {
+        "dataset.size": {"Resize": ["dataset.size"], "Create": ["dataset.size"]},
+        "dataset": {"Resize": ["dataset.size"], "Create": ["dataset.size", "dataset.license"]},
+        "lineage": {"Trace": ["lineage.predecessor"]},
+        "Lineage": {"Trace": ["body[Lineage]"], "Create": ["body[Lineage]"]},
+        "'dataset and license'": {"Create": ["body[Dataset and licence]"]},
+        "sources.accessed": {"Create": ["sources[https://example.org/sums]"]},
+        "freshness.reviewed_by": {"Approve sums": []},
+        "paper.year": {},
+    }
+    assert {field: story(wiki, f"adding {field}") for field in expected} == expected
 
 
 def test_a_field_of_a_source_is_followed_in_each_source_or_in_one(wiki):

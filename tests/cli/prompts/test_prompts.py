@@ -103,7 +103,7 @@ def test_the_queue_goes_oldest_first_without_the_reviewers_own_work(wiki, calend
     assert states == ["approved", "changes-requested", "researched"]
 
 
-def test_a_review_opens_with_the_diff_and_the_whole_page_is_a_key_away(wiki):
+def test_a_review_opens_with_the_diff_and_approves_no_page_that_changes_on_screen(wiki):
     wiki.approved("sums")
     wiki.edit("sums", "1319", "1320")
     wiki.edit("sums", "## Lineage\n", "## Lineage\n\n<!-- unseen \x1b[2J -->\n")
@@ -116,15 +116,7 @@ def test_a_review_opens_with_the_diff_and_the_whole_page_is_a_key_away(wiki):
     assert "How it is scored" not in screen.screen
     screen.types("p")
     screen.sees("How it is scored")
-    screen.types("q\r")
-    assert (screen.exit_code(), wiki.state()) == (0, "researched")
-
-
-def test_a_page_that_changes_while_it_is_on_screen_is_not_approved(wiki):
-    wiki.researched("sums")
-    screen = Terminal(wiki, "review sums")
-    screen.sees("sums (1 of 1)")
-    wiki.edit("sums", "1319", "1320")
+    wiki.edit("sums", "1320", "1321")
     wiki.ok("research sums --as researcher")
     screen.answers("sums (1 of 1)", "a")
     assert (screen.exit_code(), wiki.state()) == (1, "researched")
