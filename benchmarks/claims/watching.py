@@ -17,7 +17,7 @@ from benchmarks.claims.options import read_command_line
 from editor.claims.citations import Citation, Citations, parse_citations, short_passage
 from editor.claims.watching.compare import Facts, compare
 from editor.claims.watching.recording import TOP_SCORE, Opened, record
-from editor.claims.watching.standing import SourceStatus, Standing
+from editor.claims.watching.standing import SourceStatus, WatchedSource
 from editor.sources.document import Document, Passage
 
 HELD_OUT = frozenset({"mmlu", "openbookqa", "mmlu_anatomy"})
@@ -40,10 +40,10 @@ class Watch:
         written = record(page, Citations(), {url: Opened("", "2026-01-01", self.document)}).content
         self.citations, self.facts = parse_citations(written, "").resting_on(url), Facts.of(page)
 
-    def of(self, document: Document) -> Standing:
+    def of(self, document: Document) -> WatchedSource:
         return compare(self.url, self.citations, document, self.facts)
 
-    def with_passage(self, at: int, *new: Passage) -> Standing:
+    def with_passage(self, at: int, *new: Passage) -> WatchedSource:
         old = self.document.passages
         return self.of(self.document._replace(passages=(*old[:at], *new, *old[at + 1 :])))
 
@@ -70,7 +70,7 @@ def with_digit_changed(passage: Passage, value: str, random: Random) -> Passage:
     return passage._replace(text=edit(passage.text), cells=cells, value=edit(passage.value))
 
 
-def told(standing: Standing) -> str:
+def told(standing: WatchedSource) -> str:
     moves = (f"{m.citation.path} {m.was} -> {m.now}: {m.passage.text}" for m in standing.moved)
     return "; ".join([standing.status, *moves])
 

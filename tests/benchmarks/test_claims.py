@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib import import_module
 
 import pytest
 
@@ -87,3 +88,10 @@ def test_every_label_has_a_place_of_its_own_in_its_page(shared_data, name):
             label.span for label in labelling.of(page_id, Layout(Data(shared_data).text(page_id)))
         ]
         assert len(spans) == len(set(spans)) > 0
+
+
+@pytest.mark.parametrize("name", ["__main__", "watching", "speed"])
+def test_each_benchmark_says_what_its_data_folder_lacks(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.argv", [name, "--data", str(tmp_path)])
+    with pytest.raises(SystemExit, match=r"has no sources/index\.json"):
+        import_module(f"benchmarks.claims.{name}").main()
