@@ -71,10 +71,13 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     releases = tagged_releases(wiki.repo)
     tag = nearest_release(wiki.repo, releases, head) if head else None
     released = wiki.at(releases[tag].build.commit) if tag else None
+    owed = list(_owed_an_answer(view, pages, person.name)) if person else []
+    owed_ids = {page.id for _, page in owed}
+    others = [page for page in pages if page.id not in owed_ids]
 
     work = [
-        *(_owed_an_answer(view, pages, person.name) if person else ()),
-        *_unsigned(wiki, pages, context, person, uncommitted),
+        *owed,
+        *_unsigned(wiki, others, context, person, uncommitted),
         *((Task.REVIEW, page) for page in waiting_for_review(pages, moved, person)),
         *((Task.MOVED, page) for page in pages if page.id in moved),
         *_expiring(pages, published, context.as_of),
@@ -114,7 +117,8 @@ def _owed_an_answer(view: View, pages: list[Assessment], name: str) -> _Work:
         stamps = [each.stamp for each in signoffs.pending] or [signoffs.research]
         if not any(is_same(stamp.name, name) for stamp in stamps):
             continue
-        if page.state in (State.CHANGES_REQUESTED, State.RETRACTED):
+        is_being_mended = page.state is State.CHANGED and signoffs.is_sent_back
+        if is_being_mended or page.state in (State.CHANGES_REQUESTED, State.RETRACTED):
             yield Task.SENT_BACK, page
         elif page.id in discussed and page.state is State.APPROVED:
             threads = read_threads(view, page.id).unresolved

@@ -41,6 +41,7 @@ def test_a_page_passes_from_reviewer_to_researcher_and_on_to_the_release(wiki):
     wiki.identify("researcher")
     assert "sums: maintainer asks: Check the {size}." in wiki.ok("").stdout
     wiki.edit("sums", "1319", "1320")
+    assert tasks(wiki) == {"sent_back": ["sums"]}
     wiki.sign("sums")
     assert tasks(wiki) == {"release": ["sums"]}
     wiki.release("--tag v1")
@@ -87,6 +88,12 @@ def test_the_commands_that_it_suggests_run(wiki):
     assert len(commands) == 8
     for command in commands:
         wiki.ok(shlex.split(command, comments=True)[1:])
+
+
+def test_no_diff_since_the_review_is_suggested_for_a_page_that_had_none(wiki):
+    wiki.researched("sums")
+    wiki.edit("sums", "1319", "1320")
+    assert "Your unsigned edits: sums\n  benchwiki research sums" in wiki.ok("").stdout
 
 
 def test_an_empty_wiki_and_a_nameless_newcomer_are_shown_the_way(wiki):

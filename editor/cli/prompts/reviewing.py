@@ -30,14 +30,20 @@ def review_each(
     )
     tell_extent(agenda.extent)
     if not pages:
-        total = sum(len(group.pages) for group in agenda.groups)
-        readings = f", in {counted(len(agenda.groups), 'reading')}"
-        shorter = readings if len(agenda.groups) < total else ""
-        terminal.show([f"Waiting for your review: {counted(total, 'page')}{shorter}."])
+        terminal.show([_opening(agenda)])
     for error in agenda.refused.values():
         terminal.tell(error_lines(error))
     sitting = _Sitting(wiki, agenda, terms, allow_private)
     return sitting.run() and not agenda.refused
+
+
+def _opening(agenda: Agenda) -> str:
+    if not (agenda.groups or agenda.refused or agenda.extent):
+        return f"No page waits for a review by {agenda.name}."
+    total = sum(len(group.pages) for group in agenda.groups)
+    readings = f", in {counted(len(agenda.groups), 'reading')}"
+    shorter = readings if len(agenda.groups) < total else ""
+    return f"Waiting for your review: {counted(total, 'page')}{shorter}."
 
 
 class _Sitting:

@@ -9,6 +9,7 @@ from editor.workflow.next_steps import NextSteps, Task
 
 _MOST_PAGES = 5
 _CHECK = ("benchwiki check {page}", "what is wrong or missing")
+_DIFF = ("benchwiki diff {page} --since-review", "what you changed")
 _THREADS = ("benchwiki threads {page}", "read the comments")
 _RELEASE = ("benchwiki release --tag NAME", "")
 # Each heading, with its commands and their purposes. {page} is the first page that is listed,
@@ -18,10 +19,7 @@ _WORDING: dict[Task, tuple[str, list[tuple[str, str]]]] = {
     Task.COMMENTED: ("Comments for you to answer", [_THREADS]),
     Task.BROKEN: ("Yours, with errors", [_CHECK]),
     Task.DRAFT: ("Your drafts", [_CHECK, ("{step}", "check it against its sources, and sign it")]),
-    Task.EDITED: (
-        "Your unsigned edits",
-        [("benchwiki diff {page} --since-review", "what you changed"), ("{step}", "sign it")],
-    ),
+    Task.EDITED: ("Your unsigned edits", [_DIFF, ("{step}", "sign it")]),
     Task.REVIEW: (
         "Waiting for your review",
         [("benchwiki review", "in the terminal"), ("benchwiki desk", "or in the browser")],
@@ -70,6 +68,8 @@ def _task_lines(task: Task, pages: list[Assessment], release: str | None) -> Ite
     yield [Span(f"{heading}: ", "bold"), ids]
     if task is Task.SENT_BACK:
         yield from (Span(f"  {page.id}: {_why(page)}", "italic") for page in pages[:_MOST_PAGES])
+    if not pages[0].summary.signoffs.review.is_present:
+        commands = [command for command in commands if command is not _DIFF]
     rows = [
         [
             Span(command.format(page=pages[0].id, step=pages[0].step), "cyan"),
