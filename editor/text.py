@@ -11,7 +11,7 @@ from editor.findings import Finding, Place
 
 MAX_BYTES = 1024 * 1024
 _NOT_IN_A_KEY = re.compile(r"[^\w+#]|_")
-_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
 def decode(data: bytes, path: str, encoding: str = "utf-8-sig", limit: int = MAX_BYTES) -> str:

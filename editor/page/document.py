@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from editor.errors import Unreadable
@@ -10,7 +11,8 @@ from editor.findings import Finding, Place
 from editor.yamltext.emit import block_yaml
 
 _OPENING = re.compile(r"\ufeff*\s*---[ \t]*\r?\n")
-_CLOSING = re.compile(r"^---[ \t]*(?:\r?\n|\r?\Z)", re.MULTILINE)
+# The literal comes before the lookbehind so that the search can skip ahead to it.
+_CLOSING = re.compile(r"---(?<=\n---)[ \t]*(?:\r?\n|\r?\Z)")
 _DOTS = re.compile(r"\n\.\.\.[ \t]*(?=\r?\n|\Z)")
 _NOT_A_COMMENT = re.compile(r"\n[ \t]*[^\s#]")
 
@@ -54,7 +56,7 @@ class Document(NamedTuple):
 
 @lru_cache(maxsize=1)  # a page with thousands of sources asks for the place of each
 def _line_starts(text: str) -> list[int]:
-    return [0, *(match.end() for match in re.finditer("\n", text))]
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
 
 def has_front_matter(text: str) -> bool:

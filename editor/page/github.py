@@ -37,8 +37,8 @@ def may_extend(text: str) -> bool:
         "://" in text
         or "www." in text
         or "[^" in text
-        or text.count("~") > 1
-        or text.count("$") > 1
+        or text.find("~") != text.rfind("~")
+        or text.find("$") != text.rfind("$")
     )
 
 

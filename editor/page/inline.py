@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from editor.page.nodes import (
@@ -61,14 +61,16 @@ def _spaced(text: str) -> str:
 
 def _joined(pieces: Iterator[Run]) -> Iterator[Run]:
     keeps_spaces = False
-    for style, group in groupby(pieces, lambda run: run.style if isinstance(run, Text) else None):
-        runs = list(group)
-        if style is None:
-            keeps_spaces |= any(isinstance(r, Tag) and _KEEPS_SPACES.match(r.html) for r in runs)
-            yield from runs
-        else:
-            text = "".join(run.text for run in runs if isinstance(run, Text))
-            yield Text(text if keeps_spaces else _spaced(text), style)
+    words, style = "", PLAIN
+    for run in chain(pieces, [None]):
+        if words and not (isinstance(run, Text) and run.style == style):
+            yield Text(words if keeps_spaces else _spaced(words), style)
+            words = ""
+        if isinstance(run, Text):
+            words, style = words + run.text, run.style
+        elif run:
+            keeps_spaces |= isinstance(run, Tag) and bool(_KEEPS_SPACES.match(run.html))
+            yield run
 
 
 def _pieces(tokens: list["Token"], depths: dict[str, int], style: Style = PLAIN) -> Iterator[Run]:

@@ -68,4 +68,4 @@ def require_few_marks(body: str, tokens: list["Token"]) -> None:
 
 
 def _count_marks(text: str) -> int:
-    return sum(map(text.count, _MARKS))
+    return sum(text.count(mark) for mark in _MARKS if mark[0] in text)  # `in` is far quicker

@@ -49,12 +49,12 @@ def meaning_of(data: dict[str, Any], blocks: Iterable[Block], schema: Schema) ->
 
 def normal_value(value: Any, spec: FieldSpec | None) -> Any:
     """Return a field's value in its normal form. `spec` is None inside a wiki's own fields."""
-    if spec and spec.has(Trait.OWN):
-        spec = None  # so that giving a key a type voids no sign-off
     if isinstance(value, str):
         return tidy(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
+    if spec and spec.has(Trait.OWN):
+        spec = None  # so that giving a key a type voids no sign-off
     if isinstance(value, dict) and spec:
         return _normal_group(value, spec.members)
     if isinstance(value, dict):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import assert_never
 
 from editor.page.nodes import (
@@ -109,7 +110,12 @@ def inline_text(runs: Iterable[Run]) -> str:
 
 def section_title(node: Node) -> str | None:
     """Return the title of a `##` heading, and None for any other block."""
-    return inline_text(node.runs) if isinstance(node, Heading) and opens_section(node) else None
+    return _title(node.runs) if isinstance(node, Heading) and opens_section(node) else None
+
+
+@lru_cache(maxsize=64)  # nearly every page has the same few
+def _title(runs: Runs) -> str:
+    return inline_text(runs)
 
 
 def cell_text(cell: Runs) -> str:

@@ -141,6 +141,8 @@ def parse_front(document: Document, path: str) -> Mapping:
 
 
 def _refuse_conflict_markers(text: str, path: str) -> None:
+    if "<" not in text and _USUAL_MARKERS[1] not in text:
+        return
     in_code, scanned = False, 0
     lines = "\n" + text  # so that the first line starts as the others do
     for marker in sorted(_conflict_markers(lines), key=re.Match.start):

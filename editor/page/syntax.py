@@ -39,7 +39,7 @@ class Syntax:
         text = body.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
         self._text = unicodedata.normalize("NFC", text)
         self._env: dict[str, Any] = {}
-        self._inlines: dict[tuple[str, bool], list[Token]] = {}
+        self._inlines: dict[tuple[str, bool], list[Token] | None] = {}
         self.tokens: list[Token] = LimitedTokens()
         idle = tuple(rule for rule, sign in _SIGNS.items() if not sign.search(self._text))
         parser = _block_parser(idle, extended)
@@ -57,11 +57,11 @@ class Syntax:
     def inline(self, text: str, *, extended: bool = False) -> list["Token"] | None:
         """Parse a block's text, with GitHub's extensions if asked. None means it has no markup."""
         extended = extended and github.may_extend(text)
-        if not (extended or _HAS_MARKUP.search(text)):
-            return None
         if (text, extended) not in self._inlines:
-            parser = _inline_parser(extended)
-            self._inlines[text, extended] = parser.inline.parse(text, parser, {**self._env}, [])
+            parser, tokens = _inline_parser(extended), None
+            if extended or _HAS_MARKUP.search(text):
+                tokens = parser.inline.parse(text, parser, {**self._env}, [])
+            self._inlines[text, extended] = tokens
         return self._inlines[text, extended]
 
 

@@ -60,7 +60,8 @@ def _passages_on_size(page: Page, size: int) -> Iterator[tuple[str, str]]:
     yield "the summary", page.fields.summary
     if (note := page.fields.dataset.size_note)[:1].isdigit():
         yield "dataset.size_note", note
-    if f"{size:,}" not in page.document.body:  # reading all of it is the costly part
+    body = page.document.body
+    if f"{size:,}" not in body and statements.names_items(body):  # reading it all is costly
         yield "the text", statements.said_of_the_whole(_prose(page.blocks))
 
 
@@ -72,7 +73,9 @@ def prose_gives_the_same_size(page: Page) -> Iterator[Finding]:
         return
     note = f"{dataset.size_note}\n{dataset.splits}"
     for where, text in _passages_on_size(page, size):
-        if statements.accounts_for(text, size) or not (counts := statements.sizes_stated(text)):
+        if not statements.names_items(text) or statements.accounts_for(text, size):
+            continue
+        if not (counts := statements.sizes_stated(text)):
             continue
         count = max(counts)
         if not (

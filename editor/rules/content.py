@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from editor.findings import Finding
@@ -11,8 +12,10 @@ from editor.page.prose import inline_text
 from editor.page.reader import Page
 from editor.page.sections import STANDARD_SECTIONS, clean_title, required_sections
 from editor.rules.registry import Level, RuleSet
+from editor.schema.schema import Schema
 from editor.schema.spec import FieldSpec
 from editor.schema.standard import PageKind
+from editor.schema.traits import Trait
 from editor.text import nearest, quoted, tidy
 from editor.yamltext import tree as yamltree
 from editor.yamltext.tree import Path, Scalar, dotted
@@ -61,9 +64,11 @@ def _unwritten_sections(page: Page) -> Iterator[tuple[str, list[Block]]]:
             yield title, blocks
 
 
-def _is_authored_list(spec: FieldSpec) -> bool:
-    """Tell whether a field is a list that people edit, unlike the signed chain of amendments."""
-    return spec.is_list and spec.path[0] != "freshness"
+@lru_cache(maxsize=1)
+def _authored_lists(schema: Schema) -> list[FieldSpec]:
+    """List the fields that are lists which people edit, unlike the signed chain of amendments."""
+    lists = (spec for spec in schema.by_name.values() if spec.is_list)
+    return [spec for spec in lists if spec.path[0] != "freshness"]
 
 
 def _holds_guidance(block: Block) -> bool:
@@ -190,7 +195,9 @@ def sections_are_in_order(page: Page) -> Iterator[Finding]:
 @rule("repeated-item", Level.WARNING)
 def items_are_listed_once(page: Page) -> Iterator[Finding]:
     """A list holds each item once. Sources are told apart by URL, and domains by id."""
-    for spec in filter(_is_authored_list, page.schema.lists):
+    for spec in _authored_lists(page.schema):
+        if spec.has(Trait.OWN):
+            continue  # the wiki's own lists may repeat an item
         holder = page.data[spec.path[0]] if len(spec.path) > 1 else page.data
         seen = set()
         for index, item in enumerate(holder[spec.path[-1]]):
@@ -205,7 +212,7 @@ def items_are_listed_once(page: Page) -> Iterator[Finding]:
 @rule("comma-in-item", Level.WARNING)
 def a_lone_item_is_not_a_list(page: Page) -> Iterator[Finding]:
     """Unquoted text with commas is not written where a list belongs: it reads as one item."""
-    for spec in filter(_is_authored_list, page.schema.by_name.values()):
+    for spec in _authored_lists(page.schema):
         node = yamltree.find(page.tree, spec.path)
         if isinstance(node, Scalar) and not node.style and ", " in node.text:
             message = f"{spec.name} reads as the single item {quoted(node.text)}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Self
 
@@ -13,6 +13,8 @@ from editor.signoff.retractions import Retraction, Retractions
 from editor.signoff.signatures import SignaturePolicy
 from editor.signoff.stamps import Role, Stamp
 from editor.text import lookup_key
+
+_LAST_DAY = date.max.toordinal()
 
 
 @dataclass
@@ -61,8 +63,20 @@ class Context:
     retractions: Retractions = field(default_factory=Retractions)
     signatures: SignaturePolicy | None = None
 
+    @cached_property
+    def today(self) -> str:
+        """Spell the day as pages do, so that their dates compare with it as text."""
+        return self.as_of.isoformat()
+
+    @cached_property
+    def tomorrow(self) -> str:
+        """Spell the next day, which may have begun east of UTC."""
+        return _days_after(self.as_of, 1).isoformat()
+
     def retraction_barring(self, page: Summary) -> Retraction | None:
         """Return a retraction that bars the page's sign-offs, under its id or a former one."""
+        if not self.retractions.entries:
+            return None
         ids = (page.id, *page.former_ids)
         barring = self.retractions.barring
         found = (barring(each, page.signoffs, page.digests, self.people) for each in ids)
@@ -73,5 +87,8 @@ class Context:
         settings = self.settings
         is_research = role is Role.RESEARCH
         age = settings.research_max_age_days if is_research else settings.review_max_age_days
-        signed = date.fromisoformat(stamp.date)
-        return signed + min(timedelta(age), date.max - signed)
+        return _days_after(date.fromisoformat(stamp.date), age)
+
+
+def _days_after(day: date, days: int) -> date:
+    return date.fromordinal(min(day.toordinal() + days, _LAST_DAY))

@@ -1,7 +1,7 @@
 """Rules that hold a page against the other pages or the calendar."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 
 from editor.findings import Finding, Place
 from editor.rules.context import Context, Neighbours
@@ -17,17 +17,6 @@ _ORDERINGS = (("lineage.family",), ("lineage.predecessor", _SUCCESSORS))
 
 def _at(mark: Mark, message: str, fix: str) -> Finding:
     return Finding.at(mark.place, message, fix, mark.field)
-
-
-def _access_ages(page: Summary, context: Context) -> Iterator[tuple[Mark, int]]:
-    for mark in page.accessed:
-        yield mark, (context.as_of - date.fromisoformat(mark.value)).days
-
-
-def _is_future(mark: Mark, context: Context) -> bool:
-    """Tell whether a day, month or year has begun nowhere. East of UTC it may be tomorrow."""
-    tomorrow = context.as_of + min(timedelta(1), date.max - context.as_of)
-    return mark.value > tomorrow.isoformat()
 
 
 def _comes_after(
@@ -73,11 +62,12 @@ def _cycle_through(page_id: str, earlier: dict[str, list[str]]) -> list[str]:
 def lineage_does_not_loop(page: Summary, context: Context) -> Iterator[Finding]:
     """No page is its own family, variant, predecessor or successor, directly or through others."""
     fix = "Remove the link that is wrong."
-    for link in page.links:
+    lineage = [link for link in page.links if link.field != "body"]
+    for link in lineage:
         if link.field == "lineage.variants" and link.value == page.id:
             yield _at(link, "the page is listed as its own variant", fix)
     for fields in _ORDERINGS:
-        links = [link for link in page.links if link.field in fields]
+        links = [link for link in lineage if link.field in fields]
         if links and (
             way := _cycle_through(page.id, _comes_after(page, fields, context.neighbours))
         ):
@@ -89,7 +79,7 @@ def lineage_does_not_loop(page: Summary, context: Context) -> Iterator[Finding]:
 def sources_were_accessed_already(page: Summary, context: Context) -> Iterator[Finding]:
     """No access date lies after the as-of date, with one day's grace for time zones."""
     for mark in page.accessed:
-        if _is_future(mark, context):
+        if mark.value > context.tomorrow:
             message = f"{mark.field} is {mark.value}, after {context.as_of}"
             yield _at(mark, message, "Give the day on which the source was opened.")
 
@@ -98,7 +88,7 @@ def sources_were_accessed_already(page: Summary, context: Context) -> Iterator[F
 def events_have_happened(page: Summary, context: Context) -> Iterator[Finding]:
     """`released`, `last_updated` and `saturation.as_of` lie at most a day after the as-of date."""
     for mark in page.dates:
-        if _is_future(mark, context):
+        if mark.value > context.tomorrow:
             message = f"{mark.field} is {mark.value}, after {context.as_of}"
             yield _at(mark, message, "Correct it, or leave it empty until it has happened.")
 
@@ -106,7 +96,8 @@ def events_have_happened(page: Summary, context: Context) -> Iterator[Finding]:
 @rule("old-source", Level.WARNING)
 def sources_were_accessed_lately(page: Summary, context: Context) -> Iterator[Finding]:
     """No source was last accessed longer ago than research may be old."""
-    for mark, age in _access_ages(page, context):
+    for mark in page.accessed:
+        age = (context.as_of - date.fromisoformat(mark.value)).days
         if age > context.settings.research_max_age_days:
             message = f"this source was last accessed {age} days ago"
             yield _at(mark, message, "Open it again, and update the date.")
@@ -138,7 +129,8 @@ def earlier_ids_are_not_reused(page: Summary, context: Context) -> Iterator[Find
 def names_belong_to_one_page(page: Summary, context: Context) -> Iterator[Finding]:
     """No other page has this page's name or one of its aliases."""
     for mark in page.names:
-        others = (other for other in context.neighbours.called(mark.value) if other != page.id)
-        if other := next(others, None):
-            message = f"{quoted(mark.value)} also names the page {other}"
-            yield _at(mark, message, "Join the two pages, or tell their names apart.")
+        for other in context.neighbours.called(mark.value):
+            if other != page.id:
+                message = f"{quoted(mark.value)} also names the page {other}"
+                yield _at(mark, message, "Join the two pages, or tell their names apart.")
+                break

@@ -107,8 +107,7 @@ def signoffs_are_whole(page: Summary, context: Context) -> Iterator[Finding]:
     """A sign-off has both a date and a name, and a review follows research."""
     for role, stamp in page.signoffs.present():
         for key, value in zip(role.keys, stamp.typed, strict=False):
-            is_flawed = any(flaw.field == f"freshness.{key}" for flaw in page.findings)
-            if not value and not is_flawed:
+            if not value and all(flaw.field != f"freshness.{key}" for flaw in page.findings):
                 message = f"the {role} sign-off has no {key}"
                 yield _at(page, key, message, _sign_again(page, role))
     for each in _chain(page):
@@ -123,12 +122,12 @@ def signoffs_are_whole(page: Summary, context: Context) -> Iterator[Finding]:
 def signoffs_have_happened(page: Summary, context: Context) -> Iterator[Finding]:
     """No sign-off is dated after the as-of date."""
     for role, stamp in page.signoffs.present():
-        if stamp.date > context.as_of.isoformat():
+        if stamp.date > context.today:
             message = f"the {role} is dated {stamp.date}, after {context.as_of}"
             fix = f"Check the clock and --as-of. If the date is wrong: benchwiki {role} {page.id}"
             yield _at(page, role.keys[0], message, fix)
     for each in _chain(page):
-        if each.stamp.date > context.as_of.isoformat():
+        if each.stamp.date > context.today:
             yield each.fault(page, f"is dated {each.stamp.date}, after {context.as_of}")
 
 
@@ -188,15 +187,15 @@ def names_hold_no_address(page: Summary, context: Context) -> Iterator[Finding]:
 def signoffs_are_bound(page: Summary, context: Context) -> Iterator[Finding]:
     """A sign-off has a digest and, where signatures are required, a valid signature."""
     for role, stamp in page.signoffs.present():
-        fix = _sign_again(page, role)
+        hint = ""
         if not stamp.digest:
             message = f"the {role} was typed by hand, and approves nothing"
-            fix += "" if context.signatures else " (or, for a whole wiki: benchwiki adopt)"
+            hint = "" if context.signatures else " (or, for a whole wiki: benchwiki adopt)"
         elif context.signatures and not context.signatures.accepts(stamp):
             message = f"the {role} is not signed with a key listed for {quoted(stamp.name)}"
         else:
             continue
-        yield _at(page, role.keys[0], message, fix)
+        yield _at(page, role.keys[0], message, _sign_again(page, role) + hint)
         return
     for each in _chain(page):
         if context.signatures and not context.signatures.accepts(each.stamp):

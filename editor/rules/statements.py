@@ -11,9 +11,13 @@ from itertools import combinations
 from editor.page.licences import Licence, licences_in
 from editor.page.numbers import WrittenNumber, numbers_in
 
+_NOUNS = (
+    *("questions", "problems", "subproblems", "items", "examples", "samples", "tasks", "rows"),
+    *("prompts", "instances", "scenarios", "pairs"),
+)
 _ITEMS = (
     r"\+? (?:(?!(?:of|in|on|for|to|and|or|the|with)\b)[A-Za-z][\w-]* ){0,3}?"
-    r"(?:question|(?:sub)?problem|item|example|sample|task|row|prompt|instance|scenario|pair)s\b"
+    rf"(?:{'|'.join(_NOUNS)})\b"
 )
 _PART_BEFORE = r"(?i)\b(?:each|every|per|subset|sampled?|only|from|than the|unlike|\w+-shot)\b"
 _PART_AFTER = r"(?i) (?:in |for |from )?(?:each|per|apiece)\b"
@@ -32,6 +36,11 @@ _LONGEST_CLAUSE = 200
 _MOST_PARTS = 12  # among more numbers than this, some add up to anything
 _SMALLEST_SIZE = 10  # "three tasks" are kinds of item
 _LOOSELY = Decimal("0.05")  # an abstract's "8.5K" is quoted long after the count has moved
+
+
+def names_items(text: str) -> bool:
+    """Tell whether a text has a noun for items. Without one it states no size."""
+    return any(noun in text for noun in _NOUNS)
 
 
 def sizes_stated(text: str) -> list[WrittenNumber]:

@@ -89,16 +89,12 @@ def _take_extras(
 
 
 def _repeated_keys(root: Mapping, schema: Schema) -> Iterator[tuple[int, Finding]]:
-    for path, node in yamltree.walk(root):
-        if isinstance(node, Mapping):
-            for key, second in node.repeated:
-                where, first = (*path, key.text), node.entries[key.text][1]
-                field, fix = dotted(where), _fix_for_repeat(first, second, schema.spec_at(where))
-                message = f"{field} is written twice"
-                yield (
-                    key.start,
-                    Finding(rule="duplicate-key", field=field, message=message, fix=fix),
-                )
+    for path, node in yamltree.mappings(root):
+        for key, second in node.repeated:
+            where, first = (*path, key.text), node.entries[key.text][1]
+            field, fix = dotted(where), _fix_for_repeat(first, second, schema.spec_at(where))
+            message = f"{field} is written twice"
+            yield key.start, Finding(rule="duplicate-key", field=field, message=message, fix=fix)
 
 
 def _fix_for_repeat(first: Node, second: Node, spec: FieldSpec | None) -> str:

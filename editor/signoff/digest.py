@@ -19,7 +19,7 @@ class Version(StrEnum):
     @classmethod
     def of(cls, digest: str) -> "Version | None":
         """Return the version that made a digest, or None if it is no digest that we know."""
-        return next((version for version in cls if digest.startswith(version)), None)
+        return _BY_PREFIX.get(digest[: digest.find(":") + 1])
 
     def of_text(self, text: str) -> str:
         """Compute the digest of canonical JSON."""
@@ -28,6 +28,9 @@ class Version(StrEnum):
     def of_parts(self, *parts: str) -> str:
         """Compute the digest of a list of texts."""
         return self.of_text(canonical_json(parts))
+
+
+_BY_PREFIX = {version.value: version for version in Version}
 
 
 class Digests(NamedTuple):

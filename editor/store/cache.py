@@ -57,7 +57,7 @@ class Cache:
     def save(self) -> None:
         """Keep what this run used and drop the rest, so call it after a run over every page."""
         if self._path and self._has_news:
-            payload = json.dumps(self._used, separators=(",", ":")).encode()
+            payload = json.dumps(self._used, separators=(",", ":"), check_circular=False).encode()
             with suppress(UsageError):  # a read-only or full disk only costs time
                 write_whole(self._path, self._seal(payload) + b"\n" + payload)
             self._has_news = False

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from editor.errors import Unreadable, UsageError
+from editor.errors import Code, Unreadable, UsageError
 from editor.findings import Finding, Place
 from editor.store.git import Repository, literal, split_nul
 from editor.text import MAX_BYTES
@@ -63,6 +63,13 @@ class Snapshot(ABC):
     def read(self, path: str) -> bytes | None:
         """Return the content, cut off one byte past the size limit, or None if there is none."""
         return self._content(self.in_repo(path), path)
+
+    def read_listed(self, path: str) -> bytes:
+        """Return the content of a file that was there a moment ago, as `read` does."""
+        if (data := self.read(path)) is None:
+            message = f"{path} has just been deleted"
+            raise UsageError(message, "Try again.", code=Code.CHANGED_MEANWHILE)
+        return data
 
     def fingerprint(self, path: str) -> str | None:
         """Return what changes whenever a file does, if that can be told without reading it."""
@@ -147,12 +154,12 @@ class WorkTree(Snapshot):
     def fingerprint(self, path: str) -> str | None:
         """Describe a file as Git's index does, unless it changed too recently to go by that."""
         try:
-            file = os.lstat(os.path.join(self.repo.top, self.prefix + path))
+            file = os.lstat(f"{self.repo.top}/{self.prefix}{path}")
         except OSError:
             return None
         if time.time() - max(file.st_mtime, file.st_ctime) < _SETTLED_SECONDS:
             return None
-        return f"{file.st_ino} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns} {path}"
+        return f"{file.st_ino} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
 
     @cached_property
     def _left_out(self) -> dict[str, tuple[str, str]]:

@@ -1,13 +1,13 @@
 """Reading a wiki's model cards."""
 
-from collections.abc import Iterator
-
-from editor.errors import Refused, Unreadable
+from editor.errors import Refused
 from editor.findings import Finding
 from editor.records.coverage import Card, Coverage, read_card
-from editor.store.parallel import map_on_all_cores
+from editor.store.many_files import read_each
 from editor.text import counted
 from editor.wiki.view import View
+
+READING_CARDS = "Reading model cards"
 
 
 def card_paths(view: View) -> list[str]:
@@ -20,25 +20,7 @@ def read_cards(view: View, paths: list[str]) -> Coverage:
 
     Raises `Refused` with a finding for each card that cannot be read.
     """
-    calls = ((view.snapshot.read(path) or b"", path) for path in paths)
-    read = map_on_all_cores(_card_or_finding, calls, len(paths))
-    findings: list[Finding] = []
-
-    def cards() -> Iterator[Card]:
-        for result in view.progress(read, len(paths), "Reading model cards"):
-            if isinstance(result, Finding):
-                findings.append(result)
-            elif result:
-                yield result
-
-    coverage = Coverage(cards())
-    if findings:
+    found = list(read_each(view.snapshot, paths, read_card, view.shown_as(READING_CARDS)))
+    if findings := [each for each in found if isinstance(each, Finding)]:
         raise Refused(f"{counted(len(findings), 'model card')} cannot be read", findings=findings)
-    return coverage
-
-
-def _card_or_finding(data: bytes, path: str) -> Card | Finding | None:
-    try:
-        return read_card(data, path)
-    except Unreadable as error:
-        return error.finding
+    return Coverage(each for each in found if isinstance(each, Card))

@@ -1,13 +1,10 @@
 """Scores that cannot be right: outside their metric's range, or given twice."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from editor.eligibility.scales import Scale
-from editor.errors import Refused
 from editor.findings import Finding
-from editor.page.reader import read_front_matter
 from editor.rules.catalogue import REPEATED_MODEL, SCORE_RANGE
 from editor.text import quoted, tidy
 from editor.wiki.view import View
@@ -20,18 +17,14 @@ MEND_THE_SCORE = "Correct it, or the metric's unit, min_score or max_score on th
 
 
 def scale_of(view: View, page_id: str) -> Scale:
-    """Read the range that a page gives its metric. Without a readable page, none is known."""
-    if page_id in view.paths:
-        with suppress(Refused):
-            page = read_front_matter(view.content(page_id), view.path_of(page_id), view.schema)
-            metric = page.fields.metric
-            return Scale(metric.unit, metric.min_score, metric.max_score)
-    return Scale()
+    """Return the range of the page that this id leads to. Without a readable one, none is known."""
+    page = view.page_for(page_id)
+    return Scale(*view.summary(page).metric) if page else Scale()
 
 
 def doubtful_results(view: View, evidence: "Evidence", file: "JsonFile") -> Iterator[Finding]:
     """Yield a warning for each result that is out of range, or repeats an earlier one."""
-    scale, seen = scale_of(view, view.page_for(evidence.canonical_id) or ""), set()
+    scale, seen = scale_of(view, evidence.canonical_id), set()
     for index, result in enumerate(evidence.results):
         if objection := scale.in_unit(result.unit).objection(result.score):
             found = file.finding(("results", index, "score"), objection, MEND_THE_SCORE)

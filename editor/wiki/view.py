@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property, partial
@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from editor.errors import Code, Unreadable, UsageError
+from editor.findings import Finding
 from editor.page.reader import Page, read_front_matter, read_page
 from editor.rules.context import Context, Neighbours
 from editor.rules.summary import Summary, is_page_name, summarize_file
-from editor.schema.schema import Schema
-from editor.store.cache import Cache, content_key
+from editor.store.cache import Cache
 from editor.store.history import History, Version
-from editor.store.parallel import map_on_all_cores
+from editor.store.many_files import Shown, read_changed
 from editor.store.snapshot import CommitSnapshot, Snapshot, WorkTree
 from editor.text import did_you_mean, lookup_key, quoted
 from editor.wiki.policy import Policy
@@ -94,14 +94,7 @@ class View:
 
     def content(self, page_id: str) -> bytes:
         """Read a page's bytes."""
-        data = self.snapshot.read(self.path_of(page_id))
-        if data is None:
-            raise UsageError(
-                f"{self.path_of(page_id)} has just been deleted",
-                "Try again.",
-                code=Code.CHANGED_MEANWHILE,
-            )
-        return data
+        return self.snapshot.read_listed(self.path_of(page_id))
 
     def page(self, page_id: str) -> Page:
         """Read and parse a page."""
@@ -120,26 +113,25 @@ class View:
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
-        """Summarize every page. Only the working tree has a cache: a release trusts none."""
-        cache_file = self.snapshot.repo.state_dir / "pages.json" if self.is_working else None
-        cache = Cache(cache_file, self.schema.fingerprint)
-        unread = []
-        for page_id, key, _ in self._keyed_contents(self.paths):
-            if (row := cache.find(key)) is None:
-                unread.append(page_id)
-            else:
-                self._summaries[page_id] = Summary.from_json(row)
-        # Read once more, a few at a time, so that a large wiki is never in memory whole.
-        calls = (
-            (key, data, self.path_of(name)) for name, key, data in self._keyed_contents(unread)
-        )
-        read = partial(_keyed_summary, schema=self.schema)
-        found = map_on_all_cores(read, calls, len(unread))
-        for key, summary in self.progress(found, len(unread), "Reading pages"):
-            self._summaries[summary.id] = summary
-            cache.put(key, summary)
-        cache.save()
-        return {page_id: self._summaries[page_id] for page_id in self.paths}
+        """Summarize every page."""
+        read = partial(summarize_file, schema=self.schema)
+        cache, shown = self.cache("pages", self.schema.fingerprint), self.shown_as("Reading pages")
+        paths = list(self.paths.values())
+        found = read_changed(self.snapshot, paths, read, shown, cache, Summary.from_json)
+        self._summaries = {
+            page_id: Summary.unreadable(each) if isinstance(each, Finding) else each
+            for page_id, each in zip(self.paths, found.values(), strict=True)
+        }
+        return dict(self._summaries)
+
+    def cache(self, name: str, scope: bytes = b"") -> Cache:
+        """Open one of the working tree's caches. A commit has none, so a release trusts none."""
+        file = self.snapshot.repo.state_dir / f"{name}.json"
+        return Cache(file if self.is_working else None, scope)
+
+    def shown_as(self, label: str) -> Shown:
+        """Return what shows the progress of a long task under this label."""
+        return lambda items, total: self.progress(items, total, label)
 
     @cached_property
     def neighbours(self) -> Neighbours:
@@ -206,17 +198,3 @@ class View:
             if page_id := self.id_at(Path(os.path.relpath(real, root)).as_posix()):
                 return page_id
         return None
-
-    def _keyed_contents(self, ids: Iterable[str]) -> Iterator[tuple[str, str, bytes]]:
-        """Yield each page's id, cache key and bytes. One that cannot be opened is summarized."""
-        for page_id in ids:
-            try:
-                data = self.content(page_id)
-            except Unreadable as error:
-                self._summaries[page_id] = Summary.unreadable(error.finding)
-            else:
-                yield page_id, content_key(os.fsencode(self.paths[page_id]), data), data
-
-
-def _keyed_summary(key: str, data: bytes, path: str, schema: Schema) -> tuple[str, Summary]:
-    return key, summarize_file(data, path, schema)

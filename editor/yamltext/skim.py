@@ -9,13 +9,12 @@ from editor.yamltext.tree import Mapping, Node, parse
 
 # A value that sets no anchor and ends on its own line, so that nothing else can depend on it.
 _VALUE = r"""(?: \w (?: [ -9;-~]++ | :(?=[!-~]) )*+ | '[ -&(-~]*+' | \[\] | \{\} )"""
+_LINE = rf"""(?: -[ ] | (?:[ ][ ])++ (?:-[ ])? ) (?: \w++ : (?:[ ]{_VALUE})? | {_VALUE} ) \r?\n"""
+_USUAL_LINE = r"""[ ][ ] \w++ : [ ] \w [ -9;-~]*+ \n"""  # a `_LINE` that is found in half the time
 _SIMPLE_ENTRY = re.compile(
     rf"""
     ^ (?P<key> \w++ ) :
-    (?: [ ] {_VALUE} \r?\n
-      | \r?\n
-        (?: (?: -[ ] | (?:[ ][ ])++ (?:-[ ])? ) (?: \w++ : (?:[ ]{_VALUE})? | {_VALUE} ) \r?\n )*+
-    )
+    (?: [ ] {_VALUE} \r?\n | \r?\n (?: {_USUAL_LINE} | {_LINE} )*+ )
     (?= \w | \Z )
     """,
     re.ASCII | re.MULTILINE | re.VERBOSE,

@@ -6,7 +6,7 @@ limits apply before anything is expanded and an alias keeps its own position.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -162,8 +162,9 @@ class _Builder:
         kind = type(event)
         start = event.start_mark.index
         if kind is yaml.ScalarEvent and not (event.tag or event.anchor):  # as nearly all are
-            self.count(1, depth, start)
-            if depth > self.deepest:
+            self.values += 1
+            if depth > self.deepest or self.values > MAX_VALUES:
+                self.count(0, depth, start)
                 self.deepest = depth
             return self.scalar(event)
         if kind is yaml.AliasEvent:
@@ -340,6 +341,19 @@ def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
     elif isinstance(node, Sequence):
         for index, item in enumerate(node.items):
             yield from walk(item, (*path, index))
+
+
+def mappings(node: Node, path: Path = ()) -> Iterator[tuple[Path, Mapping]]:
+    """Yield the mappings among what `walk` yields, without visiting each scalar."""
+    inside: Iterable[tuple[str | int, Node]] = ()
+    if isinstance(node, Mapping):
+        yield path, node
+        inside = [(name, value) for name, (_, value) in node.entries.items()]
+    elif isinstance(node, Sequence):
+        inside = enumerate(node.items)
+    for step, value in inside:
+        if type(value) is not Scalar:
+            yield from mappings(value, (*path, step))
 
 
 def dotted(path: Path) -> str:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from editor.errors import Refused
 from editor.findings import Finding, Place
 from editor.rules.catalogue import SCORES_CHANGED
 from editor.text import listed
-from editor.wiki.cards import card_paths, read_cards
+from editor.wiki.cards import card_paths
 from editor.wiki.comparison import PageStatus
 from editor.wiki.evidence import evidence_paths
 from editor.wiki.evidence_comparison import file_diffs, touched_paths
@@ -18,10 +17,6 @@ def in_changed_files(view: View, base: View) -> Iterator[Finding]:
     """Yield the findings of the cards that changed, and a warning for each unsigned change."""
     if changed := touched_paths(base, view).intersection(card_paths(view)):
         yield from in_cards(view, changed)
-        try:
-            read_cards(view, sorted(changed))
-        except Refused as error:
-            yield from error.findings
     yield from _unsigned_changes(view, base)
 
 
