@@ -105,24 +105,35 @@ def test_text_of_pages_comments_and_sources_stays_text(wiki, desk, sourced):
     assert f"by teachers {html.escape(MARKUP)} in all" in shown.text
 
 
-def test_a_review_by_keyboard(wiki, sourced, browse, axe):
+def test_a_review_by_keyboard(wiki, sourced, browse):
     page = browse("/pages/sums", viewport={"width": 390, "height": 800})
     page.keyboard.press("n")
     assert page.locator(".claim-card.chosen blockquote mark").inner_text() == "1,319"
     assert page.locator(".paper mark.chosen").inner_text() == "1,391"
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    axe(page)
     with page.expect_response("**/locate"):
         page.keyboard.press("c")
     page.keyboard.type("Two digits are swapped.")
     page.keyboard.press("Control+Enter")
     page.wait_for_selector(".thread-card.chosen")
     assert threads(wiki)[0]["quote"] == "1,391"
-    axe(page)
     for key in ("d", "Tab", "Enter"):
         page.keyboard.press(key)
     page.wait_for_url(re.compile(r"\d/$"))
     assert wiki.state() == "approved"
+
+
+@pytest.mark.long
+def test_axe_finds_nothing_serious_in_a_claim_or_a_thread(wiki, sourced, browse, axe):
+    page = browse("/pages/sums", viewport={"width": 390, "height": 800})
+    page.keyboard.press("n")
+    axe(page)
+    with page.expect_response("**/locate"):
+        page.keyboard.press("c")
+    page.keyboard.type("No.")
+    page.keyboard.press("Control+Enter")
+    page.wait_for_selector(".thread-card.chosen")
+    axe(page)
 
 
 @pytest.mark.long
@@ -231,6 +242,7 @@ def test_a_renewal_and_a_retracted_page_are_shown(wiki, desk, server, calendar):
     assert shown.status_code == 200 and 'id="approve"' not in shown.text
 
 
+@pytest.mark.long
 def test_fetching_selecting_and_a_file_that_moves(wiki, open_desk, server, browse, axe):
     wiki.draft()
     wiki.edit("sums", URL, server.serve("/sums.txt", "The sums test has 1,319 problems.\n"))

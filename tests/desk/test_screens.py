@@ -227,19 +227,21 @@ def screens(amended, desk, tmp_path):
     }
 
 
-def test_text_stays_text_and_fits_a_phone(screens, browse):
-    page = browse("/evidence", viewport={"width": 390, "height": 800})
+def test_text_stays_text(screens, desk):
     for path, leads in screens.items():
-        page.goto(path)
+        answer = desk.get(path)
         for lead in leads:
-            assert lead + MARKUP in page.inner_text("main"), path
-        assert page.locator("img").count() == 0, path
-        assert page.evaluate("document.documentElement.scrollWidth") == 390, path
+            assert lead + MARKUP in texts(answer, "main")[0], path
+        assert texts(answer, "img") == [], path
 
 
 @pytest.mark.long
-def test_axe_finds_nothing_serious(axe, screens, browse):
+def test_each_screen_fits_a_phone_and_axe_finds_nothing_serious(axe, screens, browse):
     page = browse("/evidence")
-    for path in screens:
+    phone = browse("/evidence", viewport={"width": 390, "height": 800})
+    for path, leads in screens.items():
+        phone.goto(path)
+        assert all(lead + MARKUP in phone.inner_text("main") for lead in leads), path
+        assert phone.evaluate("document.documentElement.scrollWidth") == 390, path
         page.goto(path)
         axe(page)

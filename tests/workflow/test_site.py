@@ -232,7 +232,7 @@ def test_without_the_extra_the_site_is_built_with_a_hint(release, tmp_path, no_p
 
 
 def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
-    release, server, chromium, axe, monkeypatch
+    release, server, chromium, monkeypatch
 ):
     monkeypatch.setattr("editor.workflow.site._PAGES_IN_AN_INDEX", 6)  # `sums` is in the second
     change = {"name": MARKUP, "category": "coding", "measures": f"Zebras {MARKUP}."}
@@ -245,14 +245,12 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(server.url("/wiki/index.html"))
-        axe(page)
         page.fill("[name=q]", "zebra")
         assert page.inner_text("#mentions mark") == "Zebras"
         assert MARKUP in page.inner_text("#mentions p")
         page.click("#mentions a")
         assert page.inner_text("h1") == MARKUP
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        axe(page)
         page.goto((site / "index.html").as_uri())
         page.fill("[name=q]", "sums")  # by their names, and then by an id
         assert page.locator("#catalogue a").all_text_contents() == ["The sums_easy test", MARKUP]
@@ -263,6 +261,16 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         page = context.new_page()
         page.goto((site / "index.html").as_uri())
         assert page.locator("#catalogue > li:visible").count() == 12
+
+
+@pytest.mark.long
+def test_axe_finds_nothing_serious(release, no_pagefind, chromium, axe):
+    site = build(release)
+    with chromium.new_context(viewport={"width": 375, "height": 700}) as context:
+        page = context.new_page()
+        for folder in (".", "benchmarks/sums", "benchmarks/expired"):
+            page.goto((site / folder / "index.html").as_uri())
+            axe(page)
 
 
 def test_what_expires_after_the_build_says_so_from_the_next_day(release, no_pagefind, chromium):

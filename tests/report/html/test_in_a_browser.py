@@ -30,14 +30,15 @@ def test_the_diff_is_marked_in_place_in_light_and_dark(wiki, browse):
     wiki.approved("sums")
     wiki.edit("sums", "1319", "1320")
     wiki.edit("sums", "## Lineage\n", f"## Lineage\n\n{SCRIPT}\n")
-    text = wiki.ok("diff --format html").stdout
-    light, dark = (browse(text, color_scheme=scheme) for scheme in ("light", "dark"))
-    old, new = light.locator("del").first, light.locator("ins").first
+    page = browse(wiki.ok("diff --format html").stdout, color_scheme="light")
+    old, new = page.locator("del").first, page.locator("ins").first
     assert (old.inner_text(), new.inner_text()) == ("1319", "1320")
     assert old.bounding_box()["y"] == new.bounding_box()["y"]
     assert old.bounding_box()["x"] < new.bounding_box()["x"]
-    assert SCRIPT in light.inner_text("body")
+    assert SCRIPT in page.inner_text("body")
     red = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)"
-    assert dark.evaluate(red) < 64 < 192 < light.evaluate(red)
-    narrow = browse(text, viewport={"width": 380, "height": 700})
-    assert narrow.evaluate("document.documentElement.scrollWidth") == 380
+    assert page.evaluate(red) > 192
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(red) < 64
+    page.set_viewport_size({"width": 380, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 380
