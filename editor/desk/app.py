@@ -1,5 +1,7 @@
 """Gathers the desk's routes behind its guard."""
 
+import mimetypes
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -40,6 +42,8 @@ def _no_route(request: Request, error: Exception) -> Response:
 
 def create_app(desk: Desk, port: int, token: str) -> Guard:
     """Return the whole desk. The guard wraps it from outside, so that no route can miss it."""
+    # Windows' registry may call a script plain text, which a browser then refuses to run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Starlette(routes=ROUTES, exception_handlers={HTTPException: _no_route})
     app.state.desk = desk
     return Guard(app, port, token)

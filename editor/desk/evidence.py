@@ -13,7 +13,7 @@ from editor.workflow.review.evidence import approve_evidence, brief_evidence, ev
 
 
 class _ShownEvidence(dict[str, Evidence]):
-    """The files as they were shown, by digest, from which a refusal tells what changed."""
+    """Keeps each file that was shown, by digest, so that a refusal can say what changed."""
 
 
 def list_evidence(visit: Visit) -> Response:

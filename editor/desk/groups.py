@@ -22,7 +22,7 @@ _DIGEST = "digest:"  # the form has one such field for each page that it showed,
 
 
 class _ShownFiles(dict[str, PageFile]):
-    """The pages as they were shown, by digest, from which a refusal tells what changed."""
+    """Keeps each page that was shown, by digest, so that a refusal can say what changed."""
 
 
 class _FirstReviews(set[str]):

@@ -13,7 +13,7 @@ ROWS_AT_ONCE = 50
 
 
 def show_queue(visit: Visit) -> Response:
-    """List the pages that the URL asks for. One without filters asks what waits for this person."""
+    """List the pages that pass the URL's filters, or without any, those that wait for review."""
     asked = {key: value for key in Filters._fields if (value := visit.query.get(key))}
     found = worklist(visit.wiki, visit.name, Filters(**asked) if asked else Filters(Show.REVIEW))
     filters, rows = found.listing.filters, found.listing.rows

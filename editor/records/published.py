@@ -1,4 +1,4 @@
-"""A finished release, read back for those who show it. Keys of later versions are passed over."""
+"""Reads a finished release back for the site, and ignores keys that later versions add."""
 
 from datetime import date
 from functools import cached_property
@@ -122,7 +122,7 @@ class _Record(BaseModel):
 
 
 class Entry(NamedTuple):
-    """The little that lists need of a page."""
+    """What the catalogue, the feed and the sitemap need of one page."""
 
     id: str
     name: str
@@ -144,12 +144,12 @@ class PublishedPage:
 
     @cached_property
     def meaning(self) -> Meaning:
-        """Gives what the page says. Its fields are typed already, a wiki's own ones too."""
+        """Return what the page says. A record's fields are typed, so no wiki's schema is needed."""
         return meaning_of(self._written.fields, parse_body(self._written.body), STANDARD)
 
     @cached_property
     def entry(self) -> Entry:
-        """Gives the page's entry in lists."""
+        """Return the page's entry in lists."""
         page, amendments = self.record.page, self.record.amendments
         reviews = [page.freshness.reviewed, *(each.reviewed for each in amendments)]
         facets = {

@@ -126,7 +126,7 @@ def retract(visit: Visit, page: str) -> Done:
 
 
 def _digest_if_any(visit: Visit) -> list[str]:
-    """Return what to expect of a page that may have been shown broken, and so without a digest."""
+    """List the digest that was on screen. A page that could not be read was shown without one."""
     return [digest] if (digest := visit.field("digest")) else []
 
 

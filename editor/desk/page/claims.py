@@ -47,7 +47,7 @@ class Excerpt(NamedTuple):
 
     @classmethod
     def around(cls, text: str, value: str) -> Self:
-        """Find a value in a passage, by choice where it is no part of a longer word."""
+        """Find a value in a passage, preferring a place where it is a whole word."""
         text = tidy(text)
         whole = places_of(value, as_typed(text))
         if whole or (value and value in text):

@@ -23,7 +23,7 @@ def revision(wiki: Wiki, page_id: str) -> str:
 
 
 class ShownTexts:
-    """The files that were shown last, as one that was never committed is kept nowhere else."""
+    """Remembers the files that were shown last, since Git does not have an uncommitted one."""
 
     def __init__(self) -> None:
         self._texts: OrderedDict[str, bytes] = OrderedDict()

@@ -22,7 +22,7 @@ class Located(NamedTuple):
 def locate(page: Page, path: str, before: str, words: str, after: str) -> Located:
     """Find the selected `words`, given the text before and after them in the section at `path`.
 
-    If the browser and the page count their places otherwise, the match is left for the person.
+    If the words stand there more or less often than in the page's file, `match` is left empty.
     """
     text, start, end = before + words + after, len(before), len(before + words)
     for word in _WORD.finditer(text):

@@ -1,4 +1,4 @@
-"""The runs of one revision's blocks, as spans."""
+"""Turns the text of a revision's paragraphs and cells into styled spans."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -15,7 +15,7 @@ _STYLES = tag("em"), tag("strong"), tag("s")
 
 
 class Inline:
-    """Sets text, knowing the revision's link definitions and footnotes."""
+    """Makes the spans of one revision, whose link definitions and footnotes it resolves."""
 
     def __init__(self, meaning: Meaning, links: Links, *, unseen: bool) -> None:
         self._links, self._unseen = links, unseen
@@ -37,7 +37,7 @@ class Inline:
         return {self._resolved(run.target) for run in starts}
 
     def spans(self, runs: Runs, spelled_out: Collection[Target] = ()) -> Iterator[Span]:
-        """Yield the spans of the runs. These targets are written out behind their links."""
+        """Yield the spans of the runs. A target in `spelled_out` is written behind its link."""
         opened: list[tuple[Target, tuple[Tag, ...], int]] = []
         for index, run in enumerate(runs):
             link = opened[0][1] if opened else ()  # links do not nest, so the outermost counts
@@ -71,7 +71,7 @@ class Inline:
                         yield Span(f" → {target.url}{title}", (UNSEEN,), is_aside=True)
 
     def raw(self, html: str) -> Iterator[Span]:
-        """Yield raw HTML as text. Its comments show only with all that is unseen."""
+        """Yield raw HTML as text. Its comments are left out, unless `unseen` was asked for."""
         for index, part in enumerate(_COMMENT.split(html)):
             if part and index % 2 == 0:
                 yield Span(part, (tag("code", "raw"),), is_aside=True)
