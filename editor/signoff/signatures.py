@@ -1,4 +1,4 @@
-"""What signatures are checked, and what the answers mean. The store runs OpenSSH itself."""
+"""Decides which signatures count, and explains refusals. `store/ssh.py` runs OpenSSH."""
 
 import re
 from collections.abc import Callable
@@ -41,7 +41,7 @@ def key_refusal(name: str, key: str, complaint: str, path: str, signers: str) ->
 
     `signers` is the text of the allowed-signers file at `path`.
     """
-    causes = re.findall(r"/signers:(\d+): ([^\r\n]+)", complaint)
+    causes = re.findall(r"[/\\]signers:(\d+): ([^\r\n]+)", complaint)
     if not causes:
         is_certificate = "-cert-" in key
         entry = "cert-authority <the public key of its authority>" if is_certificate else key

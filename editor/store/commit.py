@@ -1,6 +1,7 @@
 """Commits some files only, and leaves the rest of the index as it was."""
 
 import os
+import posixpath
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
@@ -71,7 +72,7 @@ class PartialCommit:
     def make(self, message: str) -> Landed | None:
         """Commit the files. Return None if they are as in HEAD, so that there is no commit."""
         paths = self._paths
-        scope = os.path.commonpath(paths) or "."
+        scope = posixpath.commonpath(paths) or "."
         status = self._repo.uncommitted(scope, ignored=True)
         index = self._index_entries(scope, overlooked=set(paths) - status.keys())
         # An entry that only announces a file has no content to put back.
