@@ -14,7 +14,7 @@ _Homes = dict[Key, Key | None]
 
 
 class BodyMerge:
-    """A body merge decides which blocks of the two sides are kept, and in what order."""
+    """Decides which blocks of the two sides are kept, and in what order."""
 
     def __init__(self, base: Page, ours: Page, theirs: Page) -> None:
         self._all = self._base, self._ours, self._theirs = outlines(base, ours, theirs)

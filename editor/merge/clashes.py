@@ -1,4 +1,4 @@
-"""Edits of different blocks that cannot both stand. Each such block is a conflict of its own."""
+"""Finds edits of different blocks that cannot both stand, and makes each block a conflict."""
 
 import re
 from collections import Counter, defaultdict

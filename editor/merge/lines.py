@@ -1,4 +1,4 @@
-"""The one rule that is added to Git's line merge: a label is not defined twice."""
+"""Adds one rule to Git's line merge: a link or footnote label is not defined twice."""
 
 import re
 

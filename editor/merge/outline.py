@@ -14,7 +14,7 @@ _TOP: Key = -1  # leads in to a list or table that opens the body
 
 
 class Chosen(NamedTuple):
-    """A chosen block is one of the merged body, known by the page whose text it takes."""
+    """Points to the block of one side that the merged body takes its text from."""
 
     page: Page
     position: int
@@ -26,14 +26,14 @@ class Chosen(NamedTuple):
 
 
 class Owners(NamedTuple):
-    """A block's owners are the heading and the table header that it belongs under."""
+    """Names the heading and the table header that a block stands under."""
 
     heading: Key | None
     header: Key | None  # of a row's table
 
 
 class Outline:
-    """An outline holds one revision's blocks in order, each under its key."""
+    """Holds one revision's blocks in order, each under its key."""
 
     def __init__(self, blocks: dict[Key, Chosen], moved: Collection[Key] = ()) -> None:
         self.keys, self.blocks = list(blocks), blocks

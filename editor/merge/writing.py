@@ -13,7 +13,7 @@ _MARKER = re.compile(r"( {0,3})([-*+]|\d+[.)]) {1,4}(?=\S)")
 
 
 class BodyWriter:
-    """A body writer turns merged blocks into text, and keeps our side's layout around them."""
+    """Turns merged blocks into text, and keeps our side's layout around them."""
 
     def __init__(self, ours: Page) -> None:
         self._ours = ours

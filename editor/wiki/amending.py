@@ -62,9 +62,10 @@ class Bases:
 def amended(
     page: Summary, base: Approval, signer: Signer, reason: str, context: Context
 ) -> Signoffs:
-    """Return the sign-offs of an edited page, with one more amendment. Raise `Refused` if not due.
+    """Return the sign-offs of an edited page, with one more amendment.
 
-    If the words are those of `base` again, what was pending is dropped instead.
+    If the words are those of `base` again, what was pending is dropped instead. Raises `Refused`
+    if there is nothing new to sign, or if the page needs research.
     """
     _require_amendable(page, base, context)
     assert page.digests

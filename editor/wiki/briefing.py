@@ -104,8 +104,8 @@ def waiting_signoffs(page: Assessment) -> list[PendingSignoff]:
 
 
 @dataclass(frozen=True)
-class _Moment:
-    """A history, which equals any other that has to give the same lineages."""
+class _HistoryKey:
+    """Wraps a history for the cache. Two are equal if they have to give the same lineages."""
 
     key: Hashable
     history: History = field(compare=False)
@@ -117,8 +117,8 @@ class _Moment:
 
 
 @lru_cache(maxsize=1)  # a server shows page after page of one commit, and this is most of the cost
-def _lineages(moment: _Moment) -> dict[str, list[Node]]:
-    return moment.history.lineages
+def _lineages(key: _HistoryKey) -> dict[str, list[Node]]:
+    return key.history.lineages
 
 
 class Gatherer:
@@ -192,7 +192,7 @@ class Gatherer:
         if page_id not in committed.paths:
             return None
         return Revisions(
-            committed, page_id, _lineages(_Moment.of(committed, history))[f"{page_id}.md"]
+            committed, page_id, _lineages(_HistoryKey.of(committed, history))[f"{page_id}.md"]
         )
 
     @cached_property

@@ -26,7 +26,7 @@ class EvidenceHistory:
         return next((each for each in revisions if each and self._is_signed(each)), None)
 
     def first_with(self, review: EvidenceReview, path: str) -> Evidence | None:
-        """Find the revision in which a review, that the file has had ever since, was written."""
+        """Find the revision that added this review, if the file has kept it ever since."""
         found = None
         for revision in self._revisions(path):
             if evidence := self._read(revision.version):
@@ -36,9 +36,10 @@ class EvidenceHistory:
         return found
 
     def was_edited_by(self, name: str, path: str, now: Evidence, *, moved: bool = False) -> bool:
-        """Tell whether this person changed words that nobody else has signed or taken over.
+        """Tell whether this person edited the file since it was signed or got a new researcher.
 
-        Whoever first committed a file may only have carried it, unless it is known to be `moved`.
+        The commit that added the file is no edit, as its author may have committed another's work.
+        It does count if the file was `moved` here from another path.
         """
         people = self._view.policy.people
         for author, before, after in self._edits(path, now):

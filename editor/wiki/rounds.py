@@ -10,7 +10,7 @@ from editor.wiki.revisions import Revisions
 
 
 class LastRound(NamedTuple):
-    """A request for changes, and the revision that it was made of, and what was done since."""
+    """Holds a request for changes, the revision that was sent back, and the edits since."""
 
     request: SentBack
     since: PageDiff

@@ -10,12 +10,11 @@ from editor.errors import BenchwikiError, Code, Refused, UsageError
 from editor.page.reader import Page
 from editor.rules.context import Context
 from editor.rules.summary import Summary, summarize, summarize_file
-from editor.signoff.digest import Version
 from editor.signoff.stamps import Signoffs
 from editor.signoff.writing import with_signoffs
 from editor.store.edits import Edit, IsHarmless, apply_edits, require_can_commit
 from editor.store.files import exclusively
-from editor.text import counted, quoted, tidy
+from editor.text import counted, tidy
 from editor.threads.thread import Thread
 from editor.wiki.citations import is_only_reformatted
 from editor.wiki.identity import Signer, signer_name
@@ -89,23 +88,6 @@ def one_line_of_text(text: str, flag: str, fix: str) -> str:
             code=Code.INVALID_ARGUMENT,
         )
     return line
-
-
-def require_as_read(page: Summary, expect: Collection[str]) -> None:
-    """Refuse a page whose digest is not among those expected, if any are."""
-    for digest in expect:
-        if not Version.of(digest):
-            fix = f"Give the digest from: benchwiki status {page.id} --format json"
-            raise UsageError(
-                f"--expect {quoted(digest)} is not a digest", fix, code=Code.INVALID_ARGUMENT
-            )
-    if expect and not {*(page.digests or ()), page.signoffs.last_link} & set(expect):
-        fix = f"Read it again: benchwiki review {page.id}"
-        raise Refused(
-            f"{page.id} has changed since you read it: its digest is {page.digest}",
-            fix,
-            code=Code.CHANGED_MEANWHILE,
-        )
 
 
 def sign_pages(

@@ -104,7 +104,7 @@ def _compare(
         if path not in present:
             differences.append(Difference(path, "removed"))
         elif (found := _content(root / path, len(data) + MAX_RECORD_BYTES)) != data:
-            diff = _semantic(path, data, found, schema)
+            diff = _record_diff(path, data, found, schema)
             differences.append(Difference(path, "altered", diff))
     differences += [Difference(path, "added") for path in sorted(present - expected)]
     return differences, len(expected), manifest
@@ -126,7 +126,7 @@ def _stamp(root: Path, present: set[str]) -> tuple[Build, Options | None]:
     raise UsageError(f"{root} is not a release", f"Give the folder that holds {MANIFEST}.")
 
 
-def _semantic(path: str, true: bytes, found: bytes, schema: Schema) -> PageDiff | None:
+def _record_diff(path: str, true: bytes, found: bytes, schema: Schema) -> PageDiff | None:
     if path.startswith("benchmarks/") and found.lstrip().startswith(b"{"):
         with suppress(Refused):
             return compare_contents((path, true), (path, found), schema)

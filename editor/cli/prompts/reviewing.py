@@ -11,7 +11,7 @@ from editor.errors import Refused
 from editor.report.terminal.findings import error_lines
 from editor.report.terminal.review import Showing, contexts_text, group_text, threads_text
 from editor.text import counted, listed
-from editor.wiki import signing
+from editor.wiki import expectation, signing
 from editor.wiki.paging import Window
 from editor.wiki.wiki import Wiki
 from editor.workflow.review import decisions
@@ -73,7 +73,7 @@ class _Sitting:
 
     def _decide(self) -> None:
         for page in self._group.pages:
-            signing.require_as_read(page.assessment.summary, self._terms["expect"])
+            expectation.require_as_read(page.assessment.summary, self._terms["expect"])
         self._show(Showing.LATEST)
         is_done = False
         while not is_done:
@@ -168,7 +168,7 @@ class _Sitting:
             return
         groups = review_groups(self._wiki, self._group.ids, name=self._name).groups
         for page in (page for group in groups for page in group.pages):
-            signing.require_as_read(page.assessment.summary, self._group.digests)
+            expectation.require_as_read(page.assessment.summary, self._group.digests)
         # A renewed page leaves its group if a source now speaks against it.
         self._group, *apart = groups
         self._waiting.extendleft(reversed(apart))

@@ -28,7 +28,7 @@ class Move(NamedTuple):
 
     @property
     def reason(self) -> str:
-        """Word the reason that all of its amendments share."""
+        """Return the reason that all the amendments of this rename carry."""
         if self.is_merge:
             return f"Merge {self.page.id} into {self.new}"
         return f"Rename {self.page.id} to {self.new}"

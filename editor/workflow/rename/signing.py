@@ -1,4 +1,4 @@
-"""Signs a rename's edits as amendments, where they are all that there is to sign."""
+"""Signs a rename's edits as amendments, in the pages that have no other unsigned edit."""
 
 from editor.errors import Code, Refused
 from editor.findings import errors_in

@@ -14,8 +14,9 @@ from editor.store.edits import Edit
 from editor.threads.thread import Thread
 from editor.wiki.amending import Bases
 from editor.wiki.arguments import job
+from editor.wiki.expectation import require_as_read
 from editor.wiki.identity import Signer
-from editor.wiki.signing import Act, Signed, one_line_of_text, require_as_read, sign_pages
+from editor.wiki.signing import Act, Signed, one_line_of_text, sign_pages
 from editor.wiki.threads import clearing_edits, pages_with_threads, read_threads, require_seen
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
@@ -42,7 +43,7 @@ def approve(
     keep_going: bool = False,
     commit: bool = True,
 ) -> Signed:
-    """Sign pages as their reviewer. Of an `amended` page, that approves only the amendments.
+    """Sign pages as their reviewer. For an `amended` page, only the amendments are approved.
 
     `expect` holds the digests of what the reviewer read. With `expect_signers`, they have to be
     review digests, which also cover who signed the page.
@@ -74,11 +75,12 @@ def approve(
         return [edit for page_id in discussed for edit in clearing_edits(view, page_id)]
 
     result = sign_pages(wiki, pages, Act.APPROVE, decide, name, keep_going, commit, also=clear)
-    return result._replace(cleared=_gone(wiki, discussed), side_branch=side_branch(wiki.repo))
+    cleared = _cleared_threads(wiki, discussed)
+    return result._replace(cleared=cleared, side_branch=side_branch(wiki.repo))
 
 
-def _gone(wiki: Wiki, before: dict[str, list[Thread]]) -> dict[str, list[Thread]]:
-    """Keep those threads of which nothing is left. A comment that was never committed stays."""
+def _cleared_threads(wiki: Wiki, before: dict[str, list[Thread]]) -> dict[str, list[Thread]]:
+    """List, by page, the threads that are now gone. A comment that was never committed stays."""
     gone, view = {}, wiki.working()
     for page_id, threads in before.items():
         left = {thread.id for thread in read_threads(view, page_id).threads}

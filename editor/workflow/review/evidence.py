@@ -162,12 +162,14 @@ class _Reviewer:
                 fix += '\nPut your name under "researcher", and its first researcher can do that.'
             raise Refused(f"{message}, and so cannot review it", fix, code=Code.OWN_WORK)
         doubts = doubtful_results(self.view, evidence, file)
-        if errors := [f._replace(severity=Severity.ERROR) for f in doubts if self._heeds(f.rule)]:
+        ignored = self.view.settings.ignore
+        if errors := [f._replace(severity=Severity.ERROR) for f in doubts if f.rule not in ignored]:
             message = f"the evidence for {evidence_id} is not ready to be signed"
             fix = "Its researcher has to mend these first."
             raise Refused(message, fix, errors, code=Code.NOT_READY)
         approval = {"reviewer": self.name, "reviewed_at": str(self.day), "verdict": "approved"}
-        return bound(evidence, EvidenceReview.model_validate(approval | self._reasons(evidence)))
+        approval |= self._kept_rationale(evidence)
+        return bound(evidence, EvidenceReview.model_validate(approval))
 
     def signed(self, reviews: dict[str, EvidenceReview]) -> dict[str, EvidenceReview]:
         """Add SSH signatures if the wiki requires them, asking for a passphrase once."""
@@ -178,10 +180,7 @@ class _Reviewer:
             for (evidence_id, review), stamp in zip(reviews.items(), stamps, strict=True)
         }
 
-    def _heeds(self, rule: str) -> bool:
-        return rule not in self.view.settings.ignore
-
-    def _reasons(self, evidence: Evidence) -> dict[str, str]:
+    def _kept_rationale(self, evidence: Evidence) -> dict[str, str]:
         """Keep the rationale of this person's own approval, unless the file has changed since."""
         review = evidence.review
         if not review or review.verdict is not ReviewVerdict.APPROVED:

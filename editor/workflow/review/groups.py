@@ -17,7 +17,7 @@ from editor.workflow.review.briefing import Briefer
 
 
 class Group(NamedTuple):
-    """Pages that one reading serves for. A page that is like no other is a group of one."""
+    """Holds pages with the same change, which is read once. Any other page is a group of one."""
 
     pages: list[Briefing]
 
