@@ -20,6 +20,7 @@ from tests.promise.ledger import (
     person,
 )
 from tests.support.evidence import EVIDENCE, MODELS, REFERENCE
+from tests.support.wiki import page_text
 
 PAGES = ("sums", "riddles")
 # The last is the first again, spelled another way.
@@ -32,6 +33,7 @@ class Game:
         self.ledger = Ledger(wiki)
         self.branch = "main"
         self.owed = {}  # by branch and page: the facts that must be published, and since when
+        self._last_release = None, {}, {}
 
     @property
     def today(self):
@@ -62,6 +64,9 @@ class Game:
 
     def text(self, page):
         return self.wiki.read(self.path(page))
+
+    def draft(self, page):
+        self.wiki.write(f"pages/{page}.md", page_text(page) + "\n<!-- unsure -->\n")
 
     def said(self, page):
         return Statement.in_text(self.text(page))
@@ -109,10 +114,32 @@ class Game:
         (new,) = set(ids_of(page)) - {old}
         return self.attempt("rename", page, name, new, reason=f"Rename {old} to {new}")
 
+    def approved_duplicate(self):
+        """Add an approved page that no later move picks, and return its id."""
+        twin = f"twin{len(self.ledger.acts)}"
+        self.draft(twin)
+        self.sign_off(twin, "volunteer", "checker")
+        return twin
+
+    def merge_duplicate(self, twin, page, name):
+        """Run `rename --into`. The duplicate stays owed, unless the page has lost its approval."""
+        was_reviewed = any((act.verb, act.page) == ("review", page) for act in self.ledger.acts)
+        is_owed = (self.branch, page) in self.owed
+        if was_reviewed and not is_owed and page not in self.release_and_judge():
+            self.unsettle(twin)
+        result = self.wiki.run(["rename", twin, "--into", self.id(page), "--as", name])
+        assert result.exit_code in (0, 1), result.stderr
+        self.seen[f"rename --into {'refused' if result.exit_code else 'done'}"] += 1
+        if result.exit_code == 0:
+            self.ledger.heirs[twin] = page
+            self.record("amend", page, name, self.said(page), f"Merge {twin} into {self.id(page)}")
+        return result.exit_code == 0
+
     def approve_amendments(self, page, reviewer):
-        if self.attempt("review", page, reviewer, "--approve"):
+        if is_approved := self.attempt("review", page, reviewer, "--approve"):
             said = self.said(page)
             self.owed[self.branch, page] = said.facts, date.fromisoformat(said.research.day)
+        return is_approved
 
     def sign_evidence(self, name):
         self.wiki.write(REFERENCE, MODELS.replace("2026-09-01", str(self.today)))
@@ -180,19 +207,30 @@ class Game:
                 (self.wiki.root / f"pages/{self.pick(*ids)}.md").unlink()
         return paths
 
+    def release(self, head):
+        """Return the records and redirects of a release, which is built if anything has changed."""
+        moment = head, self.today, self.wiki.files()
+        if moment != self._last_release[0]:
+            shutil.rmtree(self.wiki.out, ignore_errors=True)
+            result = self.wiki.run(["release", "--out", self.wiki.out, "--stale", "withhold"])
+            assert result.exit_code in (0, 1), result.stderr
+            files = self.wiki.out.glob("benchmarks/*")
+            records = {path.stem: json.loads(path.read_text()) for path in files}
+            file = self.wiki.out / "redirects.json"
+            redirects = json.loads(file.read_text()) if file.exists() else {}
+            self._last_release = moment, records, redirects
+        return self._last_release[1:]
+
     def release_and_judge(self):
-        shutil.rmtree(self.wiki.out, ignore_errors=True)
-        result = self.wiki.run(["release", "--out", self.wiki.out, "--stale", "withhold"])
-        assert result.exit_code in (0, 1), result.stderr
-        files = self.wiki.out.glob("benchmarks/*")
-        records = {path.stem: json.loads(path.read_text()) for path in files}
-        file = self.wiki.out / "redirects.json"
-        redirects = json.loads(file.read_text()) if file.exists() else {}
-        judge_redirects(redirects, records)
+        head = self.wiki.head
+        records, redirects = self.release(head)
+        judge_redirects(redirects, records, self.ledger.heirs)
+        self.seen["published duplicates"] += len(records.keys() & self.ledger.heirs)
+        self.seen["redirected duplicates"] += len(redirects.keys() & self.ledger.heirs)
         self.seen[f"{len(records)} published"] += 1
         self.seen["published redirects"] += len(redirects)
         for page_id, record in records.items():
-            self.ledger.judge(page_of(page_id), record)
+            self.ledger.judge(page_of(page_id), record, head)
             self.ledger.judge_evidence(record["disposition"])
             self.seen["published with amendments"] += "amendments" in record
             self.seen["published with evidence"] += bool(record["disposition"]["verified_results"])

@@ -19,6 +19,7 @@ FACTS = {
     "hidden": r"<!-- (\w+) -->",
 }
 _ID = r"(?m)^id: (\w+)"
+_DUPLICATE = r"twin\d+"  # the id of a page that is made to be merged into another
 # What can be edited in the evidence: a score, and words that no release shows.
 EVIDENCE_FACTS = {"score": r'"score": (\d+)', "protocol": r"no tools, (\w+)"}
 
@@ -76,6 +77,8 @@ class Statement(NamedTuple):
             return found[1].strip("'\"") if found else ""
 
         facts = tuple(re.search(pattern, text)[1] for pattern in (_ID, *FACTS.values()))
+        merged = "".join(re.findall(r"(?m)^merged_ids:.*(?:\n *- .*)*", text))
+        facts += tuple(sorted(re.findall(_DUPLICATE, merged)))
         roles = ("researched", "reviewed")
         stamps = (Stamp(person(value(f"{role}_by")), value(role)) for role in roles)
         entries = re.findall(r"(?m)^    - .*\n(?:      .*\n)*", text)
@@ -87,7 +90,8 @@ class Statement(NamedTuple):
         fields = record["page"]["dataset"] | record["page"]["freshness"]
         keys = ("size", "license", "researched", "researched_by", "reviewed", "reviewed_by")
         front = "".join(f"  {key}: {fields[key]}\n" for key in keys)
-        said = cls.in_text(f"id: {record['page']['id']}\n{front}{record['body']}")
+        ids = f"id: {record['page']['id']}\nmerged_ids: {record['page'].get('merged_ids')}\n"
+        said = cls.in_text(ids + front + record["body"])
         return said._replace(amendments=tuple(map(Amendment.of, record.get("amendments", ()))))
 
 
@@ -107,7 +111,9 @@ class Ledger:
         self.wiki = wiki
         self.acts = []
         self.signed_evidence = []  # who approved, and what the file said
+        self.heirs = {}  # the page that each duplicate was merged into
         self._said = {}
+        self._history = {}
 
     def follow(self, copies):
         """Enter reviews and requests again, for the commits that a rebase made of theirs."""
@@ -116,11 +122,11 @@ class Ledger:
             if copy and self._text_in(copy, act.page) == self._text_in(act.commit, act.page):
                 self.acts.insert(self.acts.index(act), act._replace(commit=copy))
 
-    def judge(self, page, record):
-        """Fail unless this record is what the release of HEAD may hold."""
+    def judge(self, page, record, head):
+        """Fail unless this record is what the release of that commit may hold."""
         published = Statement.in_record(record)
         assert self._is_vouched_for(page, published), f"nobody vouches for {published}"
-        ancestors = self._ancestors()
+        ancestors = self._ancestors(head)
 
         def is_shown_after(commits):
             later = (each for each, before in ancestors.items() if before & commits)
@@ -160,13 +166,15 @@ class Ledger:
         is_base_read = _is_read_as_written(signed[0]) or _is_renewed(since, published)
         return all(signed) and is_base_read and is_last_word and age.days <= MAX_AGE
 
-    def _ancestors(self):
-        """Map each commit up to HEAD, newest first, to itself and all before it."""
-        found = {}
-        lines = self.wiki.git("rev-list", "--topo-order", "--reverse", "--parents", "HEAD")
-        for commit, *parents in map(str.split, lines.splitlines()):
-            found[commit] = {commit}.union(*(found[parent] for parent in parents))
-        return dict(reversed(found.items()))
+    def _ancestors(self, head):
+        """Map each commit up to `head`, newest first, to itself and all before it."""
+        if head not in self._history:
+            found = {}
+            lines = self.wiki.git("rev-list", "--topo-order", "--reverse", "--parents", head)
+            for commit, *parents in map(str.split, lines.splitlines()):
+                found[commit] = {commit}.union(*(found[parent] for parent in parents))
+            self._history[head] = dict(reversed(found.items()))
+        return self._history[head]
 
     def _said_in(self, commit, page):
         if (commit, page) not in self._said:
@@ -179,14 +187,18 @@ class Ledger:
         return next(filter(None, (self.wiki.git("show", file, check=False) for file in files)), "")
 
 
-def judge_redirects(redirects, records):
-    """Fail unless each redirect leads to its own page's record, and no earlier id is dropped."""
+def judge_redirects(redirects, records, heirs):
+    """Fail unless each redirect leads to its page's or its heir's record, and no id is dropped."""
     for old, new in redirects.items():
         assert old not in records and new in records, f"{old} redirects to {new}"
-        assert page_of(old) == page_of(new)
+        assert heirs.get(old, page_of(old)) == page_of(new)
+        if old in heirs:
+            assert old in records[new]["page"]["merged_ids"], f"nobody approved merging {old}"
     for page_id, record in records.items():
         for old in record["page"].get("former_ids", ()):
             assert redirects.get(old) == page_id, f"{old} does not lead to {page_id}"
+        for old in record["page"].get("merged_ids", ()):
+            assert old in records or redirects.get(old) == page_id, f"{old} leads nowhere"
 
 
 def _signed_by_two(acts, step, reasons):

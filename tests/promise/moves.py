@@ -122,6 +122,18 @@ def rename(game):
 
 
 @move
+def rename_into(game):
+    page, twin = game.any_page(), game.approved_duplicate()
+    is_merged = game.merge_duplicate(twin, page, game.anyone())
+    game.release_and_judge()
+    if is_merged and game.pick(True, True, False) and game.approve_amendments(page, game.anyone()):
+        game.unsettle(twin)
+        assert twin not in game.release_and_judge(), f"{twin} outlives its approved merge"
+    game.release_and_judge()
+    game.unsettle(twin)  # a later move may withdraw the page's approval
+
+
+@move
 def edit_evidence(game):
     text = game.wiki.read(EVIDENCE)
     start, end = re.search(game.pick(*EVIDENCE_FACTS.values()), text).span(1)

@@ -2,7 +2,8 @@
 
 Every published word was signed by one person and approved by another, and the record says who and
 when. It is the latest approval, and was neither withdrawn nor retracted. Redirects lead to
-published records, and evidence that was edited since its review vouches for nothing.
+published records, a duplicate stays published until its merge is approved, and evidence that was
+edited since its review vouches for nothing.
 
 Each game is decided by its number. For more of them:
 
@@ -19,7 +20,7 @@ import pytest
 from tests.promise.game import PAGES, Game
 from tests.promise.moves import MOVES
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
-from tests.support.wiki import Wiki, page_text
+from tests.support.wiki import Wiki
 
 LONG_RUN = range(*map(int, os.environ.get("PROMISE_GAMES", "0:30").split(":")))
 MOVES_IN_A_GAME = 16
@@ -32,9 +33,8 @@ def seen():
     print("", *sorted(counts.items()), sep="\n")
 
 
-@pytest.mark.parametrize("number", [0, 2])
-def test_only_the_latest_approval_by_two_people_is_published(number, seen, tmp_path, calendar):
-    play(number, seen, tmp_path, calendar)
+def test_only_the_latest_approval_by_two_people_is_published(seen, tmp_path, calendar):
+    play(2, seen, tmp_path, calendar)
 
 
 @pytest.mark.long
@@ -47,12 +47,12 @@ def play(number, seen, tmp_path, calendar):
     wiki = Wiki.create(tmp_path / "game" / "wiki", calendar)
     if number % 3:  # the others merge by lines, as a hosting service does
         wiki.ok("init")
+    game = Game(wiki, Random(number), seen)
     for page in PAGES:
-        wiki.write(f"pages/{page}.md", page_text(page) + "\n<!-- unsure -->\n")
+        game.draft(page)
     wiki.write(REFERENCE, MODELS)
     wiki.write(EVIDENCE, EXAMPLE)
     wiki.commit()
-    game = Game(wiki, Random(number), seen)
     game.sign_off("sums", "lead editor", "checker")
     game.sign_evidence("checker")
     wiki.git("branch", "topic")

@@ -218,6 +218,14 @@ def test_a_duplicate_is_published_until_its_merge_is_approved(linked):
     assert records["twin"]["page"]["lineage"]["variants"] == []
 
 
+def test_a_duplicate_of_a_page_that_lost_its_approval_leaves_at_once(wiki):
+    wiki.approved("twin", "other")
+    wiki.approved("sums")
+    wiki.git("revert", "--no-edit", "HEAD")
+    rename(wiki, "twin --into sums")
+    assert set(wiki.release()) == {"other"} and redirects(wiki) is None
+
+
 def test_an_unreviewed_claim_revives_no_deleted_page(linked):
     linked.git("rm", "pages/later.md")
     linked.commit()
