@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+_pairs = {}  # by owner, so that what one test signed holds in the next
+
 
 class Keys:
     def __init__(self, folder, monkeypatch):
@@ -12,8 +14,14 @@ class Keys:
     def file(self, owner):
         path = self.folder / owner
         if not path.with_suffix(".pub").exists():
-            command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "key", "-f", path]
-            subprocess.run(command, check=True)
+            pair = path, path.with_suffix(".pub")
+            if owner not in _pairs:
+                command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "key", "-f", path]
+                subprocess.run(command, check=True)
+                _pairs[owner] = [file.read_bytes() for file in pair]
+            for file, content in zip(pair, _pairs[owner], strict=True):
+                file.write_bytes(content)
+            path.chmod(0o600)
         return path
 
     def public(self, owner):

@@ -6,6 +6,7 @@ folder is made, or a program is started, and the moment after a program is start
 """
 
 import errno
+import gc
 import importlib
 import json
 import os
@@ -28,6 +29,7 @@ FAULTS = (*SIGNALS, "SIGINT to all", "full disk", "one I/O error")
 AMID_THE_CARDS = "amid the cards"  # in place of a step's number: while workers read model cards
 _WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.chmod", "fsync"}
 _PATIENCE_SECONDS = 60
+_NOT_SABOTAGED = ("__main__", "prompts", "prefill", ".mcp", ".desk", ".web", ".site")
 
 
 class Run(NamedTuple):
@@ -165,11 +167,12 @@ def _warm_up():
     import editor
 
     for module in pkgutil.walk_packages([str(Path(editor.__file__).parent)], "editor."):
-        if not any(part in module.name for part in ("__main__", "prompts", "prefill")):
+        if not any(part in module.name for part in _NOT_SABOTAGED):
             importlib.import_module(module.name)
     for library in ("git", "filelock", "deepdiff", "ruamel.yaml", "concurrent.futures.process"):
         importlib.import_module(library)
     tempfile.gettempdir()
+    gc.freeze()  # or each fork's collector would touch, and so copy, all that was imported
     become_parent_of_orphans = 36
     assert ctypes.CDLL(None).prctl(become_parent_of_orphans, 1, 0, 0, 0) == 0
 

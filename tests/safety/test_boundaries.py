@@ -37,7 +37,7 @@ def outside(wiki):
             *[("release", "empty"), (".release.benchwiki", "empty"), ("release-notes.md", "file")],
             *[("pages/.sums.md.benchwiki", "file"), (".github", "empty")],
         ],
-        every=3,
+        every=5,
     ),
 )
 def test_no_command_follows_a_committed_link_out_of_the_wiki(wiki, outside, link, target):

@@ -1,12 +1,12 @@
 """Each writing command, with a fault at each of its steps.
 
-By default one command stands for each way of writing: every seventh step of it meets one fault, and
-the kinds take turns. In the long run, every step of every command meets every kind.
+By default one command stands for each way of writing: each kind of fault meets it once, at steps
+that are spread over its run. In the long run, every step of every command meets every kind.
 """
 
 import shlex
 import shutil
-from itertools import cycle, product
+from itertools import product
 from typing import NamedTuple
 
 import pytest
@@ -213,7 +213,7 @@ def finish(story, command, wiki, now, old, new):
 
 
 def sample(steps):
-    return zip(steps[::-7], cycle(FAULTS))
+    return zip(steps[:: -max(1, len(steps) // len(FAULTS))], FAULTS, strict=False)
 
 
 def sweep(steps):

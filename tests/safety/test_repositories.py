@@ -60,11 +60,7 @@ def test_a_linked_worktree_of_a_bare_repository(wiki, tmp_path):
     assert "no working tree" in bare.run("status").stderr
 
 
-def test_a_wiki_in_a_subfolder_with_spaces_accents_and_wildcards(tmp_path, calendar):
-    top = Wiki.create(tmp_path / "dépôt d'essai $HOME", calendar)
-    whole_loop(inside(top, "-équipe [a]/le wiki*"))
-
-
+@pytest.mark.long
 def test_a_submodule(wiki, tmp_path):
     wiki.commit()
     outer = Wiki.create(tmp_path / "outer", wiki.calendar)
@@ -74,22 +70,19 @@ def test_a_submodule(wiki, tmp_path):
     whole_loop(inner)
 
 
-def test_sha256_with_index_version_4_on_a_detached_head(tmp_path, calendar):
+def test_sha256_with_index_version_4_and_autocrlf_on_a_detached_head(tmp_path, calendar):
     wiki = Wiki.create(tmp_path / "wiki", calendar, "--object-format=sha256")
     configure(wiki, "index.version=4 core.splitIndex=true core.untrackedCache=true")
+    configure(wiki, "core.autocrlf=true")
     start = wiki.commit()
     wiki.git("checkout", "--quiet", "--detach")
     whole_loop(wiki)
     assert len(wiki.head) == 64 and wiki.git("rev-parse", "main") == start
-
-
-def test_autocrlf(wiki):
-    configure(wiki, "core.autocrlf=true")
-    whole_loop(wiki)
     text = wiki.text("sums")
     assert text.count("\r\n") == text.count("\n")
 
 
+@pytest.mark.long
 def test_hooks_in_another_folder_and_signed_commits_and_tags(wiki, keys, tmp_path):
     wiki.hook("commit-msg", 'echo "Seen-by: hook" >> "$1"', "../hooks")
     wiki.write("../allowed", keys.line("maintainer"))
@@ -103,7 +96,8 @@ def test_hooks_in_another_folder_and_signed_commits_and_tags(wiki, keys, tmp_pat
     assert "signature is good" in wiki.ok(["verify", wiki.out]).stdout
 
 
-def test_unusual_settings(wiki):
+def test_unusual_settings_and_a_subfolder_with_spaces_accents_and_wildcards(tmp_path, calendar):
+    wiki = Wiki.create(tmp_path / "dépôt d'essai $HOME", calendar)
     configure(
         wiki,
         """color.ui=always color.diff=always color.status=always column.ui=always core.abbrev=4
@@ -117,7 +111,7 @@ def test_unusual_settings(wiki):
         commit.verbose=true merge.conflictStyle=diff3 tag.sort=-creatordate gc.auto=1
         maintenance.auto=true""",
     )
-    whole_loop(inside(wiki, "wiki"))
+    whole_loop(inside(wiki, "-équipe [a]/le wiki*"))
 
 
 def test_settings_and_variables_that_break_git_diff_itself(wiki, monkeypatch):
@@ -142,9 +136,8 @@ def test_a_file_that_was_only_touched_has_not_changed(wiki):
     assert wiki.rules_broken("--since HEAD") == []
 
 
-def test_a_shallow_clone_works_until_it_needs_the_history_that_it_lacks(wiki, tmp_path):
+def test_a_shallow_clone_refuses_what_needs_the_history_that_it_lacks(wiki, tmp_path):
     wiki.approved("quiz")
-    whole_loop(wiki.clone(tmp_path / "enough", "--depth=1"))
     wiki.edit("quiz", "1319", "1320")
     wiki.commit()
     clone = wiki.clone(tmp_path / "short", "--depth=1")
@@ -155,12 +148,13 @@ def test_a_shallow_clone_works_until_it_needs_the_history_that_it_lacks(wiki, tm
     assert clone.release()["quiz"]["page"]["dataset"]["size"] == 1319
 
 
-def test_a_sparse_clone_that_holds_the_pages(wiki, tmp_path):
+def test_a_shallow_and_sparse_clone_that_holds_the_pages(wiki, tmp_path):
+    wiki.approved("quiz")
     wiki.ok("init")
     card = "---\nmodel_id: lab/one\nbenchmarks: {scores: {sums: 50}}\n---\n"
     wiki.write("models/lab/one.md", card)
     wiki.commit()
-    clone = wiki.clone(tmp_path / "sparse")
+    clone = wiki.clone(tmp_path / "sparse", "--depth=1")
     clone.git("sparse-checkout", "set", "--cone", "--sparse-index", "pages")
     whole_loop(clone)
     assert not (clone.root / "models").exists() and not (clone.root / "templates").exists()
@@ -201,6 +195,7 @@ def test_during_a_conflict_a_sign_off_waits_for_its_commit(wiki, job):
     wiki.ok("research sums")
 
 
+@pytest.mark.long
 def test_a_repository_that_only_the_environment_names(wiki, tmp_path, monkeypatch):
     (wiki.root / ".git").rename(tmp_path / "apart.git")
     monkeypatch.setenv("GIT_DIR", str(tmp_path / "apart.git"))
@@ -223,7 +218,7 @@ def test_a_hook_of_another_repository_does_not_reach_into_that_one(wiki, tmp_pat
 
 @pytest.mark.parametrize(
     "options",
-    mostly_long(["", "--git-dir=.git --work-tree=.", "--git-dir={} --work-tree=."], every=2),
+    mostly_long(["", "--git-dir=.git --work-tree=.", "--git-dir={} --work-tree=."], every=3),
 )
 def test_an_alias_that_goes_to_the_wikis_subfolder(wiki, installed, options):
     sub = inside(wiki, "wiki")

@@ -1,6 +1,7 @@
 """Signed sign-offs, with throwaway keys."""
 
 import re
+import shutil
 import subprocess
 import unicodedata
 
@@ -55,6 +56,19 @@ def desk(wiki, keys):
     return desk
 
 
+@pytest.fixture
+def approved(desk, wiki, tmp_path_factory):
+    """The page `sums` is signed and approved. The first test does that, and the others copy it."""
+    kept = tmp_path_factory.getbasetemp() / "approved-with-signatures"
+    if kept.exists():
+        shutil.rmtree(wiki.root)
+        shutil.copytree(kept, wiki.root)
+        wiki.git("update-index", "--refresh")
+    else:
+        desk.approved()
+        shutil.copytree(wiki.root, kept)
+
+
 def value(wiki, page_id, key):
     return re.search(rf"{key}: ['\"]?([^'\"\n]+)", wiki.text(page_id))[1]
 
@@ -67,15 +81,15 @@ def gate(wiki, base):
     return wiki.run(f"check --since {base} --require approved")
 
 
+@pytest.mark.usefixtures("approved")
 def test_signed_pages_are_published_without_their_signatures(desk, wiki):
-    desk.approved()
     assert wiki.state() == "approved"
     assert "signature" not in str(wiki.release())
     wiki.ok(["verify", wiki.out])
 
 
+@pytest.mark.usefixtures("approved")
 def test_openssh_alone_can_check_a_signature(desk, wiki):
-    desk.approved()
     signature = value(wiki, "sums", "reviewed_signature")
     wiki.write("sig", f"-----BEGIN SSH SIGNATURE-----\n{signature}\n-----END SSH SIGNATURE-----\n")
     digest = value(wiki, "sums", "reviewed_digest").encode()
@@ -166,8 +180,8 @@ def test_names_with_spaces_and_accents_in_a_file_as_other_systems_save_it(desk, 
 
 
 @pytest.mark.parametrize("target", ["page", "role", "date", "words"])
+@pytest.mark.usefixtures("approved")
 def test_a_signature_cannot_be_moved(desk, wiki, target):
-    desk.approved()
     assert wiki.state() == "approved"  # so that the cache knows the signature
     signature, page_id = value(wiki, "sums", "reviewed_signature"), "sums"
     if target == "role":
@@ -296,8 +310,8 @@ def test_a_branch_cannot_back_date_a_sign_off_to_before_its_key_was_retired(desk
     assert wiki.state() == "approved"  # the page alone cannot tell
 
 
+@pytest.mark.usefixtures("approved")
 def test_deleting_a_key_voids_all_that_it_signed(desk, wiki, keys):
-    desk.approved()
     assert wiki.rules_broken() == []
     desk.admit(keys.line("researcher"))
     wiki.commit()
@@ -305,8 +319,8 @@ def test_deleting_a_key_voids_all_that_it_signed(desk, wiki, keys):
     assert "nothing to publish" in wiki.run("release").stderr
 
 
+@pytest.mark.usefixtures("approved")
 def test_a_fault_of_openssh_is_not_remembered_as_a_bad_signature(desk, wiki, installed, tmp_path):
-    desk.approved()
     wiki.hook("ssh-keygen", "exit 255", "../bin")
     assert wiki.rules_broken() == ["unbound"]
     wiki.hook("ssh-keygen", "kill -KILL $$", "../bin")
@@ -315,16 +329,16 @@ def test_a_fault_of_openssh_is_not_remembered_as_a_bad_signature(desk, wiki, ins
     assert wiki.rules_broken() == []
 
 
+@pytest.mark.usefixtures("approved")
 def test_a_missing_signers_file_does_not_switch_signatures_off(desk, wiki):
-    desk.approved()
     wiki.git("rm", "--quiet", "signers")
     wiki.commit()
     result = wiki.run("release")
     assert result.exit_code == 2 and "signers file signers is missing" in result.stderr
 
 
+@pytest.mark.usefixtures("approved")
 def test_import_and_adopt_are_refused(desk, wiki):
-    desk.approved()
     wiki.release()
     wiki.git("rm", "--quiet", "pages/sums.md")
     wiki.draft("quiz", freshness=typed_signoffs())
@@ -336,8 +350,8 @@ def test_import_and_adopt_are_refused(desk, wiki):
     assert wiki.files() == before
 
 
+@pytest.mark.usefixtures("approved")
 def test_amendments_are_signed_and_approved_with_two_listed_keys(desk, wiki):
-    desk.approved()
     wiki.edit("sums", "MIT", "BSD")
     desk.forge("amend sums --reason Forged --as reviewer")
     assert wiki.state() == "unbound"

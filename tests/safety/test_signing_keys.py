@@ -4,6 +4,7 @@ import pytest
 
 from tests.safety.test_signatures import Desk, gate
 from tests.support.terminal import Terminal
+from tests.support.variants import mostly_long
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def desk(wiki, keys):
     return desk
 
 
-@pytest.mark.parametrize("display", ["", ":99"])
+@pytest.mark.parametrize("display", mostly_long([":99", ""], every=2))
 def test_a_passphrase_is_asked_once_for_many_pages(desk, wiki, keys, display):
     keys.lock("researcher", "open sesame")
     wiki.git("config", "benchwiki.signingkey", str(keys.file("researcher")))

@@ -7,10 +7,9 @@ from tests.workflow.test_amend import amend, approve
 
 @pytest.fixture
 def page(wiki):
+    wiki.approved("other", "sums")
     wiki.ok("init")
     wiki.commit()
-    wiki.approved("other")
-    wiki.approved("sums")
     wiki.calendar.advance(1)
     return wiki
 
