@@ -27,6 +27,9 @@ class Write(NamedTuple):
     after: str
 
 
+Writes = dict[str, list[Write]]  # by commit
+
+
 @dataclass(eq=False, slots=True)
 class Node:
     """Stands for a commit that wrote or deleted a file, or that merged two courses of it."""
@@ -67,11 +70,12 @@ def lineages(
     former: set[str] = set()
     while True:
         folders = {folder} | {_folder_of(path) for path in former}
+        inside = _writes(repo, commits, "--", *map(literal, folders))
         writes = {
             commit: [w for w in found if _folder_of(w.path) == folder or w.path in former]
-            for commit, found in _writes(repo, commits, "--", *map(literal, folders)).items()
+            for commit, found in inside.items()
         }
-        if not (more := set(_moved_from(repo, commits, writes)) - former):
+        if not (more := set(_moved_from(repo, commits, writes, inside, folders)) - former):
             return _Weaver(folder, writes, repo.shallow_edges, former_names).weave(commits)
         former |= more
 
@@ -99,13 +103,13 @@ def _commits(repo: Repository, tip: str) -> list[_Commit]:
     return ordered[::-1]
 
 
-def _writes(repo: Repository, commits: Iterable[_Commit], *scope: str) -> dict[str, list[Write]]:
+def _writes(repo: Repository, commits: Iterable[_Commit], *scope: str) -> Writes:
     def compare(pairs: Sequence[str]) -> bytes:
         return repo.run(*MODEST_MEMORY, *_DIFF_TREE, *scope, stdin="".join(pairs).encode())
 
     pairs = [" ".join([commit.id, *commit.parents[:1]]) + "\n" for commit in commits]
     stream = iter(split_nul(in_shares(compare, pairs)))
-    writes: dict[str, list[Write]] = {}
+    writes: Writes = {}
     current: list[Write] = []
     for entry in stream:
         if entry.startswith(":"):
@@ -117,20 +121,26 @@ def _writes(repo: Repository, commits: Iterable[_Commit], *scope: str) -> dict[s
 
 
 def _moved_from(
-    repo: Repository, commits: list[_Commit], writes: dict[str, list[Write]]
+    repo: Repository, commits: list[_Commit], writes: Writes, inside: Writes, folders: set[str]
 ) -> Iterator[str]:
+    """Yield each path that was deleted as one of `writes` added a file of the same name.
+
+    `inside` has all that happened in the folders, whose long trees Git need not compare again.
+    """
     added = {
         commit: {posixpath.basename(write.path) for write in found if not write.before}
         for commit, found in writes.items()
     }
-    adding = (commit for commit in commits if commit.parents and added.get(commit.id))
-    for commit, deleted in _writes(repo, adding, "--diff-filter=D").items():
-        yield from (w.path for w in deleted if posixpath.basename(w.path) in added[commit])
+    adding = [commit for commit in commits if commit.parents and added.get(commit.id)]
+    elsewhere = (f":(exclude,literal){folder}" for folder in folders)
+    outside = _writes(repo, adding, "--diff-filter=D", "--", *elsewhere)
+    for commit in adding:
+        for write in (*inside[commit.id], *outside.get(commit.id, ())):
+            if not write.after and posixpath.basename(write.path) in added[commit.id]:
+                yield write.path
 
 
-def _joined_by_renames(
-    writes: dict[str, list[Write]], former_names: FormerNames
-) -> dict[str, frozenset[str]]:
+def _joined_by_renames(writes: Writes, former_names: FormerNames) -> dict[str, frozenset[str]]:
     """Map each name that took part in a rename to all the names that renames join it with."""
     joined: dict[str, frozenset[str]] = {}
     for found in writes.values():
@@ -149,7 +159,7 @@ class _Weaver:
     def __init__(
         self,
         folder: str,
-        writes: dict[str, list[Write]],
+        writes: Writes,
         edges: frozenset[str],
         former_names: FormerNames,
     ) -> None:
