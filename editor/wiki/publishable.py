@@ -1,6 +1,6 @@
 """Finds the revision of each working page that a release would publish, and when it expires."""
 
-from collections.abc import Iterable
+import os
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ from editor.rules.publication import (
 )
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
-from editor.store.cache import Cache, content_key
+from editor.store.cache import content_key
+from editor.store.history import History
 from editor.wiki.approvals import ReviewLost, last_approval
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
@@ -33,6 +34,14 @@ class _Search(NamedTuple):
     review: LastReview
     summary: Summary | None = None
     commit: str | None = None
+
+
+class _Kept(NamedTuple):
+    """The outcome of a search, with what tells whether it still holds."""
+
+    head: str
+    lineage: str
+    search: list[Any] | None
 
 
 def publishable_revisions(
@@ -61,36 +70,48 @@ def publishable_revisions(
 
 
 def _searches(wiki: Wiki, view: View, ids: list[str]) -> dict[str, _Search | None]:
-    """Search the history of each page. The outcomes are kept for as long as HEAD stays."""
+    """Search the history of each page. An outcome is kept until a commit touches its page."""
     if not ids or not (head := wiki.repo.find_commit("HEAD")):
         return dict.fromkeys(ids, _Search(LastReview.NEVER))
-    key = content_key(*map(str.encode, (head, wiki.prefix, *sorted(wiki.repo.shallow_edges))))
-    cache = Cache(wiki.repo.state_dir / "approvals.json", view.schema.fingerprint)
-    rows = cache.find(key) or {}
-    searches = {page_id: _from_row(rows[page_id]) for page_id in ids if page_id in rows}
-    if unread := [page_id for page_id in ids if page_id not in rows]:
-        fresh = dict(_read_history(wiki.at(head).under(view.policy), unread))
-        cache.put(key, rows | {page_id: _as_row(search) for page_id, search in fresh.items()})
+    edges = " ".join(sorted(wiki.repo.shallow_edges)).encode()
+    place = os.fsencode(wiki.prefix)
+    scope = content_key(view.schema.fingerprint, view.snapshot.mailmap() or b"", place, edges)
+    cache = view.cache("approvals", scope.encode())
+    kept = {page_id: _Kept(*row) for page_id, row in (cache.find("pages") or {}).items()}
+    if unsure := [each for each in ids if each not in kept or kept[each].head != head]:
+        committed = wiki.at(head).under(view.policy)
+        history = committed.history()
+        for page_id in view.progress(unsure, len(unsure), "Finding approved revisions"):
+            lineage = _lineage_key(committed, history, page_id)
+            if page_id in kept and kept[page_id].lineage == lineage:
+                row = kept[page_id].search
+            else:
+                row = _as_row(_search(committed, history, page_id))
+            kept[page_id] = _Kept(head, lineage, row)
+        cache.put("pages", {page_id: kept[page_id] for page_id in kept.keys() & view.paths.keys()})
         cache.save()
-        searches |= fresh
-    return searches
+    return {page_id: _from_row(kept[page_id].search) for page_id in ids}
 
 
-def _read_history(committed: View, ids: list[str]) -> Iterable[tuple[str, _Search | None]]:
-    history = committed.history()
-    for page_id in committed.progress(ids, len(ids), "Finding approved revisions"):
-        search: _Search | None = _Search(LastReview.NEVER)
-        try:
-            if page_id in committed.paths and (found := last_approval(committed, history, page_id)):
-                summary = summarize(found.page)._replace(signoffs=found.signoffs)
-                search = _Search(LastReview.FOUND, summary, found.commit)
-        except ReviewLost as lost:
-            search = _Search(lost.why)
-        except UsageError as error:
-            if error.code is not Code.NEEDS_HISTORY:
-                raise
-            search = None
-        yield page_id, search
+def _lineage_key(committed: View, history: History, page_id: str) -> str:
+    """Hash all that a search can depend on in the history: the page's revisions."""
+    nodes = history.lineages[f"{page_id}.md"] if page_id in committed.paths else []
+    links = ((node.commit, node.blobs, [each.commit for each in node.parents]) for node in nodes)
+    return content_key(ascii(list(links)).encode())
+
+
+def _search(committed: View, history: History, page_id: str) -> _Search | None:
+    try:
+        if page_id in committed.paths and (found := last_approval(committed, history, page_id)):
+            summary = summarize(found.page)._replace(signoffs=found.signoffs)
+            return _Search(LastReview.FOUND, summary, found.commit)
+    except ReviewLost as lost:
+        return _Search(lost.why)
+    except UsageError as error:
+        if error.code is not Code.NEEDS_HISTORY:
+            raise
+        return None
+    return _Search(LastReview.NEVER)
 
 
 def _as_row(search: _Search | None) -> list[Any] | None:

@@ -51,6 +51,21 @@ def test_history_is_read_once_for_each_commit(behind):
     assert " log " in behind.ok("--verbose status").stderr
 
 
+def test_a_page_is_searched_again_only_after_a_commit_that_touches_it(behind):
+    def reads_revisions():
+        return "cat-file" in behind.ok("--verbose status").stderr
+
+    approval = behind.git("rev-parse", "HEAD~")
+    assert reads_revisions()
+    behind.write("notes.txt", "Not a page.")
+    behind.commit()
+    assert not reads_revisions()
+    assert behind.status()["published"]["commit"] == approval
+    behind.git("revert", "--no-edit", "--strategy-option=theirs", approval)
+    assert reads_revisions()
+    assert behind.status()["published"] is None
+
+
 def test_a_shallow_clone_says_what_it_cannot_tell_until_it_is_deepened(behind, tmp_path):
     clone = behind.clone(tmp_path / "shallow", "--depth=1")
     assert "cannot show the last approval of 1 page" in clone.ok("status").stdout
