@@ -7,8 +7,8 @@ from contextlib import suppress
 from editor.claims.citations import RULE, Citations, parse_citations
 from editor.errors import Unreadable
 from editor.findings import Finding, Place, Severity
-from editor.store.cache import Cache, content_key
 from editor.store.edits import Edit, IsHarmless
+from editor.store.many_files import read_changed
 from editor.text import quoted
 from editor.wiki.view import View
 
@@ -76,18 +76,17 @@ def citation_findings(view: View) -> Iterator[Finding]:
     except Unreadable as error:
         yield error.finding._replace(rule=RULE)
         return
-    sound = Cache(view.snapshot.repo.state_dir / "citations.json" if view.is_working else None)
-    for page_id in ids:
-        path = citations_path(view, page_id)
-        try:
-            data = view.snapshot.read(path) or b""
-            if not sound.find(key := content_key(data)):
-                parse_citations(data, path)
-                sound.put(key, True)
-        except Unreadable as error:
-            yield error.finding._replace(rule=RULE)
+    paths, shown = [citations_path(view, each) for each in ids], view.shown_as("Reading citations")
+    read = read_changed(view.snapshot, paths, _is_sound, shown, view.cache("citations"), bool)
+    for page_id, (path, outcome) in zip(ids, read.items(), strict=True):
+        if isinstance(outcome, Finding):
+            yield outcome._replace(rule=RULE)
         if page_id not in view.paths:
             message = f"these are the citations of {quoted(page_id)}, and there is no such page"
             fix = f"Name the file after {view.page_for(page_id) or 'its page'}, or delete it."
             yield Finding(path, *Place(), Severity.WARNING, RULE, "", message, fix)
-    sound.save()
+
+
+def _is_sound(data: bytes, path: str) -> bool:
+    parse_citations(data, path)
+    return True

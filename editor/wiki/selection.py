@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from editor.errors import Unreadable
+from editor.findings import Finding
 from editor.page.reader import Page, read_page
 from editor.records.edition import Content, Omission, Published
 from editor.rules.context import Neighbours
@@ -15,7 +15,7 @@ from editor.rules.summary import Summary, summarize
 from editor.schema.schema import Schema
 from editor.settings import StalePolicy
 from editor.store.history import History
-from editor.store.parallel import map_on_all_cores
+from editor.store.many_files import read_each
 from editor.wiki.approvals import Approval, ReviewLost, last_approval
 from editor.wiki.duplicates import approval_before_merge
 from editor.wiki.first_rule import newest_review, read_as_at_first
@@ -106,30 +106,16 @@ def _still_to_merge(view: View, head: Summary, found: _Candidate, is_published: 
     return [each for each in head.merged_ids if each not in settled and each not in view.paths]
 
 
-def _candidate(page: Page) -> _Candidate:
+def _read(data: bytes, path: str, schema: Schema, rule: Rule) -> _Candidate:
+    page = rule.read(data, path, schema)
     return _Candidate(summarize(page, warnings=False), Content.of(page))
 
 
-def _read(data: bytes | Summary, path: str, schema: Schema, rule: Rule) -> _Candidate:
-    if isinstance(data, Summary):
-        return _Candidate(data)
-    try:
-        return _candidate(rule.read(data, path, schema))
-    except Unreadable as error:
-        return _Candidate(Summary.unreadable(error.finding))
-
-
 def _newest_revisions(view: View, rule: Rule) -> Iterator[tuple[str, _Candidate]]:
-    def content(page_id: str) -> bytes | Summary:
-        try:
-            return view.content(page_id)
-        except Unreadable as error:
-            return Summary.unreadable(error.finding)
-
-    calls = ((content(page_id), path) for page_id, path in view.paths.items())
-    read = partial(_read, schema=view.schema, rule=rule)
-    found = map_on_all_cores(read, calls, len(view.paths))
-    return zip(view.paths, view.progress(found, len(view.paths), "Reading pages"), strict=True)
+    read, paths = partial(_read, schema=view.schema, rule=rule), list(view.paths.values())
+    found = read_each(view.snapshot, paths, read, view.shown_as("Reading pages"))
+    for page_id, each in zip(view.paths, found, strict=True):
+        yield page_id, _Candidate(Summary.unreadable(each)) if isinstance(each, Finding) else each
 
 
 def _last_reviewed(view: View, history: History, head: _Candidate, rule: Rule) -> _Candidate:

@@ -1,9 +1,11 @@
 import json
+import os
 
 import pytest
 
 from editor.schema.schema import STANDARD
 from editor.store.cache import Cache
+from editor.store.snapshot import Snapshot
 from tests.support.wiki import page_text
 
 
@@ -25,6 +27,22 @@ def test_a_warm_run_reads_only_the_pages_that_changed(wiki, cache_file, monkeypa
     wiki.edit("sums", "1319", "1320")
     assert wiki.rules_broken() == ["unknown-key", "changed"]
     assert read == ["pages/sums.md"]
+
+
+def test_a_settled_file_is_opened_only_once_it_has_changed(wiki, cache_file, monkeypatch):
+    monkeypatch.setattr("editor.store.snapshot._SETTLED_SECONDS", -60)
+    wiki.run("check")
+    opened, read = [], Snapshot.read
+    monkeypatch.setattr(
+        Snapshot, "read", lambda self, path: opened.append(path) or read(self, path)
+    )
+    assert wiki.rules_broken() == ["unknown-key"]
+    assert "pages/sums.md" not in opened
+    page = wiki.root / "pages/sums.md"
+    before = page.stat()
+    wiki.edit("sums", "1319", "1320")
+    os.utime(page, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert wiki.rules_broken() == ["unknown-key", "changed"]
 
 
 @pytest.mark.parametrize(
