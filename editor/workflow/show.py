@@ -7,7 +7,6 @@ from typing import NamedTuple
 from editor.errors import BenchwikiError, Refused, Unreadable, UsageError
 from editor.page.reader import Page, read_page
 from editor.rules import permission
-from editor.rules.content import once_for_each_section
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
 from editor.threads.thread import Thread
@@ -17,6 +16,7 @@ from editor.wiki.briefing import Briefing, Gatherer
 from editor.wiki.claims_to_read import ClaimsToRead
 from editor.wiki.comparison import PageDiff
 from editor.wiki.identity import Signer, signer_name
+from editor.wiki.page_findings import as_shown
 from editor.wiki.rounds import LastRound
 from editor.wiki.threads import read_threads
 from editor.wiki.view import View
@@ -84,7 +84,7 @@ def show(wiki: Wiki, page: str, name: str | None = None, *, quick: bool = False)
     reader, nameless = _reader(wiki, name)
     data, read, summary = _read(view, page_id)
     assessment = assess(summary, view.context(today()), warnings=not quick)
-    assessment = assessment._replace(findings=once_for_each_section(assessment.findings))
+    assessment = assessment._replace(findings=list(as_shown(view, page_id, assessment.findings)))
     refusal = nameless or _refusal(wiki, assessment, Signer(view, reader, today()))
     gatherer, text = Gatherer(wiki, view, reader), data.decode(errors="replace")
     if read:

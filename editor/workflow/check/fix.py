@@ -1,20 +1,15 @@
 """`check --fix`: makes the repairs that can be made in only one way, and commits nothing."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from editor.errors import Code, Refused
-from editor.findings import Finding
 from editor.page.repairs import REPAIRED_RULES, Repair, repaired
-from editor.rules.summary import summarize_file
 from editor.store.edits import Edit, apply_edits
 from editor.store.files import exclusively
 from editor.wiki.arguments import job
-from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
-
-_OFFER = "Or run: benchwiki check --fix"
 
 
 class FixedPage(NamedTuple):
@@ -63,20 +58,3 @@ def fix(
         if edits and not dry_run:
             apply_edits(wiki.tree, edits)
     return Fixed(fixed, dry_run)
-
-
-def offering_repairs(view: View, page_id: str, findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Yield a page's findings. Those that `fix` would settle say so."""
-    remaining = None
-    for finding in findings:
-        if finding.rule in REPAIRED_RULES:
-            if remaining is None:
-                new, repairs = repaired(view.content(page_id), finding.path, view.schema)
-                after = view.summary(page_id)
-                if repairs:
-                    after = summarize_file(new, finding.path, view.schema)
-                remaining = {each.message for each in after.findings}
-            if finding.message not in remaining:
-                yield finding._replace(fix=f"{finding.fix} {_OFFER}")
-                continue
-        yield finding

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from editor.errors import Unreadable, UsageError
 from editor.findings import Finding, errors_in
-from editor.rules.content import once_for_each_section
 from editor.settings import Settings
 from editor.signoff.retractions import Retractions
 from editor.store.snapshot import CommitSnapshot
 from editor.text import quoted
 from editor.wiki.arguments import job
+from editor.wiki.page_findings import as_shown
 from editor.wiki.policy import require_same_root
 from editor.wiki.wiki import Wiki, today
-from editor.workflow.check.fix import offering_repairs
 from editor.workflow.check.other_files import in_other_files
 from editor.workflow.check.pages import Requirement, judge, judge_changes
 from editor.workflow.check.policy import changed_rules
@@ -73,7 +72,7 @@ def check(
         both = Retractions((*context.retractions.entries, *retractions.entries))
         judged = judge_changes(view, base, ids, replace(context, retractions=both), require)
     for page_id, found in judged.items():
-        findings += offering_repairs(view, page_id, once_for_each_section(found))
+        findings += as_shown(view, page_id, found)
     if not pages:
         findings += in_other_files(view.under(own_policy), None if since is None else base, require)
         if since is not None:
