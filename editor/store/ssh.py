@@ -27,13 +27,14 @@ _CERTIFICATE_GRACE = timedelta(days=14)
 _Done = subprocess.CompletedProcess[bytes]
 
 
-def _ssh_keygen(*args: str, stdin: str | None = None) -> _Done:
+def _ssh_keygen(*args: str, stdin: str | None = None, folder: str | None = None) -> _Done:
     """Run `ssh-keygen`. Without `stdin` it gets ours, and so can ask for a passphrase."""
     try:
         done = subprocess.run(
             ["ssh-keygen", *args],
             input=None if stdin is None else stdin.encode(),
             capture_output=True,
+            cwd=folder,
             env=os.environ | {"TZ": "UTC"},  # for the dates in an allowed-signers file
         )
     except OSError:
@@ -95,7 +96,8 @@ def sign(repo: Repository, digests: Sequence[str]) -> dict[str, str]:
         for digest, file in files.items():
             file.write_bytes(digest.encode())
         options = ("-q", "-Y", "sign", "-n", NAMESPACE, "-f", str(key_file))
-        done = _ssh_keygen(*options, *map(str, files.values()))
+        # By their names alone, as a command line on Windows ends at 32,767 characters.
+        done = _ssh_keygen(*options, *(file.name for file in files.values()), folder=scratch)
         if done.returncode:
             complaint = done.stderr.decode(errors="replace").strip()
             fix = f"{complaint}\n{_key_advice(setting)}"
