@@ -22,6 +22,7 @@ _RENEWAL_CHECKLIST = (
     "Each reworded passage still says what the page says.",
     "You know of nothing newer that these sources leave out.",
 )
+_LATE_RECORD = "Each source that was first recorded after the approval says what the page says."
 UNSOURCED = "These facts changed, and no source was added or accessed again"
 
 
@@ -46,7 +47,8 @@ def contexts(group: Group) -> int:
 def checklist(group: Group) -> Sequence[str]:
     """List what has to hold before the group is approved."""
     if group.pages[0].is_renewed:
-        return _RENEWAL_CHECKLIST
+        is_late = any(change.recorded_late for change in group.pages[0].source_changes)
+        return (_LATE_RECORD, *_RENEWAL_CHECKLIST) if is_late else _RENEWAL_CHECKLIST
     return _AMENDMENT_CHECKLIST if group.kind is ReviewKind.AMENDMENT else _CHECKLIST
 
 

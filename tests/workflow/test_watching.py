@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from editor.report.group_wording import checklist
 from editor.report.terminal.renewal import renewal_text
 from editor.store import parallel
 from editor.wiki.library import Library
@@ -247,28 +248,30 @@ def test_a_top_score_that_was_beaten_before_its_first_record_is_not_renewed(wiki
 
 @pytest.mark.long
 def test_doubtful_renewals_are_read_apart_from_sound_ones(wiki):
-    urls = {
-        each: f"https://example.org/{each}" for each in ("one", "two", "moved", "late", "other")
-    }
+    recorded, late = ("one", "two", "moved"), ("late", "other", "gone")
+    urls = {each: f"https://example.org/{each}" for each in (*recorded, *late)}
     for page_id, url in urls.items():
-        if page_id not in ("late", "other"):
+        if page_id in recorded:
             give(wiki, HOME, url)
         wiki.approved(page_id)
     wiki.calendar.advance(5)
     for url in urls.values():
         give(wiki, HOME, url)
     give(wiki, MOVED, urls["other"])
+    give(wiki, "This project has found a new home, and its old page is empty.", urls["gone"])
     wiki.ok("sources record")
     wiki.ok("renew one two moved late --offline --as researcher")
-    wiki.sign("other", reviewer=None)
+    wiki.sign("other", "gone", reviewer=None)
     give(wiki, MOVED, urls["moved"])
     with Wiki.open(wiki.root) as opened:
         groups = review_groups(opened, name="reviewer").groups
     shown = {" ".join(group.ids): str(list(renewal_text(group, 200))) for group in groups}
-    assert set(shown) == {"late", "moved", "one two", "other"}
+    assert set(shown) == {"late", "moved", "one two", "other", "gone"}
     assert "1319, but the source now has 1,419" in shown["moved"]
     assert "First recorded after the last approval" in shown["late"]
     assert "First recorded" not in shown["one two"]
+    asked = {" ".join(group.ids): checklist(group) for group in groups}
+    assert len(asked["late"]) == len(asked["one two"]) + 1
 
 
 def test_a_new_clone_reads_no_copy_that_has_the_recorded_hash(wiki, server, tmp_path, monkeypatch):

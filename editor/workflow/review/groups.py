@@ -119,11 +119,10 @@ def _shared_key(page: Briefing) -> Hashable | None:
 
 def _is_doubtful(page: Briefing, is_late: bool) -> bool:
     """Tell whether a source speaks against a renewed page, or against its record."""
-    # Without a record from the approval, another value in a fact's place may be a move.
+    # Without a record from the approval, a value that is not found may have moved.
     against = (Verdict.DIFFERS, Verdict.NOT_FOUND) if is_late else (Verdict.DIFFERS,)
     return any(change.is_doubtful for change in page.source_changes) or any(
-        (entry.verdict in against and any(each.value for each in entry.sightings))
-        or (entry.cited and entry.cited.is_exposed)
+        entry.verdict in against or (entry.cited and entry.cited.is_exposed)
         for entry in (page.claims.whole.entries if page.claims else ())
     )
 
