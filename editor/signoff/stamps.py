@@ -1,6 +1,7 @@
 """The sign-offs that a page carries, and the digests that would bind them to a meaning."""
 
 from enum import StrEnum
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import NamedTuple, Self
 
@@ -15,7 +16,7 @@ class Role(StrEnum):
     RESEARCH = "research"
     REVIEW = "review"
 
-    @property
+    @cached_property
     def keys(self) -> tuple[str, str, str, str]:
         """Return the keys under `freshness` that hold a `Stamp`, in its order."""
         done = f"{self}ed"

@@ -29,7 +29,7 @@ def in_cards(view: View, changed: set[str] | None = None) -> Iterator[Finding]:
     for path, card in cards.items():
         paths_by_model.setdefault(tidy(card.model_id), []).append(path)
     scored = {page_id for card in cards.values() for page_id in card.scores}
-    scales = {page_id: scale_of(view, page_id) for page_id in scored}
+    limits = {page_id: scale_of(view, page_id).limits for page_id in scored}
     for path, (model_id, scores) in cards.items():
         if changed is not None and path not in changed:
             continue
@@ -38,8 +38,10 @@ def in_cards(view: View, changed: set[str] | None = None) -> Iterator[Finding]:
             fix = "Keep one card for each model: a release lists both."
             yield _finding(view, REPEATED_MODEL, path, ("model_id",), message, fix)
         for page_id, score in scores.items():
-            if objection := scales[page_id].objection(score):
-                at, message = ("benchmarks", "scores", page_id), f"{page_id}: {objection}"
+            lowest, highest = limits[page_id]
+            if not lowest <= score <= highest:
+                message = f"{page_id}: {scale_of(view, page_id).objection(score)}"
+                at = ("benchmarks", "scores", page_id)
                 yield _finding(view, SCORE_RANGE, path, at, message, MEND_THE_SCORE)
 
 
