@@ -22,12 +22,13 @@ from benchmarks.desk_speed import SCREENS, TARGET, desk_timer
 from benchmarks.sample_wiki import generate
 
 _BENCHWIKI = sys.executable, "-m", "editor"
+_USUAL_PAGES = 1100
 
 
 class Job(NamedTuple):
     name: str
     command: str
-    target: float  # as a multiple of the baseline
+    target: float | None  # as a multiple of the baseline
     prepare: Callable[[], object] = lambda: None
     exit_code: int = 0
 
@@ -38,11 +39,13 @@ class Bench:
         generate(folder, pages, datetime.now(UTC).date())
 
     def baseline(self) -> float:
-        fronts = [path.read_text().split("---\n")[1] for path in self.folder.glob("pages/*.md")]
+        """Time B. In a larger wiki it is scaled up from 1,100 pages, or it would take minutes."""
+        pages = sorted(self.folder.glob("pages/*.md"))
+        fronts = [path.read_text().split("---\n")[1] for path in pages[:_USUAL_PAGES]]
         start = time.perf_counter()
         for front in fronts:
             yaml.safe_load(front)
-        return time.perf_counter() - start
+        return (time.perf_counter() - start) * len(pages) / len(fronts)
 
     def jobs(self) -> Iterator[Job]:
         """In an order in which each finds the wiki as it needs it."""
@@ -52,6 +55,7 @@ class Bench:
         yield Job("`check`, cold", "check", 0.4, self._drop_cache, exit_code=1)
         yield Job("`check`, warm", "check", 0.07, exit_code=1)
         yield Job("`status`, warm", "status", 1 / 10)
+        yield Job("`status`, the first after a commit", "status", None, self._commit_nothing)
         yield Job("`release`, cold", "release", 0.8, self._start_afresh)
         yield Job("`site`", "site release --out site", 2, self._release_without_site)
         yield Job("`diff` of one page", "diff bench_00001", 1 / 10, self._edit)
@@ -102,6 +106,10 @@ class Bench:
     def _drop_cache(self) -> None:
         shutil.rmtree(self.folder / ".git/benchwiki", ignore_errors=True)
 
+    def _commit_nothing(self) -> None:
+        self._start("status").wait()
+        self._git("commit", "--quiet", "--allow-empty", "--message=Nothing")
+
     def _start_afresh(self) -> None:
         self._git("reset", "--quiet", "--hard")
         shutil.rmtree(self.folder / "release", ignore_errors=True)
@@ -138,7 +146,7 @@ def _kilobytes(pid: int) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=1100)
+    parser.add_argument("--pages", type=int, default=_USUAL_PAGES)
     parser.add_argument("--runs", type=int, default=5, help="the median of this many is shown")
     parser.add_argument("--only", default="", help="time only the jobs whose name matches this")
     options = parser.parse_args()
@@ -166,11 +174,11 @@ def main() -> None:
                     print(f"| {name} | {figures} | |", flush=True)
 
 
-def _figures(bench: Bench, work: Callable[[], float], target: float, runs: int) -> str:
+def _figures(bench: Bench, work: Callable[[], float], target: float | None, runs: int) -> str:
     # In turns, because the speed of a shared machine drifts from minute to minute.
     turns = [(bench.baseline(), work()) for _ in range(runs)]
     baseline, seconds = map(statistics.median, zip(*turns, strict=True))
-    verdict = f"{target:g}" + ("" if seconds <= target * baseline else ", missed")
+    verdict = f"{target:g}" + ", missed" * (seconds > target * baseline) if target else ""
     return f"{seconds:.2f} | {baseline:.2f} | {seconds / baseline:.3f} | {verdict}"
 
 
