@@ -290,3 +290,4 @@ def test_what_expires_after_the_build_says_so_from_the_next_day(release, no_page
         assert shown("2027-03-03", *marks) == ["Stale.", "stale", "was active"]
         assert "Held until" in page.inner_text(".provenance")
         assert shown("2027-03-03", "index.html", "[data-id=sums] .badge") == ["stale"]
+        assert "eligibility: was active ·" in page.inner_text("[data-id=sums]")

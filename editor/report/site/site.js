@@ -79,7 +79,7 @@ function setUpCatalogue() {
 
   function report(found, unfinished = "") {
     const count = catalogue.children.length;
-    const more = found.length ? `, and ${found.length} more by their text` : unfinished;
+    const more = found.length ? `, and ${found.length} more in the full text` : unfinished;
     form.querySelector("output").value = `${count.toLocaleString("en")} of ${entries.size.toLocaleString("en")} shown${more}`;
     mentions.querySelector("ul").replaceChildren(...found);
     mentions.hidden = !found.length;
