@@ -12,8 +12,9 @@ from editor.report import group_wording
 from editor.report.diff import wording
 from editor.text import counted, listed
 from editor.wiki.briefing import ReviewKind
+from editor.wiki.commit_messages import Act
 from editor.wiki.comparison import PageDiff, PageFile, compare_files
-from editor.wiki.signing import Act, Signed
+from editor.wiki.signing import Signed
 from editor.workflow.review.briefing import review_queue
 from editor.workflow.review.decisions import approve, request_changes
 from editor.workflow.review.groups import Group, review_groups

@@ -1,6 +1,5 @@
 """Finding a page's last approved revision in its history. docs/concepts.md has the rule."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from editor.signoff.stamps import Role, Signoffs, Stamp
 from editor.store.git import needs_history
 from editor.store.history import History
 from editor.store.lineage import Node
+from editor.wiki.commit_messages import signs_research
 from editor.wiki.revisions import Revisions, id_at
 from editor.wiki.view import View
 
@@ -158,7 +158,7 @@ def _reverts(revisions: Revisions, node: Node, approval: str) -> bool:
         if before.review == after.review and len(after.settled) < len(before.settled):
             return True
         # Research that is signed again on the same day clears the review in the same way.
-        is_research = _signs_research(node.message, id_at(node)) and not node.reverts
+        is_research = signs_research(node.message, id_at(node)) and not node.reverts
         return not after.review.digest and not is_research
     twins = (old for old in revisions.nodes if old.blob == node.blob and node.descends_from(old))
     first = min(twins, key=lambda twin: twin.number)
@@ -167,14 +167,6 @@ def _reverts(revisions: Revisions, node: Node, approval: str) -> bool:
         and any(revisions.carriers(approval, node.descends_from))
         and not any(revisions.carriers(approval, first.descends_from))
     )
-
-
-def _signs_research(message: str, page_id: str) -> bool:
-    """Tell whether a message holds what `research` writes for this page, alone or in a batch."""
-    name = re.escape(page_id)
-    few = rf"(\S+, )*{name}(?![\w-])"
-    many = rf"\S+ pages.*\n\n(- .*\n)*- ({name}|and \S+ more)\n"
-    return "\nResearched-by: " in message and bool(re.search(f"Research ({few}|{many})", message))
 
 
 def _require_history(revisions: Revisions, latest: dict[Node, str], page_id: str) -> None:

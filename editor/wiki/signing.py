@@ -1,7 +1,6 @@
 """Writing sign-offs into pages, all or none, in one commit."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -17,31 +16,14 @@ from editor.store.files import exclusively
 from editor.text import counted, tidy
 from editor.threads.thread import Thread
 from editor.wiki.citations import is_only_reformatted
+from editor.wiki.commit_messages import Act, signing_message
 from editor.wiki.identity import Signer, signer_name
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
 LATELY_DAYS = 30  # for so long, a source counts as opened lately
-_MOST_IN_SUBJECT = 3
 
 
-class Act(StrEnum):
-    """What a signer does. Its value starts the commit message."""
-
-    RESEARCH = "Research"
-    RENEW = "Renew"
-    AMEND = "Amend"
-    APPROVE = "Approve"
-    REQUEST_CHANGES = "Request changes to"
-
-
-_TRAILERS = {
-    Act.RESEARCH: "Researched-by",
-    Act.RENEW: "Researched-by",
-    Act.AMEND: "Amended-by",
-    Act.APPROVE: "Reviewed-by",
-    Act.REQUEST_CHANGES: "Changes-requested-by",
-}
 _Decide = Callable[[Summary, Signer, Context], Signoffs]
 
 
@@ -131,7 +113,7 @@ def sign_pages(
                 refused[page_id] = error
         if refused and not keep_going:
             raise all_or_none(list(refused.values()), len(ids))
-        message = _message(act, list(edits), name, reason) if commit and edits else None
+        message = signing_message(act, list(edits), name, reason) if commit and edits else None
         together = [*edits.values(), *also(view, edits)]
         made = apply_edits(wiki.tree, together, message, same_page(view, together))
     return Signed(act, name, list(edits), refused, made, amended)
@@ -153,16 +135,3 @@ def same_page(view: View, edits: Sequence[Edit]) -> IsHarmless:
         )
 
     return is_same
-
-
-def named_in_subject(ids: Collection[str]) -> str:
-    """Name a few pages for the subject of a commit, or count them if they are many."""
-    return ", ".join(ids) if len(ids) <= _MOST_IN_SUBJECT else counted(len(ids), "page")
-
-
-def _message(act: Act, ids: list[str], name: str, reason: str) -> str:
-    listed = "".join(f"- {page_id}\n" for page_id in ids[:100])
-    more = f"- and {len(ids) - 100:,} more\n" if len(ids) > 100 else ""
-    body = f"{listed}{more}\n" if len(ids) > _MOST_IN_SUBJECT else ""
-    trailer = (f"Reason: {reason}\n" if reason else "") + f"{_TRAILERS[act]}: {name}\n"
-    return f"{act} {named_in_subject(ids)}\n\n{body}{trailer}"

@@ -9,9 +9,10 @@ from editor.signoff.stamps import Signoffs
 from editor.wiki.amending import Bases, amended
 from editor.wiki.arguments import job
 from editor.wiki.claims import Examiner
+from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.identity import Signer
-from editor.wiki.signing import Act, Signed, one_line_of_text, sign_pages
+from editor.wiki.signing import Signed, one_line_of_text, sign_pages
 from editor.wiki.wiki import Wiki
 
 

@@ -22,11 +22,12 @@ from editor.store.edits import Edit
 from editor.text import listed
 from editor.wiki.arguments import job
 from editor.wiki.claims import Examiner
+from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.identity import Signer
 from editor.wiki.library import Library
 from editor.wiki.recording import recording_edit
-from editor.wiki.signing import LATELY_DAYS, Act, Signed, sign_pages
+from editor.wiki.signing import LATELY_DAYS, Signed, sign_pages
 from editor.wiki.source_changes import SinceApproval
 from editor.wiki.view import View
 from editor.wiki.watching import WatchedPage, Watcher

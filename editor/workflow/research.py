@@ -15,10 +15,11 @@ from editor.signoff.stamps import Role, Signoffs
 from editor.store.edits import Edit
 from editor.wiki.arguments import job
 from editor.wiki.claims import Examiner
+from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.identity import Signer
 from editor.wiki.recording import recording_edit
-from editor.wiki.signing import LATELY_DAYS, Act, Signed, sign_pages
+from editor.wiki.signing import LATELY_DAYS, Signed, sign_pages
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 

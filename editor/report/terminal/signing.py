@@ -8,7 +8,8 @@ from editor.report.terminal.lines import Line, Span, wrap
 from editor.report.terminal.threads import thread_lines
 from editor.rules.steps import Command, Step
 from editor.text import counted, listed
-from editor.wiki.signing import LATELY_DAYS, Act, Signed
+from editor.wiki.commit_messages import Act
+from editor.wiki.signing import LATELY_DAYS, Signed
 
 
 def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iterator[Line]:

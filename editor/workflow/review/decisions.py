@@ -14,9 +14,10 @@ from editor.store.edits import Edit
 from editor.threads.thread import Thread
 from editor.wiki.amending import Bases
 from editor.wiki.arguments import job
+from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_as_read
 from editor.wiki.identity import Signer
-from editor.wiki.signing import Act, Signed, one_line_of_text, sign_pages
+from editor.wiki.signing import Signed, one_line_of_text, sign_pages
 from editor.wiki.threads import clearing_edits, pages_with_threads, read_threads, require_seen
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki

@@ -12,9 +12,9 @@ from editor.store.files import exclusively
 from editor.store.parallel import map_on_all_cores
 from editor.wiki.arguments import job
 from editor.wiki.citations import citations_path, is_only_reformatted
+from editor.wiki.commit_messages import named_in_subject
 from editor.wiki.library import Library
 from editor.wiki.recording import NewRecord, new_record
-from editor.wiki.signing import named_in_subject
 from editor.wiki.view import View
 from editor.wiki.watching import WatchedPage, Watcher
 from editor.wiki.wiki import Wiki

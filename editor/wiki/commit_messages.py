@@ -1,0 +1,54 @@
+"""Writes the message of a commit that signs pages, and recognises one in the history."""
+
+import re
+from collections.abc import Collection
+from enum import StrEnum
+
+from editor.text import counted
+
+_MOST_IN_SUBJECT = 3
+_MOST_IN_BODY = 100
+
+
+class Act(StrEnum):
+    """What a signer does. Its value starts the commit message."""
+
+    RESEARCH = "Research"
+    RENEW = "Renew"
+    AMEND = "Amend"
+    APPROVE = "Approve"
+    REQUEST_CHANGES = "Request changes to"
+
+
+_TRAILERS = {
+    Act.RESEARCH: "Researched-by",
+    Act.RENEW: "Researched-by",
+    Act.AMEND: "Amended-by",
+    Act.APPROVE: "Reviewed-by",
+    Act.REQUEST_CHANGES: "Changes-requested-by",
+}
+
+
+def named_in_subject(ids: Collection[str]) -> str:
+    """Name a few pages for the subject of a commit, or count them if they are many."""
+    return ", ".join(ids) if len(ids) <= _MOST_IN_SUBJECT else counted(len(ids), "page")
+
+
+def signing_message(act: Act, ids: list[str], name: str, reason: str) -> str:
+    """Write the message that says who signed these pages, and why."""
+    listed = "".join(f"- {page_id}\n" for page_id in ids[:_MOST_IN_BODY])
+    more = f"- and {len(ids) - _MOST_IN_BODY:,} more\n" if len(ids) > _MOST_IN_BODY else ""
+    body = f"{listed}{more}\n" if len(ids) > _MOST_IN_SUBJECT else ""
+    trailer = (f"Reason: {reason}\n" if reason else "") + f"{_TRAILERS[act]}: {name}\n"
+    return f"{act} {named_in_subject(ids)}\n\n{body}{trailer}"
+
+
+def signs_research(message: str, page_id: str) -> bool:
+    """Tell whether a message holds what `research` writes for this page, alone or in a batch.
+
+    A release goes by this, so it has to recognise the messages of every earlier version too.
+    """
+    name = re.escape(page_id)
+    few = rf"(\S+, )*{name}(?![\w-])"
+    many = rf"\S+ pages.*\n\n(- .*\n)*- ({name}|and \S+ more)\n"
+    return "\nResearched-by: " in message and bool(re.search(f"Research ({few}|{many})", message))
