@@ -69,6 +69,10 @@ def renew(
 
     def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
         stamped = signer.stamp(Role.RESEARCH, Signoffs(), page.digests)
+        # Signing it again would only clear the review, which a release takes for a revert.
+        if stamped.research.digest == page.signoffs.research.digest:
+            message = f"{page.id} has today's research already, so there is nothing to renew"
+            raise Refused(message, "Leave it out: its approval stands.", code=Code.NOT_READY)
         permission.require_complete(page, stamped, context)
         return signer.with_signature(Role.RESEARCH, stamped)
 

@@ -179,6 +179,16 @@ def test_renewal_refuses_a_page_that_needs_a_person(recorded, spoil, message):
     assert message in result.stderr
 
 
+def test_renewing_the_research_of_the_same_day_does_not_unpublish_the_page(wiki):
+    wiki.draft()
+    wiki.edit("sums", "2026-09-01", str(wiki.calendar.today))
+    give(wiki, HOME)
+    wiki.sign("sums")
+    result = wiki.run("renew sums --offline --as researcher")
+    assert "sums" in wiki.release()
+    assert (result.exit_code, "nothing to renew" in result.stderr) == (1, True)
+
+
 def test_renewal_is_all_or_none_unless_it_keeps_going(recorded):
     recorded.approved("apples")
     assert recorded.run("renew sums apples --offline").exit_code == 1
