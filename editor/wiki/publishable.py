@@ -14,12 +14,15 @@ from editor.rules.publication import (
     why_unpublished,
 )
 from editor.rules.state import Assessment, assess
+from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary, summarize
 from editor.store.cache import content_key
 from editor.store.history import History
 from editor.wiki.approvals import ReviewLost, last_approval
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
+
+_NOT_AMENDABLE = NONE_STANDS.keys() - {LastReview.DISPUTED}  # an amendment settles a dispute
 
 
 class Publishable(NamedTuple):
@@ -28,6 +31,14 @@ class Publishable(NamedTuple):
     expires: date
     is_stale: bool
     commit: str | None  # None if it is the page as it stands
+
+
+class Outlook(NamedTuple):
+    """What the history adds to the assessment of some pages."""
+
+    pages: list[Assessment]  # with `research` as the step where `amend` would be refused
+    published: dict[str, Publishable]  # of the pages that a release would hold
+    cut_off: list[str]  # the pages whose last approval lies beyond a shallow clone
 
 
 class _Search(NamedTuple):
@@ -44,10 +55,8 @@ class _Kept(NamedTuple):
     search: list[Any] | None
 
 
-def publishable_revisions(
-    wiki: Wiki, view: View, pages: list[Assessment], context: Context
-) -> tuple[dict[str, Publishable], list[str]]:
-    """Return what would be published of these pages, and those whose history this clone lacks.
+def outlook_of(wiki: Wiki, view: View, pages: list[Assessment], context: Context) -> Outlook:
+    """Work out from the history what a release would publish of these pages.
 
     A stale revision counts whatever the setting `stale` says.
     """
@@ -66,7 +75,15 @@ def publishable_revisions(
         if revision.expires and not why_unpublished(revision, search.review, context, "publish"):
             is_stale = revision.expires < context.as_of
             found[page.id] = Publishable(revision.expires, is_stale, search.commit)
-    return found, unknown
+    pages = [_with_possible_step(page, searches.get(page.id)) for page in pages]
+    return Outlook(pages, found, unknown)
+
+
+def _with_possible_step(page: Assessment, search: _Search | None) -> Assessment:
+    """Ask for research in place of an amendment that has no approval left to rest on."""
+    if search and search.review in _NOT_AMENDABLE and page.needs(Command.AMEND):
+        return page._replace(step=Step(Command.RESEARCH, page.id))
+    return page
 
 
 def _searches(wiki: Wiki, view: View, ids: list[str]) -> dict[str, _Search | None]:

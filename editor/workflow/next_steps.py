@@ -15,7 +15,7 @@ from editor.wiki.arguments import job
 from editor.wiki.evidence import read_evidence
 from editor.wiki.identity import Signer, signer_name
 from editor.wiki.last_watch import moved_at_last_watch
-from editor.wiki.publishable import Publishable, publishable_revisions
+from editor.wiki.publishable import Publishable, outlook_of
 from editor.wiki.release_tags import nearest_release, tagged_releases
 from editor.wiki.threads import pages_with_threads, read_threads
 from editor.wiki.view import View
@@ -63,7 +63,7 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     context = view.context(today())
     view.policy.check_signatures_ahead(list(view.summaries.values()))
     pages = [assess(page, context, warnings=False) for page in view.summaries.values()]
-    published, _ = publishable_revisions(wiki, view, pages, context)
+    pages, published, _ = outlook_of(wiki, view, pages, context)
     moved = moved_at_last_watch(view)
     person = _person(wiki, view, name, context.as_of)
     uncommitted = _ids(wiki, view, *wiki.repo.uncommitted(view.snapshot.in_repo(view.folder)))

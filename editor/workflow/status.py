@@ -28,7 +28,7 @@ from editor.wiki.listing import (
     searchable,
 )
 from editor.wiki.paging import WHOLE, Extent, Window
-from editor.wiki.publishable import Publishable, publishable_revisions
+from editor.wiki.publishable import Publishable, outlook_of
 from editor.wiki.view import View
 from editor.wiki.waiting import waiting_for_review, waiting_since
 from editor.wiki.wiki import Wiki, today
@@ -183,7 +183,7 @@ def _status(
         return (not categories or page.category in categories) and (not people or is_theirs)
 
     assessed = [assess(page, context, warnings=False) for page in summaries if is_asked_about(page)]
-    published, cut_off = publishable_revisions(wiki, view, assessed, context)
+    assessed, published, cut_off = outlook_of(wiki, view, assessed, context)
     found = _dispositions(view, as_of)
     overview = Overview(
         context, assessed, len(summaries), found or {}, found is not None, published, cut_off

@@ -43,6 +43,18 @@ def test_a_retracted_page_blocks_nothing_and_is_not_listed(behind):
     assert listed(behind, "--state stale") == []
 
 
+def test_research_is_the_next_step_where_amend_would_be_refused(behind):
+    assert "benchwiki amend sums" in behind.ok("status").stdout
+    text = behind.text("sums")
+    behind.git("rm", "pages/sums.md")
+    behind.commit()
+    behind.write("pages/sums.md", text.replace("1320", "1321"))
+    behind.commit()
+    assert "cannot be amended" in behind.run("amend sums --reason Recount").stderr
+    for shown in (behind.ok("status").stdout, behind.ok("").stdout):
+        assert "benchwiki research sums" in shown and "benchwiki amend" not in shown
+
+
 def test_history_is_read_once_for_each_commit(behind):
     first, second = (behind.ok("--verbose status --format json") for _ in range(2))
     assert first.stdout == second.stdout
