@@ -19,7 +19,7 @@ import editor
 from editor.sources.document import Cell, Document, Passage
 from editor.sources.hosts import Part
 from editor.store.cache import content_key
-from editor.store.files import cannot_write
+from editor.store.files import cannot_write, put_in_place
 
 MAX_SOURCE_BYTES = 40 << 20
 TOO_LARGE = f"it is larger than {MAX_SOURCE_BYTES >> 20} MiB"
@@ -141,7 +141,7 @@ def _write(path: Path, *chunks: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             file.writelines(chunks)
-        draft.replace(path)
+        put_in_place(draft, path)
     except BaseException as error:
         with suppress(OSError):
             draft.unlink()

@@ -71,14 +71,14 @@ def write_by_way_of(draft: Path, path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
-        _replace(draft, path)
+        put_in_place(draft, path)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
 
 
-def _replace(draft: Path, path: Path) -> None:
+def put_in_place(draft: Path, path: Path) -> None:
     """Rename, and wait a little for a reader to finish: Windows replaces no file that is open."""
     for pause in _PAUSES_FOR_A_READER:
         with suppress(PermissionError):

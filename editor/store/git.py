@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Collection
@@ -54,9 +55,14 @@ def literal(path: str) -> str:
     return f":(literal){path}"
 
 
+def as_text(out: bytes) -> str:
+    """Decode Git's output. On Windows, `os.fsdecode` fails on a message that is not UTF-8."""
+    return out.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
 def split_nul(out: bytes) -> list[str]:
     """Split Git's NUL-terminated output into its entries."""
-    return os.fsdecode(out).split("\0")[:-1]
+    return as_text(out).split("\0")[:-1]
 
 
 def _gitpython() -> ModuleType:
@@ -76,7 +82,7 @@ def _discover(start: Path | str) -> Any:
 
 
 def _end(process: "Popen[bytes]", grace: float = 0) -> None:
-    with uninterrupted(), suppress(BrokenPipeError), process:
+    with uninterrupted(), suppress(OSError), process:
         with suppress(TimeoutExpired):
             process.wait(grace)
         process.terminate()  # not `kill`: this way Git removes its lock files
@@ -88,7 +94,7 @@ def _failure(args: tuple[str, ...], detail: str) -> GitError:
 
 def _ask_for_blob(batch: "Popen[bytes]", object_id: str) -> bytes:
     assert batch.stdin and batch.stdout
-    with suppress(BrokenPipeError):
+    with suppress(OSError):  # a broken pipe, which Windows calls an invalid argument
         batch.stdin.write(f"{object_id}\n".encode())
         batch.stdin.flush()
     if len(header := batch.stdout.readline().split()) == 3:
@@ -155,7 +161,7 @@ class Git:
 
     def line(self, *args: str, ok: Collection[int] = (0,)) -> str:
         """Run a command and return its output as text, without the last line end."""
-        return os.fsdecode(self.run(*args, ok=ok)).removesuffix("\n")
+        return as_text(self.run(*args, ok=ok)).removesuffix("\n")
 
     def _require_least_version(self) -> None:
         """Blame an old Git for a failure. Asking only then costs a good run nothing."""

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from editor.errors import UsageError
-from editor.store.git import Repository, literal, split_nul
+from editor.store.git import Repository, as_text, literal, split_nul
 
 _SET_IDENTITY = 'Run: git config user.name "Your Name"; git config user.email you@example.org'
 _LOG = ("log", "-z", "--no-use-mailmap", "--no-color", "--ignore-missing", "HEAD")
@@ -25,7 +25,7 @@ def git_user(repo: Repository) -> str:
     if "<" in name or not (repo.top / ".mailmap").exists():
         return name
     contact = f"{name} <{repo.config('user.email')}>\n".encode(errors="replace")
-    return os.fsdecode(repo.run("check-mailmap", "--stdin", stdin=contact)).rpartition(" <")[0]
+    return as_text(repo.run("check-mailmap", "--stdin", stdin=contact)).rpartition(" <")[0]
 
 
 def require_identity(repo: Repository) -> None:
@@ -37,7 +37,7 @@ def require_identity(repo: Repository) -> None:
 
 def git_address(repo: Repository) -> str:
     """Return the address that the user commits under, in lower case, or else an empty string."""
-    ident = os.fsdecode(repo.attempt("var", "GIT_AUTHOR_IDENT").out)
+    ident = as_text(repo.attempt("var", "GIT_AUTHOR_IDENT").out)
     return ident.partition("<")[2].partition(">")[0].lower()
 
 

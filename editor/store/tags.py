@@ -1,11 +1,10 @@
 """Reads and makes annotated tags. None is ever moved or pushed."""
 
-import os
 from enum import Enum
 from typing import NamedTuple
 
 from editor.errors import Code, Refused, UsageError
-from editor.store.git import Repository
+from editor.store.git import Repository, as_text
 from editor.store.identity import require_identity
 from editor.text import quoted
 
@@ -32,7 +31,7 @@ class TagSignature(Enum):
 
 def all_tags(repo: Repository) -> dict[str, Tag]:
     """Return the repository's tags by name."""
-    out = os.fsdecode(repo.run("for-each-ref", _FORMAT, "refs/tags"))
+    out = as_text(repo.run("for-each-ref", _FORMAT, "refs/tags"))
     tags = (Tag(*entry.split("\0")) for entry in out.split("\0\n") if entry)
     return {tag.name: tag for tag in tags}
 

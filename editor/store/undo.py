@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from editor.errors import UsageError
-from editor.store.files import cannot_write, draft_of, read_if_present, write_by_way_of, write_whole
+from editor.store.files import (
+    cannot_write,
+    draft_of,
+    put_in_place,
+    read_if_present,
+    write_by_way_of,
+    write_whole,
+)
 
 
 class _Change(NamedTuple):
@@ -75,7 +82,7 @@ class Undo:
             # By way of the draft, since a move from another file system is a copy that may fail.
             draft_of(target).unlink(missing_ok=True)
             shutil.move(change.backup, draft_of(target))
-            draft_of(target).replace(target)
+            put_in_place(draft_of(target), target)
         return notes
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from editor.store import git
 from editor.store.git import Repository
+from editor.store.tags import all_tags
 from tests.support.wiki import Wiki
 
 
@@ -124,3 +125,12 @@ def test_a_reader_leaves_the_index_and_so_its_lock_to_writers(wiki, command):
     index = (wiki.root / ".git/index").read_bytes()
     wiki.ok(command)
     assert (wiki.root / ".git/index").read_bytes() == index
+
+
+def test_a_message_that_is_not_utf8_is_read_as_windows_would_too(wiki, repo, monkeypatch):
+    wiki.commit()
+    wiki.write("message", b"caf\xe9\n")
+    wiki.git("tag", "--file=message", "old")
+    monkeypatch.setattr(os, "fsdecode", lambda data: data.decode(errors="surrogatepass"))
+    assert all_tags(repo)["old"].message == "caf\udce9\n"
+    assert git.split_nul(b"caf\xe9\0") == ["caf\udce9"]

@@ -147,3 +147,14 @@ def test_a_damaged_thread_is_a_finding(wiki):
     (file,) = (path for path in (wiki.root / "threads").rglob("*") if path.is_file())
     file.write_text("[")
     assert "thread" in " ".join(wiki.rules_broken())
+
+
+def test_a_mailmap_that_is_checked_out_with_crlf_has_not_changed(wiki, tmp_path):
+    wiki.draft()
+    wiki.write(".mailmap", "researcher <r@example.org> Old Name <old@example.org>\n")
+    wiki.commit()
+    clone = wiki.clone(tmp_path / "clone", "--config", "core.autocrlf=true")
+    assert "\r\n" in clone.read(".mailmap")
+    assert clone.rules_broken("--since HEAD") == []
+    clone.write(".mailmap", clone.read(".mailmap").replace("Old", "Older"))
+    assert clone.rules_broken("--since HEAD") == ["rules-changed"]

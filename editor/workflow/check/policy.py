@@ -12,7 +12,8 @@ def changed_rules(old: Policy, new: Policy, since: str) -> Iterator[Finding]:
     changed = {}
     if old.settings != new.settings:
         changed[new.settings_file or old.settings_file] = "the settings change"
-    if old.snapshot.mailmap() != new.snapshot.mailmap():
+    # By lines, since a checkout may have CRLF where the commit has LF.
+    if (old.snapshot.mailmap() or b"").splitlines() != (new.snapshot.mailmap() or b"").splitlines():
         changed[".mailmap"] = "the mailmap changes"
     if not set(old.retractions.entries) <= set(new.retractions.entries):
         changed[new.settings.retractions] = "a retraction is removed or altered"
