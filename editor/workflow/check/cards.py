@@ -28,11 +28,10 @@ def in_cards(view: View, changed: set[str] | None = None) -> Iterator[Finding]:
     paths_by_model: dict[str, list[str]] = {}
     for path, card in cards.items():
         paths_by_model.setdefault(tidy(card.model_id), []).append(path)
-    scored = {page_id for card in cards.values() for page_id in card.scores}
+    judged = {path: card for path, card in cards.items() if changed is None or path in changed}
+    scored = {page_id for card in judged.values() for page_id in card.scores}
     limits = {page_id: scale_of(view, page_id).limits for page_id in scored}
-    for path, (model_id, scores) in cards.items():
-        if changed is not None and path not in changed:
-            continue
+    for path, (model_id, scores) in judged.items():
         if others := [other for other in paths_by_model[tidy(model_id)] if other != path]:
             message = f"{others[0]} is a card for {quoted(model_id)} too"
             fix = "Keep one card for each model: a release lists both."
