@@ -13,7 +13,7 @@ from editor.eligibility.gate import Disposition, Verdict
 from editor.page.reader import FrontMatter
 from editor.records.coverage import Coverage
 from editor.records.manifest import FORMAT, MANIFEST, Build, Options
-from editor.records.record import json_bytes, published_fields
+from editor.records.record import json_bytes, published_fields, record_path
 from editor.records.redirects import Redirects
 from editor.signoff.stamps import Amendment
 
@@ -112,7 +112,7 @@ class Edition:
             }
             if amendments := page.content.amendments:
                 record["amendments"] = [each.as_published() for each in amendments]
-            yield f"benchmarks/{page.id}.json", record
+            yield record_path(page.id), record
             rows.append(_catalogue_row(record))
         catalogue = {
             "build": build,

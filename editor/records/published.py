@@ -11,7 +11,7 @@ from editor.page.licences import licences_in
 from editor.page.markdown import parse_body
 from editor.page.meaning import Meaning, meaning_of
 from editor.records.manifest import Build
-from editor.records.record import read_record
+from editor.records.record import read_record, record_path
 from editor.schema.schema import STANDARD
 from editor.schema.values import ID_PATTERN
 
@@ -168,11 +168,6 @@ class PublishedPage:
             max(reviews) if self.standing.state == "approved" else "",
             len(self.record.models_covered) + len(self.record.disposition.verified_results),
         )
-
-
-def record_path(page_id: str) -> str:
-    """Return where a release keeps a page's record."""
-    return f"benchmarks/{page_id}.json"
 
 
 def read_redirects(data: bytes) -> dict[str, str]:

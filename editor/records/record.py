@@ -17,6 +17,11 @@ from editor.yamltext.jsonfile import JsonFile
 MAX_RECORD_BYTES = 16 * MAX_BYTES
 
 
+def record_path(page_id: str) -> str:
+    """Return where a release keeps a page's record."""
+    return f"benchmarks/{page_id}.json"
+
+
 def json_bytes(value: object) -> bytes:
     """Encode a value in the form of every file in a release, which other programs already read."""
     return _indented(value, "\n").encode("ascii")

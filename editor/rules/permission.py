@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from editor.errors import Code, Refused
-from editor.findings import errors_in
+from editor.findings import Finding, errors_in
 from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
 from editor.rules.publication import LastReview, why_unpublished
@@ -37,16 +37,17 @@ class Reviewer(Protocol):
         """Tell whether a stamp in the file at `path` is this person's, under any name."""
 
 
+def require_no_errors(page: Summary, findings: list[Finding]) -> None:
+    """Refuse to sign a page if any of these findings is an error."""
+    if errors := errors_in(findings):
+        message, fix = f"{page.id} is not ready to be signed", "Mend these, and sign it then."
+        raise Refused(message, fix, once_for_each_section(errors), code=Code.NOT_READY)
+
+
 def require_complete(page: Summary, signed: Signoffs, context: Context) -> None:
     """Refuse research of a page that would have errors or be barred once it carries `signed`."""
     outcome = assess(page._replace(signoffs=signed), context, warnings=False)
-    if errors := errors_in(outcome.findings):
-        raise Refused(
-            f"{page.id} is not ready to be signed",
-            "Mend these, and sign it then.",
-            once_for_each_section(errors),
-            code=Code.NOT_READY,
-        )
+    require_no_errors(page, outcome.findings)
     if retraction := outcome.retraction:
         raise Refused(
             f"this very sign-off of {page.id} is barred by the retraction of {retraction.date}",

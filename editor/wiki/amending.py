@@ -4,8 +4,8 @@ from functools import cached_property
 
 from editor.errors import Code, Refused
 from editor.findings import errors_in
-from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
+from editor.rules.permission import require_no_errors
 from editor.rules.publication import NONE_STANDS, LastReview
 from editor.rules.state import SIGNOFF_RULES, State, assess
 from editor.rules.steps import Command, Step
@@ -48,8 +48,7 @@ class Bases:
         """List the amendments committed since a page's last approval, or beside it."""
         if not self._committed or page.id not in self._committed[0].paths:
             return []
-        view, history = self._committed
-        return unreviewed_amendments(Revisions(view, page.id, history.lineages[f"{page.id}.md"]))
+        return unreviewed_amendments(Revisions.of(*self._committed, page.id))
 
     @cached_property
     def _committed(self) -> tuple[View, History] | None:
@@ -94,14 +93,7 @@ def amended(
 
 def _require_amendable(page: Summary, base: Approval, context: Context) -> None:
     findings = assess(page, context, warnings=False).findings
-    if errors := [error for error in errors_in(findings) if error.rule not in SIGNOFF_RULES]:
-        message = f"{page.id} is not ready to be signed"
-        raise Refused(
-            message,
-            "Mend these, and sign it then.",
-            once_for_each_section(errors),
-            code=Code.NOT_READY,
-        )
+    require_no_errors(page, [each for each in findings if each.rule not in SIGNOFF_RULES])
     signoffs = page.signoffs
     approved = Digests.of(base.page)
     if retraction := context.retractions.barring(page.id, base.signoffs, approved, context.people):

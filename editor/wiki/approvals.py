@@ -37,7 +37,7 @@ def last_approval(view: View, history: History, page_id: str, kept: str = "") ->
     Raises `ReviewLost` if that approval was withdrawn, or cannot be told or found. Of rival
     approvals on merged branches, the one whose digest is `kept` is taken, to be amended.
     """
-    return approval_among(Revisions(view, page_id, history.lineages[f"{page_id}.md"]), kept)
+    return approval_among(Revisions.of(view, history, page_id), kept)
 
 
 def approval_among(revisions: Revisions, kept: str = "") -> Approval | None:

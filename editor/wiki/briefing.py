@@ -14,6 +14,7 @@ from editor.rules.summary import Summary
 from editor.store.history import History
 from editor.store.lineage import Node
 from editor.threads.thread import Thread
+from editor.wiki.approvals import Approval
 from editor.wiki.claims import Examiner
 from editor.wiki.claims_to_read import ClaimsToRead
 from editor.wiki.comparison import (
@@ -135,7 +136,7 @@ class Gatherer:
         try:
             if revisions := self._revisions(page_id):
                 approval = approval_behind(revisions, summary.signoffs)
-                change = self._compare(revisions, read, summary) if approval else None
+                change = self._compare(approval, read, summary) if approval else None
                 earlier = last_round(revisions, read)
         except UsageError as error:
             caveat = f"No diff is shown: {error.message}."
@@ -180,10 +181,10 @@ class Gatherer:
             return page.last_round.page
         return page.approved if page.kind is ReviewKind.AMENDMENT else None
 
-    def _compare(self, revisions: Revisions, page: Page, summary: Summary) -> PageDiff | None:
+    def _compare(self, approval: Approval, page: Page, summary: Summary) -> PageDiff | None:
         if page.flaws:
             return self.lines_since_approval(summary, page.document.text.encode())
-        return compare_read_with_approval(self._view, revisions, page, summary)
+        return compare_read_with_approval(self._view, approval, page, summary)
 
     def _revisions(self, page_id: str) -> Revisions | None:
         if not self._past:

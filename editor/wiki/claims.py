@@ -12,7 +12,7 @@ from editor.claims.report import PageClaims, is_in_body
 from editor.claims.verdicts import judge, unrelated_sources
 from editor.errors import Refused, Unreadable
 from editor.page.quotes import Reading
-from editor.page.reader import FrontMatter, Page, read_front_matter
+from editor.page.reader import FrontMatter, Page
 from editor.rules.summary import summarize
 from editor.sources.document import Document
 from editor.wiki.citations import read_citations
@@ -38,8 +38,7 @@ class Examiner:
         view = self._view
         for page_id in view.progress(ids, len(ids), "Checking claims"):
             with suppress(Refused):
-                front = read_front_matter(view.content(page_id), view.path_of(page_id), view.schema)
-                if self.has_copies(front):
+                if self.has_copies(view.front_matter(page_id)):
                     yield page_id, view.page(page_id)
 
     def claims(

@@ -104,7 +104,7 @@ def compare_with_approval(
     """Compare a file with its page's last approved revision. Return None if none is found."""
     if new.id not in committed.paths:
         return None
-    revisions = Revisions(committed, new.id, history.lineages[f"{new.id}.md"])
+    revisions = Revisions.of(committed, history, new.id)
     if (approval := approval_behind(revisions, signoffs_in(new.data) or Signoffs())) is None:
         return None
     page = approval.page
@@ -116,11 +116,9 @@ def compare_with_approval(
 
 
 def compare_read_with_approval(
-    view: View, revisions: Revisions, page: Page, summary: Summary
-) -> PageDiff | None:
-    """Do what `compare_with_approval` does, for a page that is read already and has no flaws."""
-    if (approval := approval_behind(revisions, summary.signoffs)) is None:
-        return None
+    view: View, approval: Approval, page: Page, summary: Summary
+) -> PageDiff:
+    """Compare a page that is read already, and has no flaws, with an approved revision."""
     if approval.page.flaws:
         old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approval.page, page))
         return compare_files(old, new, view.schema, None)
@@ -133,8 +131,7 @@ def unseen_edits(view: View, committed: View, history: History, page: Summary) -
     """Return the edits since its review that a page's v1 sign-offs are blind to, if any."""
     if page.signoffs.version is not Version.V1 or page.id not in committed.paths:
         return None
-    revisions = Revisions(committed, page.id, history.lineages[f"{page.id}.md"])
-    signed = _first_covered(revisions, page.signoffs)
+    signed = _first_covered(Revisions.of(committed, history, page.id), page.signoffs)
     if signed is None or Digests.of(signed) == page.digests:
         return None
     before, after = (

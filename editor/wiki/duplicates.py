@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from editor.rules.summary import Summary, summarize
 from editor.store.history import History
+from editor.store.lineage import Node
 from editor.wiki.approvals import Approval, ReviewLost, approval_among, last_approval, last_texts
 from editor.wiki.revisions import Revisions
 from editor.wiki.view import View
@@ -17,13 +18,13 @@ def approval_before_merge(
     The commit that deleted it has to be one that wrote it into `merged_ids`. Otherwise an edit
     that nobody reviewed could bring back any page that was ever deleted.
     """
-    nodes = history.lineages.get(f"{duplicate}.md", [])
+    nodes = Revisions.of(view, history, duplicate).nodes
     deletions = {node.commit for node in nodes if not node.blob}
     for page_id in (heir.id, *heir.merged_ids):
-        revisions = Revisions(view, page_id, history.lineages.get(f"{page_id}.md", []))
+        revisions = Revisions.of(view, history, page_id)
         pages = (revisions.page(node) for node in revisions.nodes if node.commit in deletions)
         if any(page and duplicate in page.fields.merged_ids for page in pages):
-            last = max(last_texts(nodes[0]), key=lambda node: node.number)
+            last = _before_deletion(nodes)
             with suppress(ReviewLost):
                 before = list(filter(last.descends_from, nodes))
                 return approval_among(Revisions(view, duplicate, before))
@@ -41,10 +42,14 @@ def waiting_duplicate(committed: View, heir: Summary, page_id: str) -> Summary |
             return None
     found = []
     for each in heir.merged_ids:
-        if nodes := history.lineages.get(f"{each}.md"):
-            last = max(last_texts(nodes[0]), key=lambda node: node.number)
-            page = Revisions(committed, each, nodes).page(last)
+        if (revisions := Revisions.of(committed, history, each)).nodes:
+            page = revisions.page(_before_deletion(revisions.nodes))
             if page and page_id in (each, *page.fields.former_ids):
                 found.append(summarize(page))
     # One that was renamed before its merge is found under each id. The last has them all.
     return max(found, key=lambda page: len(page.former_ids), default=None)
+
+
+def _before_deletion(nodes: list[Node]) -> Node:
+    """Return the last revision in which a deleted page still existed."""
+    return max(last_texts(nodes[0]), key=lambda node: node.number)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
+from typing import Self
 
 from editor.errors import Unreadable, UsageError
 from editor.page.reader import Page, read_page
 from editor.signoff.digest import Digests
 from editor.signoff.reading import review_digests_in, signoffs_in
 from editor.signoff.stamps import Signoffs, Stamp
+from editor.store.history import History
 from editor.store.lineage import Node
 from editor.store.snapshot import CommitSnapshot
 from editor.wiki.policy import Policy
@@ -39,6 +41,11 @@ class Revisions:
         self._view = view
         self._written: dict[str, tuple[Signoffs, list[str]]] = {"": (Signoffs(), [])}
         self._pages: dict[str, Page | None] = {"": None}
+
+    @classmethod
+    def of(cls, view: View, history: History, page_id: str) -> Self:
+        """Return the revisions of a page, which are none if no commit ever had it."""
+        return cls(view, page_id, history.lineages.get(f"{page_id}.md", []))
 
     def signoffs(self, node: Node) -> Signoffs:
         """Return the sign-offs written in a revision. They are empty if they cannot be read."""

@@ -30,15 +30,15 @@ class Selection(NamedTuple):
     left_out: list[Omission]
 
 
-class Rule(NamedTuple):
+class SelectionRule(NamedTuple):
     """How pages are read, and how the approved revision of one is found."""
 
     read: Callable[[bytes, str, Schema], Page]
     search: Callable[[View, History, str], Approval | None]
 
 
-CURRENT_RULE = Rule(read_page, last_approval)
-FIRST_RULE = Rule(read_as_at_first, newest_review)
+CURRENT_RULE = SelectionRule(read_page, last_approval)
+FIRST_RULE = SelectionRule(read_as_at_first, newest_review)
 
 
 class _Candidate(NamedTuple):
@@ -48,7 +48,9 @@ class _Candidate(NamedTuple):
     commit: str = ""  # empty for the page as it is in the released commit
 
 
-def select(view: View, as_of: date, stale: StalePolicy, rule: Rule = CURRENT_RULE) -> Selection:
+def select(
+    view: View, as_of: date, stale: StalePolicy, rule: SelectionRule = CURRENT_RULE
+) -> Selection:
     """Choose the revision of each page that a release of this commit publishes."""
     history = view.history()
     newest, candidates = {}, {}
@@ -106,19 +108,21 @@ def _still_to_merge(view: View, head: Summary, found: _Candidate, is_published: 
     return [each for each in head.merged_ids if each not in settled and each not in view.paths]
 
 
-def _read(data: bytes, path: str, schema: Schema, rule: Rule) -> _Candidate:
+def _read(data: bytes, path: str, schema: Schema, rule: SelectionRule) -> _Candidate:
     page = rule.read(data, path, schema)
     return _Candidate(summarize(page, warnings=False), Content.of(page))
 
 
-def _newest_revisions(view: View, rule: Rule) -> Iterator[tuple[str, _Candidate]]:
+def _newest_revisions(view: View, rule: SelectionRule) -> Iterator[tuple[str, _Candidate]]:
     read, paths = partial(_read, schema=view.schema, rule=rule), list(view.paths.values())
     found = read_each(view.snapshot, paths, read, view.shown_as("Reading pages"))
     for page_id, each in zip(view.paths, found, strict=True):
         yield page_id, _Candidate(Summary.unreadable(each)) if isinstance(each, Finding) else each
 
 
-def _last_reviewed(view: View, history: History, head: _Candidate, rule: Rule) -> _Candidate:
+def _last_reviewed(
+    view: View, history: History, head: _Candidate, rule: SelectionRule
+) -> _Candidate:
     """Return the page's last reviewed revision, or else `head` with why there is none."""
     page = head.summary
     if is_its_own_approval(page):

@@ -11,7 +11,7 @@ from typing import Any
 
 from editor.errors import Code, Unreadable, UsageError
 from editor.findings import Finding
-from editor.page.reader import Page, read_front_matter, read_page
+from editor.page.reader import FrontMatter, Page, read_front_matter, read_page
 from editor.rules.context import Context, Neighbours
 from editor.rules.summary import Summary, is_page_name, summarize_file
 from editor.store.cache import Cache
@@ -99,6 +99,10 @@ class View:
     def page(self, page_id: str) -> Page:
         """Read and parse a page."""
         return read_page(self.content(page_id), self.path_of(page_id), self.schema)
+
+    def front_matter(self, page_id: str) -> FrontMatter:
+        """Read a page's fields, without the cost of parsing its body."""
+        return read_front_matter(self.content(page_id), self.path_of(page_id), self.schema)
 
     def summary(self, page_id: str) -> Summary:
         """Summarize one page. An unreadable page's summary holds just that finding."""

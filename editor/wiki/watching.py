@@ -10,7 +10,6 @@ from editor.claims.watching.compare import Facts, compare
 from editor.claims.watching.standing import SourceStatus, WatchedSource, worst
 from editor.errors import Unreadable
 from editor.findings import Finding
-from editor.page.reader import read_front_matter
 from editor.wiki.citations import read_citations
 from editor.wiki.library import Copy, Library, Outcome, cited_urls
 from editor.wiki.view import View
@@ -61,8 +60,7 @@ class Watcher:
 
     def _cited_by(self, page_id: str) -> list[str]:
         if page_id not in self._urls:
-            data, path = self._view.content(page_id), self._view.path_of(page_id)
-            self._urls[page_id] = cited_urls(read_front_matter(data, path, self._view.schema))
+            self._urls[page_id] = cited_urls(self._view.front_matter(page_id))
         return self._urls[page_id]
 
     def _standing(

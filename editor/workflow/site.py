@@ -17,10 +17,9 @@ from editor.records.published import (
     Release,
     Standing,
     read_redirects,
-    record_path,
     shaped,
 )
-from editor.records.record import MAX_RECORD_BYTES, json_bytes
+from editor.records.record import MAX_RECORD_BYTES, json_bytes, record_path
 from editor.store.files import read_file, write_whole
 from editor.store.pagefind import has_pagefind, write_index
 from editor.store.parallel import map_on_all_cores

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from editor.records.published import Entry, PublishedPage, record_path
+from editor.records.published import Entry, PublishedPage
+from editor.records.record import record_path
 from editor.report.html.page.article import render_article
 from editor.report.html.page.links import is_outside
 from editor.report.html.renderer import render_page, stylesheet

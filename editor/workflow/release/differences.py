@@ -10,6 +10,7 @@ from editor.diff.data import leaf_changes
 from editor.diff.location import FieldPath
 from editor.records.edition import Edition
 from editor.records.manifest import MANIFEST
+from editor.records.record import record_path
 from editor.schema.schema import Schema
 from editor.wiki.comparison import compare
 from editor.wiki.record_comparison import derived_changes, published_side
@@ -18,11 +19,6 @@ Json = dict[str, Any]
 
 # These only repeat the stamp and the records.
 _SUMMARIES = ("build.json", "catalogue.json", MANIFEST)
-
-
-def record_path(page_id: str) -> str:
-    """Return where a release keeps a page's record."""
-    return f"benchmarks/{page_id}.json"
 
 
 def differing_files(

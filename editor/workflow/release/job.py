@@ -12,6 +12,7 @@ from editor.errors import BenchwikiError, Code, Refused, UsageError
 from editor.findings import errors_in
 from editor.records.edition import Edition
 from editor.records.manifest import MANIFEST, Build, TagStamp, read_manifest
+from editor.rules.state import SOON_DAYS
 from editor.settings import PYPROJECT, SETTINGS_FILE, StalePolicy
 from editor.store import clock
 from editor.store.files import exclusively, read_file, read_if_present, write_whole
@@ -26,7 +27,6 @@ from editor.workflow.release.notes import Notes, find_baseline, release_notes
 from editor.workflow.release.rebuild import rebuild_edition
 
 _NOTES_MARK = b"<!-- Written by benchwiki release, which replaces this file. -->"
-_WARNING_DAYS = 30
 
 
 class Released(NamedTuple):
@@ -154,10 +154,10 @@ def _warnings(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
         yield f"{counted(len(stale), 'stale page')} published: {listed(stale)}"
     ends = {f"{p.id} ({p.expires})": p.expires for p in edition.pages.values()}
     if soon := _soon(ends, as_of):
-        yield f"sign-offs expire within {_WARNING_DAYS} days: {listed(soon)}"
+        yield f"sign-offs expire within {SOON_DAYS} days: {listed(soon)}"
     untils = ((name, edition.verdict(name).eligible_until) for name in edition.pages)
     if soon := _soon({f"{name} ({day})": day for name, day in untils if day}, as_of):
-        yield f"eligibility ends within {_WARNING_DAYS} days: {listed(soon)}"
+        yield f"eligibility ends within {SOON_DAYS} days: {listed(soon)}"
     if dossier and dossier.evidence:
         for reason, remedy in reference_problems(dossier.reference, view.settings, as_of):
             yield f"every benchmark with evidence is unverified, because {reason}. {remedy}"
@@ -180,7 +180,7 @@ def _retracted_since(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
 
 
 def _soon(ends: dict[str, date], as_of: date) -> list[str]:
-    labels = (label for label, day in ends.items() if 0 <= (day - as_of).days <= _WARNING_DAYS)
+    labels = (label for label, day in ends.items() if 0 <= (day - as_of).days <= SOON_DAYS)
     return sorted(labels, key=ends.__getitem__)
 
 

@@ -8,6 +8,7 @@ from editor.diff.change import Change
 from editor.diff.data import by_label, leaf_changes
 from editor.records.edition import Edition, Omission
 from editor.records.manifest import Build, TagStamp
+from editor.records.record import record_path
 from editor.store.history import commit_time
 from editor.wiki.comparison import PageDiff, PageStatus
 from editor.wiki.editions import BuiltEdition, build_edition
@@ -15,7 +16,7 @@ from editor.wiki.evidence import verdicts
 from editor.wiki.evidence_comparison import FileDiff
 from editor.wiki.release_tags import nearest_release, tagged_releases
 from editor.wiki.wiki import Wiki
-from editor.workflow.release.differences import Json, differing_files, record_changes, record_path
+from editor.workflow.release.differences import Json, differing_files, record_changes
 
 
 class ScoreChange(NamedTuple):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from editor.errors import Unreadable
 from editor.findings import Finding
-from editor.page.reader import read_front_matter
 from editor.wiki.arguments import job
 from editor.wiki.library import Library, Outcome, Refreshed, cited_urls
 from editor.wiki.paging import WHOLE, Extent, Window
@@ -39,7 +38,7 @@ def fetch_sources(
     unread = []
     for page_id in wiki.progress(ids, len(ids), "Reading pages"):
         try:
-            page = read_front_matter(view.content(page_id), view.path_of(page_id), view.schema)
+            page = view.front_matter(page_id)
         except Unreadable as error:
             unread.append(error.finding)
             continue
