@@ -1,4 +1,4 @@
-"""`models_covered`, from model cards. They are someone else's files: only a few keys are read."""
+"""Reads `models_covered` from model cards. Others write those, so only a few keys are read."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""What one release holds, and the files that it becomes."""
+"""Holds the content of one release, and turns it into files."""
 
 import hashlib
 import json

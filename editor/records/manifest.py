@@ -1,4 +1,4 @@
-"""A release's stamp and options: what is needed to build the same bytes again."""
+"""Reads and writes a release's stamp and options, from which it can be built again."""
 
 import hashlib
 import json

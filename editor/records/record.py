@@ -1,4 +1,4 @@
-"""A page as it is published, and a published record as a page again."""
+"""Turns a page into its published record, and a record into a page again."""
 
 import json
 from json.encoder import encode_basestring_ascii as quote

@@ -1,4 +1,4 @@
-"""Where the earlier ids of pages lead, and how scores and evidence under those ids follow."""
+"""Leads the earlier ids of pages, with their scores and evidence, to today's pages."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any

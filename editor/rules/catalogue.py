@@ -1,4 +1,4 @@
-"""Every rule by name, including those that the readers and `check --since` apply themselves."""
+"""Lists every rule by name, with those that the readers and `check --since` apply themselves."""
 
 from editor.rules import consistency, content, relations, signoffs
 from editor.rules.registry import Level, Rule

@@ -1,4 +1,4 @@
-"""What a page is judged against: the day, the settings, and the rest of the wiki."""
+"""Holds what a page is judged against: the day, the settings, and the rest of the wiki."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field

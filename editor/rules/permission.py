@@ -1,4 +1,4 @@
-"""Whether a page may be given a sign-off. Each function raises `Refused` with the way forward."""
+"""Decides whether a page may be signed. Each refusal names the way forward."""
 
 from typing import Protocol
 

@@ -1,4 +1,4 @@
-"""Whether a revision of a page may be published, and if not, the reason that a release gives."""
+"""Decides whether a revision may be published, and words the reason if it may not."""
 
 from enum import Enum, auto
 

@@ -1,4 +1,4 @@
-"""What a rule is. Its docstring is the requirement, as listed in docs/reference/rules.md."""
+"""Collects rules. A rule's docstring is its requirement in docs/reference/rules.md."""
 
 from collections.abc import Callable, Iterator
 from enum import Enum

@@ -1,6 +1,6 @@
-"""What a passage of prose says of a dataset's size and licence.
+"""Reads what a passage of prose says of a dataset's size and licence.
 
-Prose also names parts, other benchmarks and the licence of code. In doubt, it says nothing.
+Prose also names parts, other benchmarks and the licence of code. What is unclear is left out.
 """
 
 import re

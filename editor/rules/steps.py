@@ -1,4 +1,4 @@
-"""What has to be done next to a page: which command, for which page."""
+"""Names the command that a page needs next."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple

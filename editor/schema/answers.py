@@ -1,4 +1,4 @@
-"""A new page's values, gathered from prompts, `--set` and other files, each read by the schema."""
+"""Collects a new page's values from prompts, `--set` and other files, and checks each one."""
 
 import re
 from datetime import date

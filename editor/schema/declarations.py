@@ -1,4 +1,4 @@
-"""The settings `fields` and `categories`, read and checked."""
+"""Reads and checks the settings `fields` and `categories`."""
 
 import re
 from typing import Annotated, Any, Self

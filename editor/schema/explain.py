@@ -1,4 +1,4 @@
-"""pydantic's errors as findings: for pages, evidence and settings alike."""
+"""Turns pydantic's errors into findings, for pages, evidence and settings alike."""
 
 from collections.abc import Callable, Iterator
 

@@ -1,4 +1,4 @@
-"""A typed field of one wiki: its spec, and the value that a page gives it."""
+"""Describes a typed field that one wiki declares, and reads a page's value for it."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, get_args
@@ -39,7 +39,7 @@ class OwnField(NamedTuple):
 
     @property
     def reading(self) -> tuple[object, ...]:
-        """Gives all that decides how a page is read, which the description does not."""
+        """Return all that decides how a page is read, which the description does not."""
         return self.name, self.type, self.is_list, sorted(self.choices)
 
     def spec(self) -> FieldSpec:

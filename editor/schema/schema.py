@@ -46,18 +46,18 @@ class Schema:
 
     @property
     def fingerprint(self) -> bytes:
-        """Differs between any two schemas that would read a page differently."""
+        """Return bytes that differ between two schemas if they would read a page differently."""
         readings = [field.reading for field in self.own_fields]
         return json.dumps([sorted(self.extra_fields), readings, self.own_categories]).encode()
 
     @cached_property
     def own_names(self) -> frozenset[str]:
-        """Holds the dotted names of the wiki's own keys, typed or not."""
+        """Return the dotted names of the wiki's own keys, typed or not."""
         return self.extra_fields | {field.name for field in self.own_fields}
 
     @cached_property
     def category(self) -> Kind:
-        """Gives the choice among the standard categories and the wiki's own."""
+        """Return the choice among the standard categories and the wiki's own."""
         return choice_of((*map(str, Category), *self.own_categories), required=True)
 
     def read_categories(self, typed: Iterable[str]) -> list[str]:
@@ -74,7 +74,7 @@ class Schema:
 
     @cached_property
     def fields(self) -> dict[str, FieldSpec]:
-        """Maps the name of each typed top-level field to its spec."""
+        """Map the name of each typed top-level field to its spec."""
         specs = self._not_taken_over(_STANDARD_FIELDS)
         specs["category"] = replace(specs["category"], kind=self.category)
         for own in map(OwnField.spec, self.own_fields):
@@ -94,22 +94,22 @@ class Schema:
 
     @cached_property
     def by_name(self) -> dict[str, FieldSpec]:
-        """Maps the dotted name of every typed field to its spec, groups before their members."""
+        """Map the dotted name of every typed field to its spec, groups before their members."""
         return {spec.name: spec for spec in _with_members(self.fields)}
 
     @cached_property
     def lists(self) -> list[FieldSpec]:
-        """Lists the standard fields that are lists, which every page has in its data."""
+        """List the standard fields that are lists, which every page has in its data."""
         return [spec for spec in self.by_name.values() if spec.is_list and not spec.has(Trait.OWN)]
 
     @property
     def names(self) -> list[str]:
-        """Lists the dotted name of every field, typed or not."""
+        """List the dotted name of every field, typed or not."""
         return [*self.by_name, *sorted(self.extra_fields)]
 
     @cached_property
     def open_groups(self) -> list[str]:
-        """Lists the groups that can take a wiki's own keys.
+        """List the groups that can take a wiki's own keys.
 
         Nothing under `freshness` is hashed, so a key there would be published unreviewed.
         """
@@ -117,7 +117,7 @@ class Schema:
 
     @cached_property
     def extra_paths(self) -> list[tuple[str, ...]]:
-        """Lists the paths of the wiki's own keys, but none that would get round a standard one."""
+        """List the paths of the wiki's own keys, but none that would get round a standard one."""
         paths = (tuple(name.split(".")) for name in sorted(self.own_names))
         return [p for p in paths if self.is_open(p[:-1]) and not self.is_reserved(".".join(p))]
 

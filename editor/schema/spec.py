@@ -1,4 +1,4 @@
-"""One field described as data that can be walked: for prompts, records, diffs and docs."""
+"""Describes each field as plain data, for prompts, records, diffs and docs."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,7 +39,7 @@ class FieldSpec:
 
     @cached_property
     def default(self) -> Any:
-        """Gives the value of a field that is left out, as plain data."""
+        """Return the value of a field that is left out, as plain data."""
         if self.is_list:
             return []
         if self.members:

@@ -1,4 +1,4 @@
-"""Typing a YAML tree by the schema, with every problem explained and located."""
+"""Types a YAML tree by the schema, and explains and locates every problem."""
 
 from collections.abc import Iterator
 from functools import partial

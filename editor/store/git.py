@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 _LEAST_VERSION = (2, 28)  # for `git init --initial-branch`
 # A signal that meets Git just as it takes a lock leaves the lock behind, so quick jobs may finish.
 _GRACE_SECONDS = 1
-# Or Git would keep the whole pack mapped, and 96 MB of delta bases beside it.
+# Without these, Git keeps the whole pack mapped, and 96 MB of delta bases beside it.
 MODEST_MEMORY = (
     *("-c", "core.packedGitLimit=48m", "-c", "core.packedGitWindowSize=4m"),
     *("-c", "core.deltaBaseCacheLimit=24m"),

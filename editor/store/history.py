@@ -1,4 +1,8 @@
-"""Reads every page's history in one pass of `git log`, and lists what two moments differ in."""
+"""Reads every page's history in one pass of `git log`, and lists what two moments differ in.
+
+`History.of` follows a file's content, as `log`, `adopt` and evidence need. Approvals are found in
+`History.lineages`, which also has the deletions and the work that a merge threw away.
+"""
 
 import heapq
 import posixpath
@@ -193,7 +197,7 @@ def changed_files(
     scope = ["--", *map(literal, sorted(folders))]
     options = ("-z", "--name-status", "--find-renames", "--no-relative", "--no-color")
     revisions = [old, new] if new else [old]
-    # Or a file that was only touched would count as changed.
+    # The refresh keeps a file that was only touched from counting as changed.
     diff = ("--no-optional-locks", "-c", "diff.autoRefreshIndex=true", "diff", "-O/dev/null")
     stream = iter(split_nul(repo.run(*diff, *options, *revisions, *scope)))
     pairs: list[tuple[str | None, str | None]] = []

@@ -1,4 +1,4 @@
-"""Git's own merge by lines, and how the user wants conflicts shown."""
+"""Runs Git's own merge by lines, and asks how the user wants conflicts shown."""
 
 from pathlib import Path
 

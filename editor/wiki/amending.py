@@ -1,4 +1,4 @@
-"""Signing the difference between a page and its last approved revision."""
+"""Signs the difference between a page and its last approved revision."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""Finding a page's last approved revision in its history. docs/concepts.md has the rule."""
+"""Finds a page's last approved revision in its history. docs/concepts.md has the rule."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -120,7 +120,10 @@ def _after(revisions: Revisions, tips: list[Node]) -> Iterator[Node]:
 
 
 def _sending_back(revisions: Revisions, approval: str, tips: list[Node]) -> LastReview | None:
-    """Tell which work that an approval covers was sent back, if any. A renewal does not count."""
+    """Tell whether the approved research, or an approved amendment, was sent back.
+
+    Sending back a renewal withdraws nothing.
+    """
     bound = revisions.bindings(tips[0]).get(approval, revisions.signoffs(tips[0]))
     amendments = {each.stamp.digest for each in bound.settled}
     # A merge can put a request beside the review, which does not answer it.

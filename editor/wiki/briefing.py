@@ -1,4 +1,4 @@
-"""One page with all that bears on it, as `show` and `review` present it."""
+"""Gathers what `show` and `review` present of one page."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Reading a wiki's model cards."""
+"""Reads a wiki's model cards."""
 
 from editor.errors import Refused
 from editor.findings import Finding

@@ -1,4 +1,4 @@
-"""The citations of a wiki's pages. Each page's are the file `CITATIONS/PAGE.yaml`."""
+"""Reads and edits each page's citations, which are the file `CITATIONS/PAGE.yaml`."""
 
 import posixpath
 from collections.abc import Iterable, Iterator

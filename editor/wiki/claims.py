@@ -1,4 +1,4 @@
-"""One page's judged claims, given the copies of its sources and its citations."""
+"""Judges a page's claims by the copies of its sources and by its citations."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The claims of a page under review. They are judged when they are shown, as a queue is long."""
+"""Judges a page's claims only once a reviewer is shown them, since a queue may be long."""
 
 from functools import cached_property
 

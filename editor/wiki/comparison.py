@@ -1,4 +1,4 @@
-"""The difference between two files of one page, and what it does to the page's sign-offs."""
+"""Compares two revisions of a page, and says what the change does to its sign-offs."""
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
@@ -228,7 +228,7 @@ def _outline(old: Side | PageFile | None, new: Side | PageFile | None) -> PageDi
 
 
 def _effect_of_layout(old: _ReadPage | None, new: _ReadPage | None) -> str:
-    """Say so if a v1 sign-off takes for a change what is only layout to v2, and so to the diff."""
+    """Warn of a change of layout that the diff does not show, but that voids v1 sign-offs."""
     if not (old and new) or new.side.signoffs.research.version is not Version.V1:
         return ""
     was_void, is_void = (

@@ -1,4 +1,4 @@
-"""What lies outside a page and goes by its id."""
+"""Finds the threads, citations, scores and evidence that are filed under a page's id."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""One commit as an edition. `release`, its notes and `verify` all build through here."""
+"""Builds the edition of one commit, for `release`, its notes and `verify` alike."""
 
 from collections import deque
 from collections.abc import Iterator

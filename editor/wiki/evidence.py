@@ -1,4 +1,4 @@
-"""Reading a wiki's evidence, and judging it."""
+"""Reads a wiki's evidence, and judges it."""
 
 from datetime import date
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""What differs in the files beside the pages: evidence, the reference set and the model cards."""
+"""Compares two revisions of the evidence, the reference set and the model cards."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any

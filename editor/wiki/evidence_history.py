@@ -1,4 +1,4 @@
-"""What Git knows of an evidence file: what was last signed, and who has edited it since."""
+"""Finds an evidence file's last signed revision, and who has edited it since."""
 
 from collections.abc import Iterator
 from contextlib import suppress

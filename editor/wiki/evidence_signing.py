@@ -1,4 +1,4 @@
-"""Writing a review into an evidence file, and binding the reviews that were typed."""
+"""Writes a review into an evidence file, and binds the reviews that were typed."""
 
 from collections.abc import Iterator
 

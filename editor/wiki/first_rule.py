@@ -1,4 +1,4 @@
-"""How the first benchwiki chose revisions. It serves only to build its releases again.
+"""Chooses revisions as the first benchwiki did, only so that its releases can be built again.
 
 It took the newest review written in a page's history, and knew nothing of withdrawal.
 """

@@ -1,4 +1,4 @@
-"""The person who signs: their name and, where the wiki asks for it, their key."""
+"""Signs for one person: with their name and, where the wiki asks for it, their key."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The clone's copies of cited sources: what jobs read them from, and how they get there."""
+"""Fetches, keeps and reads the clone's copies of cited sources."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing, suppress

@@ -1,4 +1,4 @@
-"""A page's findings as people are shown them."""
+"""Prepares a page's findings for people to read."""
 
 from collections.abc import Iterable, Iterator
 

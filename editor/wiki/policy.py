@@ -1,4 +1,4 @@
-"""The rules in force at one moment: settings, who is who, who may sign, and what is barred."""
+"""Reads the rules of one moment: the settings, who is who, who may sign, and what is barred."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date

@@ -1,4 +1,4 @@
-"""The difference between two files, each of which is a page or a published record."""
+"""Compares two files, each of which is a page or a published record."""
 
 from contextlib import suppress
 from copy import deepcopy

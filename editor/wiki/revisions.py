@@ -1,4 +1,4 @@
-"""One page's revisions, read as they are asked for, and which of them were approved."""
+"""Reads one page's revisions as they are asked for, and tells which of them were approved."""
 
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath

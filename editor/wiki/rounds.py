@@ -1,4 +1,4 @@
-"""Finding the revision of a page that a reviewer last sent back."""
+"""Finds the revision of a page that a reviewer last sent back."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Scores that cannot be right: outside their metric's range, or given twice."""
+"""Finds scores that lie outside their metric's range, or are given twice."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING

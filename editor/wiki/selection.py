@@ -1,4 +1,4 @@
-"""Which revision of each page a commit would publish, and why the others would not."""
+"""Chooses the revision of each page that a commit publishes, or says why there is none."""
 
 from collections.abc import Callable, Iterator
 from datetime import date

@@ -1,4 +1,4 @@
-"""Writing sign-offs into pages, all or none, in one commit."""
+"""Writes sign-offs into pages, all or none, in one commit."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType

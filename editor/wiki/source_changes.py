@@ -1,4 +1,4 @@
-"""How a page's sources changed since its approval, which both `renew` and its review go by."""
+"""Tells `renew` and its reviewer how a page's sources have changed since its approval."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

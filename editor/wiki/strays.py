@@ -1,4 +1,4 @@
-"""Files that were meant to count, and that benchwiki passes over for their name or place."""
+"""Finds files that seem meant for the wiki, but are not read because of their name or place."""
 
 import posixpath
 import re

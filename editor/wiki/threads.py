@@ -1,4 +1,4 @@
-"""The threads of a wiki's pages. Each comment is the file `THREADS/PAGE/ID.json`."""
+"""Reads and edits the threads of pages. Each comment is the file `THREADS/PAGE/ID.json`."""
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Which pages wait for a review, and in what order every door offers them."""
+"""Lists the pages that wait for a review, in the order in which every door offers them."""
 
 from collections.abc import Container, Iterable
 

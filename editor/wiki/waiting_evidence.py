@@ -1,4 +1,4 @@
-"""Which evidence waits for a review by one person."""
+"""Lists the evidence that waits for one person's review."""
 
 from editor.eligibility.binding import Binding, binding_of
 from editor.eligibility.reading import Dossier

@@ -1,4 +1,4 @@
-"""A wiki on disk: what every job starts from."""
+"""Opens a wiki on disk, which every job starts from."""
 
 import os
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Planning and writing the digests that bind typed sign-offs."""
+"""Plans and writes the digests that bind typed sign-offs."""
 
 from enum import StrEnum, auto
 from functools import partial

@@ -1,4 +1,4 @@
-"""Where in a page's history a typed sign-off was typed."""
+"""Finds the revision in which a typed sign-off was typed."""
 
 import re
 from contextlib import suppress
@@ -16,7 +16,7 @@ from editor.store.history import History, Revision
 class Provenance:
     """Traces one page's typed sign-offs to the revisions that they were given for.
 
-    In doubt it goes further back, because a later revision may hold unreviewed words.
+    Of two possible revisions it takes the earlier, as the later may hold unreviewed words.
     """
 
     def __init__(self, history: History, newest: Revision) -> None:

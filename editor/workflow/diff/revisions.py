@@ -1,4 +1,4 @@
-"""Choosing the two revisions of each page to compare."""
+"""Chooses the two revisions of each page to compare."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile

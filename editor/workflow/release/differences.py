@@ -1,4 +1,4 @@
-"""How the files of two releases differ. Whatever differs in a record gives a change."""
+"""Compares the files of two releases. Whatever differs in a record gives a change."""
 
 import json
 from collections.abc import Iterator, Mapping

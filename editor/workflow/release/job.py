@@ -1,4 +1,4 @@
-"""Building a release, putting it in place, and warning of what its maintainer should know."""
+"""Builds a release, puts it in place, and warns of what its maintainer should know."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What changed between two editions, for release notes."""
+"""Lists what changed between two editions, for the release notes."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -95,7 +95,7 @@ def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) ->
     for path, was, now in differing_files(old, new, renamed):
         if page_id := ids.get(path):
             scores += _score_changes(page_id, was, now)
-            changes = [c for c in record_changes(was, now, schema) if not _is_told_apart(c)]
+            changes = [c for c in record_changes(was, now, schema) if not _is_listed_elsewhere(c)]
             status = PageStatus.RENAMED if page_id in renamed else PageStatus.MODIFIED
             if changes:
                 changed.append(PageDiff(page_id, status, changes, old_id=renamed.get(page_id)))
@@ -137,11 +137,11 @@ def _renames(old: Edition, new: Edition) -> Iterator[tuple[str, str]]:
             yield now, was
 
 
-def _is_told_apart(change: Change) -> bool:
-    """Tell whether the table of scores, or the list of dispositions, says all of a change."""
+def _is_listed_elsewhere(change: Change) -> bool:
+    """Tell whether the notes list a change elsewhere: among the scores or the dispositions."""
     match change.field_steps:
         case ("models_covered", _, "score") | ("disposition", "verified_results", _, "score"):
-            return bool(change.old != change.new)  # not so 1 and 1.0
+            return bool(change.old != change.new)  # the scores do not list 1 becoming 1.0
         case ("disposition", "status"):
             return True
     return False

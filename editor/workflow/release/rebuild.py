@@ -1,4 +1,4 @@
-"""Building a tagged release again, to the very bytes that its tag vouches for."""
+"""Builds a tagged release again, to the very bytes that its tag vouches for."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -39,7 +39,7 @@ def rebuild_edition(wiki: Wiki, name: str) -> BuiltEdition:
 
 
 def _possible_editions(built: BuiltEdition) -> Iterator[Edition]:
-    """A tag names neither the rule nor `--strict`, so only the manifest's hash can tell them."""
+    """Yield the edition by each rule, with and without `--strict`, as a tag records neither."""
     for is_first in (False, True):
         edition = by_first_rule(built) if is_first else built.edition
         for strict in (False, True):
