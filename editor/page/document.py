@@ -51,7 +51,7 @@ class Document(NamedTuple):
 
     def place_in_body(self, line_index: int, column: int = 1) -> Place:
         """Return the place in the file of a line of the body, counted from 0."""
-        return Place(self.lines_above_front + self.front.count("\n") + 2 + line_index, column)
+        return Place(self.lines_above_front + len(_line_starts(self.front)) + 1 + line_index, column)
 
 
 @lru_cache(maxsize=1)  # a page with thousands of sources asks for the place of each

@@ -167,7 +167,7 @@ class _Reader:
 def _heading(level: int, runs: Runs) -> Heading:
     if level == 2 and len(runs) == 1 and isinstance(only := runs[0], Text):
         title = clean_title(tidy(only.text))
-        return Heading(level, (only._replace(text=title),) if title in STANDARD_SECTIONS else runs)
+        return Heading(level, (Text(title, only.style),) if title in STANDARD_SECTIONS else runs)
     return Heading(level, runs)
 
 

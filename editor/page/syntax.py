@@ -29,6 +29,7 @@ _SIGNS = {
 # Where an inline rule can start. A soft line break stays in its text, as white space.
 _MARKUP = r"[\\`*_\[\]<&!\n](?<![^ ]\n)(?<![^ ] \n)"
 _HAS_MARKUP = re.compile(_MARKUP)
+_NEEDS_NO_ENCODING = re.compile(r"[\w./:#-]*", re.ASCII)
 
 
 class Syntax:
@@ -130,6 +131,8 @@ def _table_with_surplus_cells(state: "StateBlock", start: int, end: int, silent:
 
 def _clean_url(url: str) -> str:
     """Percent-encode a URL and put its host in punycode, as mdformat does to links."""
+    if _NEEDS_NO_ENCODING.fullmatch(url):
+        return url
     host = re.match(r"(https?://)([^/?#:@]{1,255})(?![^/?#:@])", url)
     if host and not host[2].isascii():
         # Not the idna codec, which would make one host of straße.de and strasse.de.

@@ -61,7 +61,8 @@ def _positions(data: dict[str, Any], flawed: set[Path], schema: Schema) -> Posit
     positions: Positions = {}
     for spec in schema.lists:
         holder = data if len(spec.path) == 1 else data.get(spec.path[0])
-        if isinstance(holder, dict) and isinstance(items := holder.get(spec.path[-1]), list):
+        items = holder.get(spec.path[-1]) if isinstance(holder, dict) else None
+        if isinstance(items, list) and (flawed or any(map(is_empty, items))):
             filled = (index for index, item in enumerate(items) if not is_empty(item))
             kept = [index for nth, index in enumerate(filled) if _is_kept(spec, nth, flawed)]
             if len(kept) < len(items):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from editor.errors import Unreadable
@@ -25,6 +26,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 _MONTH_NAMED = re.compile(
     r"(?:(\d\d?)(?:st|nd|rd|th|\.)?[ -])?([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ -](\d{4})"
 )
+_USUAL_URL = re.compile(r"https?://[a-z0-9.-]+(?:/[!-~]*)?")  # valid, and far quicker to tell
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,_ '\u2019])\d{3}(?:\1\d{3})*(?:\.\d+)?")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?")
 
@@ -100,6 +102,8 @@ def choice(value: object, choices: Iterable[str]) -> str:
 def url(value: object) -> str:
     """Read a web address, or nothing."""
     typed = text(value).strip()
+    if _USUAL_URL.fullmatch(typed):
+        return typed
     try:
         parts = urlsplit(typed)
         valid = parts.scheme in ("http", "https") and bool(parts.hostname)
@@ -168,16 +172,16 @@ def _plain_number(typed: str) -> int | float | None:
 
 def period(value: object) -> str:
     """Read a year, month or day as `YYYY`, `YYYY-MM` or `YYYY-MM-DD`."""
-    return _date(value, "YYYY, YYYY-MM or YYYY-MM-DD", least_parts=1)
+    return _date(word(value), "YYYY, YYYY-MM or YYYY-MM-DD", least_parts=1)
 
 
 def day(value: object) -> str:
     """Read a day as `YYYY-MM-DD`."""
-    return _date(value, "YYYY-MM-DD", least_parts=3)
+    return _date(word(value), "YYYY-MM-DD", least_parts=3)
 
 
-def _date(value: object, form: str, least_parts: int) -> str:
-    typed = word(value)
+@lru_cache(maxsize=1024)  # the sources of many pages were read on the same days
+def _date(typed: str, form: str, least_parts: int) -> str:
     if not typed:
         return ""
     parts = _date_parts(typed.lower().replace("\u2013", "-"))

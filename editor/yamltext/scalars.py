@@ -37,4 +37,4 @@ def _typed_scalar(node: Scalar) -> Any:
 
 def is_empty(value: object) -> bool:
     """Tell whether a value says nothing. Zero and false say something."""
-    return value is None or value in ([], {}) or (isinstance(value, str) and not value.strip())
+    return not value.strip() if isinstance(value, str) else value in (None, [], {})
