@@ -24,6 +24,14 @@ def pytest_sessionstart(session):
         compileall.compile_dir(PROJECT / "editor", quiet=2)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    """Every test in a browser is a long one."""
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.long)
+
+
 @pytest.fixture
 def shared_data():
     if not SHARED_DATA.is_dir():

@@ -51,7 +51,8 @@ class Document(NamedTuple):
 
     def place_in_body(self, line_index: int, column: int = 1) -> Place:
         """Return the place in the file of a line of the body, counted from 0."""
-        return Place(self.lines_above_front + len(_line_starts(self.front)) + 1 + line_index, column)
+        closing_line = self.lines_above_front + len(_line_starts(self.front))
+        return Place(closing_line + 1 + line_index, column)
 
 
 @lru_cache(maxsize=1)  # a page with thousands of sources asks for the place of each

@@ -123,7 +123,6 @@ def test_a_review_by_keyboard(wiki, sourced, browse):
     assert wiki.state() == "approved"
 
 
-@pytest.mark.long
 def test_axe_finds_nothing_serious_in_a_claim_or_a_thread(wiki, sourced, browse, axe):
     page = browse("/pages/sums", viewport={"width": 390, "height": 800})
     page.keyboard.press("n")
@@ -136,7 +135,6 @@ def test_axe_finds_nothing_serious_in_a_claim_or_a_thread(wiki, sourced, browse,
     axe(page)
 
 
-@pytest.mark.long
 def test_the_selected_twin_is_quoted_and_text_outlives_edits_and_reloads(wiki, browse):
     wiki.draft()
     wiki.edit("sums", "say little.", "say little. Twins here. Twins there.")
@@ -242,7 +240,6 @@ def test_a_renewal_and_a_retracted_page_are_shown(wiki, desk, server, calendar):
     assert shown.status_code == 200 and 'id="approve"' not in shown.text
 
 
-@pytest.mark.long
 def test_fetching_selecting_and_a_file_that_moves(wiki, open_desk, server, browse, axe):
     wiki.draft()
     wiki.edit("sums", URL, server.serve("/sums.txt", "The sums test has 1,319 problems.\n"))

@@ -121,7 +121,6 @@ def test_the_queue_works_on_a_phone_without_script(busy, browse):
     expect(rows).to_have_text(["old", "new"])
 
 
-@pytest.mark.long
 def test_the_dashboard_shows_what_the_queue_does_and_keeps_its_view(busy, browse, axe):
     (file := busy.root / "desk.html").write_text(busy.ok("status --format html").stdout)
     served = browse("/?show=all&state=researched")

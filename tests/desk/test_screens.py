@@ -235,7 +235,6 @@ def test_text_stays_text(screens, desk):
         assert texts(answer, "img") == [], path
 
 
-@pytest.mark.long
 def test_each_screen_fits_a_phone_and_axe_finds_nothing_serious(axe, screens, browse):
     page = browse("/evidence")
     phone = browse("/evidence", viewport={"width": 390, "height": 800})

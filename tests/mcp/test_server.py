@@ -308,6 +308,7 @@ def signers(wiki, pages):
     return {row["id"]: row["researched_by"] for row in rows}
 
 
+@pytest.mark.long
 async def test_twenty_calls_at_once_lose_nothing(wiki):
     pages = twenty_drafts(wiki)
     async with in_process(wiki, "model", "researcher") as agent:

@@ -43,12 +43,10 @@ class Keys:
         subprocess.run([*command, "-f", self.file(owner)], check=True)
 
     def move_to_agent(self, owner):
-        # A relative path, because a socket's path may have little over 100 bytes.
-        self._agent = subprocess.Popen(
-            ["ssh-agent", "-D", "-a", "agent"], cwd=self.folder, stdout=subprocess.PIPE
-        )
-        assert self._agent.stdout.readline()
-        self._monkeypatch.setenv("SSH_AUTH_SOCK", "../keys/agent")
+        # The agent picks its socket's path, which may have little over 100 bytes.
+        self._agent = subprocess.Popen(["ssh-agent", "-D", "-s"], stdout=subprocess.PIPE, text=True)
+        name, _, socket = self._agent.stdout.readline().partition(";")[0].partition("=")
+        self._monkeypatch.setenv(name, socket)
         subprocess.run(["ssh-add", "-q", self.file(owner)], cwd=self.folder, check=True)
         self.file(owner).unlink()
 

@@ -263,7 +263,6 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         assert page.locator("#catalogue > li:visible").count() == 12
 
 
-@pytest.mark.long
 def test_axe_finds_nothing_serious(release, no_pagefind, chromium, axe):
     site = build(release)
     with chromium.new_context(viewport={"width": 375, "height": 700}) as context:

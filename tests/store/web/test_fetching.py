@@ -81,6 +81,7 @@ def test_a_body_is_unpacked_and_decoded(server, library, fetch, reply):
     assert words(library.document(fetch(server.serve("/a", reply)).url)) == TEXT
 
 
+@pytest.mark.long
 def test_a_stall_and_a_trickle_end_and_stop_no_other(server, library, monkeypatch):
     def trickle():
         while not server.closing.wait(0.02):
