@@ -1,7 +1,8 @@
 """Each writing command, with a fault at each of its steps.
 
 By default one command stands for each way of writing: each kind of fault meets it once, at steps
-that are spread over its run. In the long run, every step of every command meets every kind.
+that are spread over its run. The long run has such a sample of every command, and a sweep in which
+every step meets every kind.
 """
 
 import shlex
@@ -212,6 +213,9 @@ def finish(story, command, wiki, now, old, new):
     return State.of(wiki)
 
 
+USUAL = init, research, rename, tagged_release, merge_driver
+
+
 def sample(steps):
     return zip(steps[:: -max(1, len(steps) // len(FAULTS))], FAULTS, strict=False)
 
@@ -222,7 +226,10 @@ def sweep(steps):
 
 @pytest.mark.parametrize(
     ("story", "choose"),
-    [(story, sample) for story in (init, research, rename, tagged_release, merge_driver)]
+    [
+        pytest.param(story, sample, marks=() if story in USUAL else pytest.mark.long)
+        for story in STORIES
+    ]
     + [pytest.param(story, sweep, marks=pytest.mark.long) for story in STORIES],
 )
 def test_a_fault_at_any_step_leaves_the_old_or_the_new(story, choose, wiki, saboteur, tmp_path):
