@@ -30,6 +30,15 @@ def files_that_count(folder: Path) -> set[str]:
     return {name for name in files_in(folder) if Path(name).name not in _LEFT_BY_FILE_BROWSERS}
 
 
+def carry_over(names: Collection[str], folder: Path, draft: Path) -> None:
+    """Copy those of these files that a folder has into its draft, with their permissions.
+
+    A link stays a link.
+    """
+    for name in files_in(folder).intersection(names):
+        shutil.copy2(folder / name, draft / name, follow_symlinks=False)
+
+
 def folders_used_for(out: Path) -> tuple[Path, Path, Path]:
     """Return the folder, its draft, and where its earlier content lies during a swap."""
     return out, draft_of(out), out.with_name(f".{out.name}.earlier")

@@ -24,6 +24,7 @@ from editor.store.files import read_file, write_whole
 from editor.store.pagefind import has_pagefind, write_index
 from editor.store.parallel import map_on_all_cores
 from editor.store.release_folder import (
+    carry_over,
     files_in,
     files_that_count,
     folders_used_for,
@@ -140,8 +141,7 @@ def build_site(
             write_index(paths[start : start + _PAGES_IN_AN_INDEX], draft / f"pagefind/{number}")
         write_whole(draft / _FILE_LIST, json_bytes({"benchwiki_site": sorted(files_in(draft))}))
         require_replaceable(folder, "site", _expected_files)  # again, as a site takes a while
-        for name in _HOST_FILES & files_in(folder):
-            write_whole(draft / name, read_file(folder / name, _LARGEST))
+        carry_over(_HOST_FILES, folder, draft)
 
     with sole_writer(folder):
         require_replaceable(folder, "site", _expected_files)

@@ -209,6 +209,15 @@ def test_the_files_of_a_host_are_kept_by_the_first_build_and_the_next(release, n
     assert b"CNAME" not in kept["site.json"]
 
 
+def test_a_hosts_file_keeps_its_permissions_and_a_link_stays_a_link(release, no_pagefind):
+    site = build(release)
+    (site / ".htaccess").touch(0o600)
+    (site / "robots.txt").symlink_to("../only-on-the-host.txt")
+    build(release)
+    assert (site / ".htaccess").stat().st_mode & 0o777 == 0o600
+    assert str((site / "robots.txt").readlink()) == "../only-on-the-host.txt"
+
+
 def test_a_site_replaces_neither_the_working_folder_nor_a_release_in_its_way(release, tmp_path):
     (tmp_path / "empty").mkdir()
     assert "from inside" in run_in(tmp_path / "empty", ["site", release, "--out", "."]).stderr
