@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from editor.cli import terminal
 from editor.errors import Unreadable
-from editor.page.reader import read_front_matter
 from editor.report.terminal.findings import warning_line
 from editor.report.terminal.lines import wrap
 from editor.text import counted
@@ -14,22 +13,26 @@ from editor.wiki.wiki import Wiki
 from editor.workflow.sources.fetch import fetch_sources
 
 
-def never_fetched(wiki: Wiki, pages: Sequence[str]) -> list[str]:
-    """List the pages that cite a URL which this clone has not even tried to fetch."""
-    view, library, found = wiki.working(), Library(wiki), []
+def urls_by_page(wiki: Wiki, pages: Sequence[str]) -> dict[str, list[str]]:
+    """Map each of the pages that can be read to the URLs that it cites."""
+    view, found = wiki.working(), {}
     for page_id in view.resolve(pages):
         with suppress(Unreadable):  # signing reports it
-            page = read_front_matter(view.content(page_id), view.path_of(page_id), view.schema)
-            if not all(map(library.copy, cited_urls(page))):
-                found.append(page_id)
+            found[page_id] = cited_urls(view.front_matter(page_id))
     return found
 
 
-def fetch(wiki: Wiki, pages: Sequence[str], *, allow_private: bool) -> bool:
-    """Fetch the pages' sources and say how that went. Return True if any copy is new."""
+def never_fetched(wiki: Wiki, pages: Sequence[str]) -> list[str]:
+    """List the pages that cite a URL which this clone has not even tried to fetch."""
+    library, cited = Library(wiki), urls_by_page(wiki, pages)
+    return [page_id for page_id, urls in cited.items() if not all(map(library.copy, urls))]
+
+
+def fetch(wiki: Wiki, pages: Sequence[str], *, allow_private: bool) -> set[str]:
+    """Fetch the pages' sources and say how that went. Return the URLs that were fetched."""
     sources = fetch_sources(wiki, pages, allow_private=allow_private).sources
     failed = [each.copy for each in sources if each.copy.why]
     for copy in failed:
         terminal.show(wrap(warning_line(f"{copy.url}: {copy.why}."), terminal.width(), "", "  "))
     terminal.show([f"Fetched {len(sources) - len(failed):,} of {counted(len(sources), 'source')}."])
-    return any(each.is_new for each in sources)
+    return {each.copy.url for each in sources if not each.copy.why}

@@ -57,6 +57,7 @@ class _Sitting:
         self._wiki, self._name, self._terms = wiki, agenda.name, terms
         self._allow_private = allow_private
         self._waiting = deque(agenda.groups)
+        self._fetched: set[str] = set()  # URLs, since the groups were briefed
         self._number = 0
         self._is_smooth = True
 
@@ -74,6 +75,8 @@ class _Sitting:
     def _decide(self) -> None:
         for page in self._group.pages:
             expectation.require_as_read(page.assessment.summary, self._terms["expect"])
+        if self._cites_what_was_fetched():
+            self._brief_again()
         self._show(Showing.LATEST)
         is_done = False
         while not is_done:
@@ -164,16 +167,27 @@ class _Sitting:
 
     def _fetch(self) -> None:
         """Fetch the group's sources, and show it again with its claims judged by the new copies."""
-        if not fetching.fetch(self._wiki, self._group.ids, allow_private=self._allow_private):
+        fetched = fetching.fetch(self._wiki, self._group.ids, allow_private=self._allow_private)
+        if not fetched:
             return
+        self._fetched |= fetched
+        self._brief_again()
+        # Words that were read before it was sent back have not been checked against these copies.
+        self._show(Showing.SINCE_APPROVAL if self._group.pages[0].last_round else Showing.LATEST)
+
+    def _cites_what_was_fetched(self) -> bool:
+        """Tell whether the group shares a source with an earlier one that was fetched."""
+        cited = fetching.urls_by_page(self._wiki, self._group.ids) if self._fetched else {}
+        return any(map(self._fetched.intersection, cited.values()))
+
+    def _brief_again(self) -> None:
+        """Judge the group's claims by the present copies. Refuse it if its words have changed."""
         groups = review_groups(self._wiki, self._group.ids, name=self._name).groups
         for page in (page for group in groups for page in group.pages):
             expectation.require_as_read(page.assessment.summary, self._group.digests)
         # A renewed page leaves its group if a source now speaks against it.
         self._group, *apart = groups
         self._waiting.extendleft(reversed(apart))
-        # Words that were read before it was sent back have not been checked against these copies.
-        self._show(Showing.SINCE_APPROVAL if self._group.pages[0].last_round else Showing.LATEST)
 
     def _leave_out(self) -> bool:
         """Take pages out of the group. Each of them comes up alone after it."""

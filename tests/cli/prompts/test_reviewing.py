@@ -114,6 +114,37 @@ def test_a_second_review_opens_with_the_mending_and_the_threads(wiki):
     assert (screen.exit_code(), wiki.state(), threads(wiki)) == (0, "approved", [])
 
 
+def sharing_a_source(wiki, server):
+    source = server.serve("/both.txt", "The test has 1,391 problems.")
+    for page_id in ("first", "second"):
+        wiki.draft(page_id)
+        wiki.edit(page_id, f"https://example.org/{page_id}", source)
+    wiki.sign("first", "second", reviewer=None)
+    return Terminal(wiki, "review --allow-private", rows=400)
+
+
+def test_a_later_page_is_judged_by_a_source_that_was_fetched_for_an_earlier_one(wiki, server):
+    screen = sharing_a_source(wiki, server)
+    screen.answers("first (1 of 2)", "f")
+    screen.sees("│ The test has 1,391 problems.")
+    screen.answers("first (1 of 2)", "s")
+    screen.answers("second (2 of 2)", "q")
+    assert screen.exit_code() == 0
+    later = screen.screen.partition("── second:")[2]
+    assert "│ The test has 1,391 problems." in later and "No source of" not in later
+
+
+def test_fetching_shows_the_claims_though_another_command_has_just_fetched(wiki, server):
+    screen = sharing_a_source(wiki, server)
+    screen.sees("first (1 of 2)")
+    wiki.ok("sources fetch first --allow-private")
+    screen.answers("first (1 of 2)", "f")
+    screen.sees("Fetched 1 of 1 source.")
+    screen.sees("│ The test has 1,391 problems.")
+    screen.answers("first (1 of 2)", "q")
+    assert screen.exit_code() == 0
+
+
 def test_fetching_shows_every_claim_but_never_other_words_than_were_read(wiki, server):
     source = server.serve("/sums.txt", "The sums test has 1,391 problems.", "It has moved.")
     wiki.draft()
