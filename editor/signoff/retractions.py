@@ -64,8 +64,8 @@ class Retractions:
     ) -> Retraction | None:
         """Return the last retraction that bars these sign-offs of the page.
 
-        Given the page's digests, it bars them in any digest version, and under any spelling of the
-        researcher's name.
+        Given the page's digests, it bars them in any digest version, and under any name that
+        `people` takes for the researcher's.
         """
         entries = self._by_page.get(page_id, [])
         forms, respelt = [signoffs], set[str]()
@@ -87,7 +87,7 @@ def researched_meaning(signoffs: Signoffs, digests: Digests) -> Digests | None:
 
 
 def research_digest(researched: Digests, day: str, name: str) -> str:
-    """Compute the digest by which a retraction knows research, however its name is spelled."""
+    """Compute the digest by which a retraction knows research, with its name folded."""
     return Version.V2.of_parts("retracted-research", researched.v2, day, folded(name))
 
 
