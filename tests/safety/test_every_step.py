@@ -208,6 +208,7 @@ def finish(story, command, wiki, now, old, new):
         wiki.git("commit", "--message=Amend", "pages")
     else:
         folders = [name for name in ("pages", "threads") if (wiki.root / name).exists()]
+        wiki.git("reset", "--quiet", "--", *folders)  # a stash fails on a file that is half added
         wiki.git("stash", "push", "--include-untracked", "--", *folders)
         wiki.ok(command)
     return State.of(wiki)
