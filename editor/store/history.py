@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from editor.store.cache import Cache
 from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
 from editor.store.lineage import FormerNames, Node, lineages
 from editor.store.parallel import in_shares
@@ -60,9 +61,10 @@ class History:
         tip: str,
         folder: str | None = None,
         former_names: FormerNames = lambda blob: (),
+        cache: Cache | None = None,
     ) -> None:
         self.repo, self.tip, self.folder = repo, tip, folder
-        self._former_names = former_names
+        self._former_names, self._cache = former_names, cache
 
     def of(self, start: Version) -> Iterator[Revision]:
         """Yield the revisions that led to `start`, newest first, back to where the file was added.
@@ -132,7 +134,7 @@ class History:
     @cached_property
     def lineages(self) -> dict[str, list[Node]]:
         """Map the name of each file in the folder to its revisions, with their real ancestry."""
-        return lineages(self.repo, self.tip, self.folder or ".", self._former_names)
+        return lineages(self.repo, self.tip, self.folder or ".", self._former_names, self._cache)
 
     @cached_property
     def with_renames(self) -> "History":

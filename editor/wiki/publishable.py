@@ -96,8 +96,8 @@ def _searches(wiki: Wiki, view: View, ids: list[str]) -> dict[str, _Search | Non
     cache = view.cache("approvals", scope.encode())
     kept = {page_id: _Kept(*row) for page_id, row in (cache.find("pages") or {}).items()}
     if unsure := [each for each in ids if each not in kept or kept[each].head != head]:
-        committed = wiki.at(head).under(view.policy)
-        history = committed.history()
+        committed, compared = wiki.at(head).under(view.policy), view.cache("commits")
+        history = committed.history(compared)
         for page_id in view.progress(unsure, len(unsure), "Finding approved revisions"):
             lineage = _lineage_key(committed, history, page_id)
             if page_id in kept and kept[page_id].lineage == lineage:
@@ -107,6 +107,7 @@ def _searches(wiki: Wiki, view: View, ids: list[str]) -> dict[str, _Search | Non
             kept[page_id] = _Kept(head, lineage, row)
         cache.put("pages", {page_id: kept[page_id] for page_id in kept.keys() & view.paths.keys()})
         cache.save()
+        compared.save()
     return {page_id: _from_row(kept[page_id].search) for page_id in ids}
 
 

@@ -63,10 +63,13 @@ class View:
         path = self.path_of(page_id)
         return Version(self.snapshot.in_repo(path), self.snapshot.blob_id(path))
 
-    def history(self) -> History:
-        """Return the history of the folder of pages, up to this commit."""
+    def history(self, compared: Cache | None = None) -> History:
+        """Return the history of the folder of pages, up to this commit.
+
+        What each commit wrote is kept in `compared`, which the caller saves.
+        """
         folder = self.snapshot.in_repo(self.folder)
-        return History(self.snapshot.repo, self.commit, folder, cache(self._former_names))
+        return History(self.snapshot.repo, self.commit, folder, cache(self._former_names), compared)
 
     def _former_names(self, blob: str) -> list[str]:
         if b"former_ids" in (data := self.snapshot.repo.blob(blob)):

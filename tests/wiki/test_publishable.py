@@ -2,6 +2,8 @@
 
 import pytest
 
+from editor.store.git import Git
+
 
 @pytest.fixture
 def behind(wiki):
@@ -76,6 +78,40 @@ def test_a_page_is_searched_again_only_after_a_commit_that_touches_it(behind):
     behind.git("revert", "--no-edit", "--strategy-option=theirs", approval)
     assert reads_revisions()
     assert behind.status()["published"] is None
+
+
+def test_only_new_commits_are_compared_with_their_parents(behind, monkeypatch):
+    compared, attempt = [], Git.attempt
+
+    def watched(git, *args, stdin=b""):
+        if "diff-tree" in args:
+            compared.extend(line.split()[0] for line in stdin.decode().splitlines())
+        return attempt(git, *args, stdin=stdin)
+
+    behind.status()
+    behind.edit("sums", "1320", "1321")
+    behind.commit()
+    monkeypatch.setattr(Git, "attempt", watched)
+    behind.status()
+    assert compared == [behind.head]
+
+
+def test_remembered_commits_give_the_same_answers_as_history_changes(behind, tmp_path):
+    def published(step):
+        fresh = behind.clone(tmp_path / step).status()["published"]
+        assert behind.status()["published"] == fresh
+        return fresh and fresh["commit"]
+
+    approval = behind.git("rev-parse", "HEAD~")
+    assert published("start") == approval
+    behind.git("revert", "--no-edit", "--strategy-option=theirs", approval)
+    assert published("reverted") is None
+    behind.git("reset", "--hard", "HEAD~")
+    assert published("reset") == approval
+    behind.git("rm", "pages/sums.md")
+    behind.commit()
+    behind.git("revert", "--no-edit", "HEAD")
+    assert published("restored") == approval
 
 
 def test_a_shallow_clone_says_what_it_cannot_tell_until_it_is_deepened(behind, tmp_path):
