@@ -1,8 +1,7 @@
 """Each writing command, with a fault at each of its steps.
 
-By default one command stands for each way of writing: each kind of fault meets it once, at steps
-that are spread over its run. The long run has such a sample of every command, and a sweep in which
-every step meets every kind.
+In the sample, each kind of fault meets a command once, at steps that are spread over its run. In
+the sweep, every step meets every kind.
 """
 
 import shlex
@@ -214,9 +213,6 @@ def finish(story, command, wiki, now, old, new):
     return State.of(wiki)
 
 
-USUAL = init, research, rename, tagged_release, merge_driver
-
-
 def sample(steps):
     return zip(steps[:: -max(1, len(steps) // len(FAULTS))], FAULTS, strict=False)
 
@@ -225,14 +221,9 @@ def sweep(steps):
     return product(steps, FAULTS)
 
 
-@pytest.mark.parametrize(
-    ("story", "choose"),
-    [
-        pytest.param(story, sample, marks=() if story in USUAL else pytest.mark.long)
-        for story in STORIES
-    ]
-    + [pytest.param(story, sweep, marks=pytest.mark.long) for story in STORIES],
-)
+@pytest.mark.long
+@pytest.mark.parametrize("choose", [sample, sweep])
+@pytest.mark.parametrize("story", STORIES)
 def test_a_fault_at_any_step_leaves_the_old_or_the_new(story, choose, wiki, saboteur, tmp_path):
     wiki.git("config", "maintenance.auto", "true")  # it must not outlive the command
     wiki.write("edited.txt", "Committed.\n")

@@ -4,8 +4,9 @@ import os
 
 import pytest
 
-from tests.support.variants import mostly_long
 from tests.support.wiki import Wiki, page_text
+
+pytestmark = pytest.mark.long
 
 
 def whole_loop(wiki):
@@ -60,7 +61,6 @@ def test_a_linked_worktree_of_a_bare_repository(wiki, tmp_path):
     assert "no working tree" in bare.run("status").stderr
 
 
-@pytest.mark.long
 def test_a_submodule(wiki, tmp_path):
     wiki.commit()
     outer = Wiki.create(tmp_path / "outer", wiki.calendar)
@@ -82,7 +82,6 @@ def test_sha256_with_index_version_4_and_autocrlf_on_a_detached_head(tmp_path, c
     assert text.count("\r\n") == text.count("\n")
 
 
-@pytest.mark.long
 def test_hooks_in_another_folder_and_signed_commits_and_tags(wiki, keys, tmp_path):
     wiki.hook("commit-msg", 'echo "Seen-by: hook" >> "$1"', "../hooks")
     wiki.write("../allowed", keys.line("maintainer"))
@@ -195,7 +194,6 @@ def test_during_a_conflict_a_sign_off_waits_for_its_commit(wiki, job):
     wiki.ok("research sums")
 
 
-@pytest.mark.long
 def test_a_repository_that_only_the_environment_names(wiki, tmp_path, monkeypatch):
     (wiki.root / ".git").rename(tmp_path / "apart.git")
     monkeypatch.setenv("GIT_DIR", str(tmp_path / "apart.git"))
@@ -218,7 +216,7 @@ def test_a_hook_of_another_repository_does_not_reach_into_that_one(wiki, tmp_pat
 
 @pytest.mark.parametrize(
     "options",
-    mostly_long(["", "--git-dir=.git --work-tree=.", "--git-dir={} --work-tree=."], every=3),
+    ["", "--git-dir=.git --work-tree=.", "--git-dir={} --work-tree=."],
 )
 def test_an_alias_that_goes_to_the_wikis_subfolder(wiki, installed, options):
     sub = inside(wiki, "wiki")

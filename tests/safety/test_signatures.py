@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.wiki import typed_signoffs
 
+pytestmark = pytest.mark.long
+
 SETTINGS = 'signers = "signers"\n'
 
 

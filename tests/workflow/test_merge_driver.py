@@ -6,8 +6,9 @@ import pytest
 
 from editor.signoff.retractions import Retraction, read_retractions, with_entry
 from tests.merge.sides import conflicts, resolved
-from tests.support.variants import mostly_long
 from tests.support.wiki import page_text
+
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture
@@ -53,8 +54,7 @@ def test_two_signed_new_sources_merge_cleanly_as_unapproved(wiki, command):
         assert len(published["sums"]["page"]["sources"]) == 2
 
 
-@pytest.mark.parametrize("command", mostly_long(["merge", "rebase"], every=2))
-@pytest.mark.long
+@pytest.mark.parametrize("command", ["merge", "rebase"])
 def test_two_sizes_conflict_on_that_line_alone(wiki, command):
     def resize(size):
         wiki.edit("sums", "1319", size)
@@ -109,7 +109,6 @@ def test_a_side_that_does_not_parse_is_merged_by_lines(wiki, their_edit, exit_co
     assert "[1319" in wiki.read("ours") and "777" in wiki.read("ours")
 
 
-@pytest.mark.long
 def test_git_diff_shows_the_meaning_unless_told_not_to(wiki):
     wiki.edit("sums", "About lineage, the", "About lineage,\nthe")
     wiki.edit("sums", "size: 1319", "size: '1,320'")
@@ -122,7 +121,6 @@ def test_git_diff_shows_the_meaning_unless_told_not_to(wiki):
     assert "+About lineage," in changed_lines("--no-textconv")
 
 
-@pytest.mark.long
 def test_git_diff_shows_a_broken_page_as_it_is(wiki):
     wiki.edit("sums", "size: 1319", "size: [1319")
     assert "+  size: [1319" in wiki.git("diff")
@@ -189,7 +187,7 @@ def story_page(name, text):
     return f"---\nid: {name}\nname: Sample\ncategory: math\n{field}---\n\n{body}"
 
 
-@pytest.mark.parametrize("command", mostly_long(["merge", "rebase"], every=2))
+@pytest.mark.parametrize("command", ["merge", "rebase"])
 def test_git_keeps_both_edits_or_stops_where_they_cannot_both_stand(wiki, command):
     def write(revision):
         for name, texts in STORIES.items():
@@ -237,9 +235,7 @@ def mend_typo(wiki):
     wiki.commit("Mend a typo")
 
 
-@pytest.mark.parametrize(
-    "command", mostly_long(["merge topic", "cherry-pick topic", "rebase main topic"], every=2)
-)
+@pytest.mark.parametrize("command", ["merge topic", "cherry-pick topic", "rebase main topic"])
 def test_a_change_request_outlives_an_approval_and_an_edit(wiki, command):
     wiki.approved("other")
     send_back_beside_an_approval(wiki)
@@ -291,7 +287,7 @@ def retracting(wiki, retraction):
 @pytest.mark.parametrize(
     ("command", "has_driver"), [("merge", True), ("rebase", True), ("merge", False)]
 )
-@pytest.mark.parametrize("earlier", mostly_long(["- page: old\n  date: 2026-01-01\n", ""], every=2))
+@pytest.mark.parametrize("earlier", ["- page: old\n  date: 2026-01-01\n", ""])
 def test_two_branches_that_retract_keep_every_entry(wiki, earlier, command, has_driver):
     if not has_driver:
         wiki.write(".gitattributes", "/retractions.yaml conflict-marker-size=2\n")
