@@ -64,7 +64,7 @@ class History:
         cache: Cache | None = None,
     ) -> None:
         self.repo, self.tip, self.folder = repo, tip, folder
-        self._former_names, self._cache = former_names, cache
+        self._former_names, self._cache = former_names, cache or Cache()
 
     def of(self, start: Version) -> Iterator[Revision]:
         """Yield the revisions that led to `start`, newest first, back to where the file was added.
@@ -92,8 +92,8 @@ class History:
         if revision.parents or not self._former_names(blob):
             return revision
         folder, name = posixpath.split(path)
-        nodes = lineages(self.repo, revision.commit.id, folder or ".", self._former_names)[name]
-        parents = (Version(node.path, node.blob) for node in nodes[0].parents if node.blob)
+        files = lineages(self.repo, revision.commit.id, folder or ".", self._former_names, Cache())
+        parents = (Version(node.path, node.blob) for node in files[name][0].parents if node.blob)
         return revision._replace(parents=tuple(parents))
 
     def origin(self, version: Version, after: int = -1) -> Revision | None:

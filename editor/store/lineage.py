@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 from editor.store.cache import Cache
@@ -63,11 +62,8 @@ class _Commit(NamedTuple):
         return " ".join([self.id, *self.parents[:1]])
 
 
-_Compare = Callable[[list[_Commit], list[str]], Writes]  # what commits wrote, within Git's scope
-
-
 def lineages(
-    repo: Repository, tip: str, folder: str, former_names: FormerNames, cache: Cache | None = None
+    repo: Repository, tip: str, folder: str, former_names: FormerNames, cache: Cache
 ) -> dict[str, list[Node]]:
     """List the nodes of each file by its name, children first, starting with the one at `tip`.
 
@@ -76,16 +72,15 @@ def lineages(
     then on, what any merged branch did under either name belongs to the file.
     """
     commits = _commits(repo, tip)
-    compare = partial(_remembered_writes, repo, cache) if cache else partial(_writes, repo)
     former: set[str] = set()
     while True:
         folders = {folder} | {_folder_of(path) for path in former}
-        inside = compare(commits, ["--", *map(literal, sorted(folders))])
+        inside = _writes(repo, cache, commits, "--", *map(literal, sorted(folders)))
         writes = {
             commit: [w for w in found if _folder_of(w.path) == folder or w.path in former]
             for commit, found in inside.items()
         }
-        if not (more := set(_moved_from(compare, commits, writes, inside, folders)) - former):
+        if not (more := set(_moved_from(repo, cache, commits, writes, inside, folders)) - former):
             return _Weaver(folder, writes, repo.shallow_edges, former_names).weave(commits)
         former |= more
 
@@ -113,7 +108,7 @@ def _commits(repo: Repository, tip: str) -> list[_Commit]:
     return ordered[::-1]
 
 
-def _writes(repo: Repository, commits: list[_Commit], scope: list[str]) -> Writes:
+def _ask_git(repo: Repository, commits: list[_Commit], *scope: str) -> Writes:
     def compare(pairs: Sequence[str]) -> bytes:
         return repo.run(*MODEST_MEMORY, *_DIFF_TREE, *scope, stdin="".join(pairs).encode())
 
@@ -130,20 +125,23 @@ def _writes(repo: Repository, commits: list[_Commit], scope: list[str]) -> Write
     return writes
 
 
-def _remembered_writes(
-    repo: Repository, cache: Cache, commits: list[_Commit], scope: list[str]
-) -> Writes:
+def _writes(repo: Repository, cache: Cache, commits: list[_Commit], *scope: str) -> Writes:
     """Compare only the commits that the cache lacks: each costs Git a pass over a whole folder."""
     keys = {commit.id: repr((commit.with_first_parent, scope)) for commit in commits}
     unknown = [commit for commit in commits if cache.find(keys[commit.id]) is None]
-    found = _writes(repo, unknown, scope)
+    found = _ask_git(repo, unknown, *scope)
     for commit in unknown:
         cache.put(keys[commit.id], found.get(commit.id, []))
     return {commit: list(map(Write._make, cache.find(key))) for commit, key in keys.items()}
 
 
 def _moved_from(
-    compare: _Compare, commits: list[_Commit], writes: Writes, inside: Writes, folders: set[str]
+    repo: Repository,
+    cache: Cache,
+    commits: list[_Commit],
+    writes: Writes,
+    inside: Writes,
+    folders: set[str],
 ) -> Iterator[str]:
     """Yield each path that was deleted as one of `writes` added a file of the same name.
 
@@ -155,7 +153,7 @@ def _moved_from(
     }
     adding = [commit for commit in commits if commit.parents and added.get(commit.id)]
     elsewhere = (f":(exclude,literal){folder}" for folder in sorted(folders))
-    outside = compare(adding, ["--diff-filter=D", "--", *elsewhere])
+    outside = _writes(repo, cache, adding, "--diff-filter=D", "--", *elsewhere)
     for commit in adding:
         for write in (*inside[commit.id], *outside.get(commit.id, ())):
             if not write.after and posixpath.basename(write.path) in added[commit.id]:

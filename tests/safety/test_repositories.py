@@ -215,8 +215,7 @@ def test_a_hook_of_another_repository_does_not_reach_into_that_one(wiki, tmp_pat
 
 
 @pytest.mark.parametrize(
-    "options",
-    ["", "--git-dir=.git --work-tree=.", "--git-dir={} --work-tree=."],
+    "options", ["", "--git-dir=.git --work-tree=.", "--git-dir={} --work-tree=."]
 )
 def test_an_alias_that_goes_to_the_wikis_subfolder(wiki, installed, options):
     sub = inside(wiki, "wiki")
