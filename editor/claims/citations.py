@@ -13,7 +13,7 @@ from editor.claims.claim import Claim, Kind, Sighting
 from editor.errors import Unreadable, in_file
 from editor.sources.document import Cell, Passage
 from editor.text import decode, did_you_mean, quoted, shorten
-from editor.yamltext import tree as yamltree
+from editor.yamltext import parser as yamlparser
 from editor.yamltext.tree import Mapping, Node, Scalar, Sequence
 
 RULE = "citations"
@@ -174,8 +174,8 @@ def parse_citations(data: bytes, path: str) -> Citations:
         text = decode(data, path)
         if marker := _CONFLICT.search(text):
             fix = "Keep either side, and run: benchwiki sources record"
-            raise yamltree.error_at(text, marker.start(), "a merge conflict is not resolved", fix)
-        return _Reader(text).citations(yamltree.parse(text))
+            raise yamlparser.error_at(text, marker.start(), "a merge conflict is not resolved", fix)
+        return _Reader(text).citations(yamlparser.parse(text))
 
 
 class _Reader:
@@ -257,4 +257,4 @@ class _Reader:
         return node.text
 
     def fault(self, node: Node, message: str, fix: str = _START_AGAIN) -> Unreadable:
-        return yamltree.error_at(self._text, node.start, message, fix)
+        return yamlparser.error_at(self._text, node.start, message, fix)

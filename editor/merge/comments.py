@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from editor.schema.schema import Schema
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.tree import Mapping, Node, Path, Scalar, Sequence
 
@@ -32,7 +33,7 @@ class _Layout:
 
     def __init__(self, text: str, schema: Schema) -> None:
         self.text = text
-        tree = yamltree.parse(text)
+        tree = yamlparser.parse(text)
         self.labels = dict(_labels(tree, (), schema))
         self._starts = sorted((start, len(path), path) for path, start in self.labels.items())
         self._values = sorted(_scalar_spans(tree, text))

@@ -18,6 +18,7 @@ from editor.schema.schema import STANDARD, Schema
 from editor.schema.standard import Fields
 from editor.schema.validation import Positions, as_written, type_fields
 from editor.text import decode
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.splice import Splicer
 from editor.yamltext.tree import Mapping, Path, Scalar
@@ -128,14 +129,14 @@ def parse_front(document: Document, path: str) -> Mapping:
         if document.front.startswith("\ufeff"):
             # libyaml skips it without counting it, which would shift every position by one.
             message = "this line starts with an invisible byte-order mark"
-            raise yamltree.error_at(document.front, 0, message, "Delete it.")
-        tree = yamltree.parse(document.front)
+            raise yamlparser.error_at(document.front, 0, message, "Delete it.")
+        tree = yamlparser.parse(document.front)
         if isinstance(tree, Scalar) and tree.is_null:
             return Mapping(0, 0, flow=False)
         if isinstance(tree, Mapping):
             return tree
         fix = "Write each field as `key: value`, with a space after the colon."
-        raise yamltree.error_at(
+        raise yamlparser.error_at(
             document.front, tree.start, "the front matter is not keys and values", fix
         )
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from editor.errors import Unreadable, in_file
 from editor.findings import Finding, Place
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.tree import Mapping, Node, Scalar, Sequence
 
@@ -33,7 +34,7 @@ class Source:
         """Parse `text`. `opening` is what precedes the YAML in its file."""
         self.path, self._text, self._opening = path, text, opening
         with in_file(path, lines_above=opening.count("\n")):
-            self._root = yamltree.parse(text, any_tag=True)
+            self._root = yamlparser.parse(text, any_tag=True)
         found = self._plain(self._root)
         self.data: Data = found if isinstance(found, dict) else {}
 

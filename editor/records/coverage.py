@@ -10,6 +10,7 @@ from editor.errors import in_file
 from editor.findings import Place
 from editor.page.document import has_front_matter, split
 from editor.text import decode
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.skim import skim
 from editor.yamltext.tree import Mapping, Node, Scalar
@@ -80,7 +81,7 @@ def _card(front: str, path: str) -> Card | None:
     for holder in (root, benchmarks, scores):
         for key, _ in holder.repeated if isinstance(holder, Mapping) else ():
             if holder is not benchmarks or key.text in _BENCHMARK_KEYS:
-                raise yamltree.error_at(
+                raise yamlparser.error_at(
                     front, key.start, f"{key.text} is written twice", "Keep one of the two."
                 )
     written = yamltree.members(scores) if isinstance(scores, Mapping) else {}

@@ -10,6 +10,7 @@ from editor.schema.schema import Schema
 from editor.schema.spec import FieldSpec
 from editor.schema.values import bad_value
 from editor.text import did_you_mean, quoted
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.scalars import typed_as_json
 from editor.yamltext.tree import Scalar
@@ -38,7 +39,7 @@ def _items(typed: str) -> object:
 
 def _structure(typed: str) -> Any:
     try:
-        return yamltree.as_data(yamltree.parse(typed))
+        return yamltree.as_data(yamlparser.parse(typed))
     except Unreadable as error:
         raise bad_value("yaml", f"{quoted(typed)} is not valid YAML", error.fix) from None
 

@@ -14,6 +14,7 @@ from editor.schema.spec import FieldSpec
 from editor.schema.standard import Category, Fields
 from editor.schema.values import as_list
 from editor.text import nearest, quoted
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.scalars import is_empty, typed_as_json
 from editor.yamltext.tree import Mapping, Node, Path, Scalar, dotted
@@ -133,7 +134,7 @@ def _explained(
 def _fix_for_unknown_key(root: Mapping, schema: Schema, path: Path) -> str:
     parent, key = path[:-1], str(path[-1])
     if "\u00a0" in key:
-        return yamltree.NO_BREAK_FIX
+        return yamlparser.NO_BREAK_FIX
     known = schema.members_at(parent)
     holder = yamltree.find(root, parent)
     match = nearest(key, known)

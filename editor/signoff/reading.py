@@ -9,6 +9,7 @@ from editor.page.document import split
 from editor.schema.freshness import Freshness
 from editor.signoff.stamps import Signoffs
 from editor.text import decode
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.tree import Mapping
 
@@ -16,7 +17,7 @@ from editor.yamltext.tree import Mapping
 def read_freshness(data: bytes) -> Freshness | None:
     """Read only a page's `freshness`, passing over unknown keys. Return None if that fails."""
     try:
-        tree = yamltree.parse(split(decode(data, ""), "").front, only=("freshness", "<<"))
+        tree = yamlparser.parse(split(decode(data, ""), "").front, only=("freshness", "<<"))
         node = yamltree.find(tree, ("freshness",)) if isinstance(tree, Mapping) else None
         written = yamltree.as_data(node) if node else None
         if isinstance(written, dict):

@@ -11,6 +11,7 @@ from editor.signoff.digest import Digests, Version
 from editor.signoff.people import People, folded
 from editor.signoff.stamps import Signoffs
 from editor.text import decode, did_you_mean, quoted
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.emit import inline_yaml
 from editor.yamltext.tree import Node, Scalar, Sequence
@@ -97,34 +98,34 @@ def read_retractions(data: bytes, path: str) -> list[Retraction]:
     with in_file(path, rule="retractions"):
         if marker := _CONFLICT.search(text):
             fix = "Keep the entries of both sides, and delete only the marker lines."
-            raise yamltree.error_at(text, marker.start(), "a merge conflict is not resolved", fix)
-        root = yamltree.parse(text)
+            raise yamlparser.error_at(text, marker.start(), "a merge conflict is not resolved", fix)
+        root = yamlparser.parse(text)
         if isinstance(root, Scalar) and root.is_null:
             return []
         if not isinstance(root, Sequence):
-            raise yamltree.error_at(text, root.start, "this is not a list", _SHAPE)
+            raise yamlparser.error_at(text, root.start, "this is not a list", _SHAPE)
         return [_entry(item, text) for item in root.items]
 
 
 def _entry(node: Node, text: str) -> Retraction:
     data = yamltree.as_data(node)
     if not isinstance(data, dict) or not data.get("page"):
-        raise yamltree.error_at(text, node.start, "this entry names no page", _SHAPE)
+        raise yamlparser.error_at(text, node.start, "this entry names no page", _SHAPE)
     if repeated := getattr(node, "repeated", None):
         twice, _ = repeated[0]
         message = f"{twice.text} is written twice"
-        raise yamltree.error_at(text, twice.start, message, "Start each entry with `- page:`.")
+        raise yamlparser.error_at(text, twice.start, message, "Start each entry with `- page:`.")
     for key in data.keys() - Retraction._fields:
         fix = did_you_mean(key, Retraction._fields, _SHAPE)
         offset = yamltree.offset_of(node, (key,), key=True)
-        raise yamltree.error_at(text, offset, f"an entry has no key {quoted(key)}", fix)
+        raise yamlparser.error_at(text, offset, f"an entry has no key {quoted(key)}", fix)
     typed = {}
     for key, read in _READERS.items():
         try:
             typed[key] = read(data.get(key))
         except Unreadable as error:
             offset = yamltree.offset_of(node, (key,))
-            raise yamltree.error_at(text, offset, f"{key} {error.message}", error.fix) from None
+            raise yamlparser.error_at(text, offset, f"{key} {error.message}", error.fix) from None
     return Retraction(**typed)
 
 
@@ -135,7 +136,7 @@ def with_entry(data: bytes | None, entry: Retraction) -> bytes:
     fields = entry._asdict() | {"digests": list(entry.digests)}
     bom = "\ufeff" if text.startswith("\ufeff") else ""
     text = text.removeprefix(bom)
-    root = yamltree.parse(text)
+    root = yamlparser.parse(text)
     if isinstance(root, Sequence) and root.flow and root.items:
         end = root.items[-1].end
         return f"{bom}{text[:end]}, {inline_yaml(fields)}{text[end:]}".encode()

@@ -13,6 +13,7 @@ from editor.sources.fields import Stated, stated_by
 from editor.sources.obstacles import why_notice
 from editor.sources.outline import Outline, clean, label
 from editor.sources.tables import MAX_COLUMNS, Box, add_table
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree
 
 Key: TypeAlias = tuple[str, ...]
@@ -60,7 +61,7 @@ def read_yaml(outline: Outline, text: str) -> None:
 def parse_yaml(text: str) -> object:
     """Return YAML as dicts, lists and text, or None if it is broken or over the limits."""
     try:
-        return tree.as_data(tree.parse(text, any_tag=True))
+        return tree.as_data(yamlparser.parse(text, any_tag=True))
     except Unreadable:
         return None
 
@@ -78,7 +79,7 @@ def read_csv(outline: Outline, text: str) -> None:
 
 def add_data(outline: Outline, data: object, stated: Stated) -> None:
     """Add every value, and mark those that state a field."""
-    leaves = list(islice(_leaves(data, ()), tree.MAX_VALUES)) if stated else []
+    leaves = list(islice(_leaves(data, ()), yamlparser.MAX_VALUES)) if stated else []
     done = set()
     for field, value in stated[:MAX_COLUMNS]:
         key, written = _place(leaves, value) or ((field,), value)
@@ -127,7 +128,7 @@ def _are_records(items: list[Any]) -> bool:
 
 def _children(data: dict[str, Any] | list[Any], key: Key) -> Iterator[tuple[Key, Any]]:
     """Yield what lies one step down. A record goes by its name, which outlasts a new order."""
-    if len(key) > tree.MAX_DEPTH:
+    if len(key) > yamlparser.MAX_DEPTH:
         raise Illegible("it is nested too deeply")
     if isinstance(data, dict):
         yield from (((*key, name), value) for name, value in data.items())

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from editor.errors import Unreadable
-from editor.yamltext import tree as yamltree
+from editor.yamltext import parser as yamlparser
 from editor.yamltext.scalars import typed_as_json
 
 _WIDTH = 96
@@ -18,7 +18,7 @@ def block_yaml(data: Any) -> str:
     """Write data in block style, with long text folded unless that would alter white space."""
     folded = _dump(_styled(data, flow=False, fold=True), _WIDTH)
     try:
-        if typed_as_json(yamltree.parse(folded)) == data and "\n..." not in folded:
+        if typed_as_json(yamlparser.parse(folded)) == data and "\n..." not in folded:
             return folded
     except Unreadable:
         pass

@@ -9,8 +9,10 @@ from typing import Any
 from editor.errors import Unreadable
 from editor.findings import Finding, Place
 from editor.text import MAX_BYTES, decode, quoted
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
-from editor.yamltext.tree import MAX_DEPTH, Node, Path
+from editor.yamltext.parser import MAX_DEPTH
+from editor.yamltext.tree import Node, Path
 
 _BETWEEN_TOKENS = re.compile(r"[\s,:]*")
 
@@ -75,7 +77,7 @@ class JsonFile:
     def _tree(self) -> Node | None:
         # JSON is nearly all YAML, whose parser knows where each value stands.
         with suppress(Unreadable):
-            return yamltree.parse(self._text.replace("\t", " "))
+            return yamlparser.parse(self._text.replace("\t", " "))
         return None
 
     def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

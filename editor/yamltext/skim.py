@@ -5,7 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from editor.errors import Unreadable
-from editor.yamltext.tree import Mapping, Node, parse
+from editor.yamltext.parser import parse
+from editor.yamltext.tree import Mapping, Node
 
 # A value that sets no anchor and ends on its own line, so that nothing else can depend on it.
 _VALUE = r"""(?: \w (?: [ -9;-~]++ | :(?=[!-~]) )*+ | '[ -&(-~]*+' | \[\] | \{\} )"""

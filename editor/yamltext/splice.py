@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from editor.yamltext import parser as yamlparser
 from editor.yamltext import tree as yamltree
 from editor.yamltext.emit import block_yaml, inline_yaml
 from editor.yamltext.scalars import is_empty, typed_as_json
@@ -25,7 +26,7 @@ class Splicer:
     @property
     def tree(self) -> Node:
         if self._tree is None:
-            self._tree = yamltree.parse(self.text)
+            self._tree = yamlparser.parse(self.text)
         return self._tree
 
     def set(self, path: Path, value: Any, *, one_line: bool = False) -> None:

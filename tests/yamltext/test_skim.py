@@ -4,8 +4,9 @@ import pytest
 
 from editor.errors import Unreadable
 from editor.page.document import has_front_matter, split
+from editor.yamltext.parser import parse
 from editor.yamltext.skim import skim
-from editor.yamltext.tree import as_data, parse, walk
+from editor.yamltext.tree import as_data, walk
 
 KEYS = ("model_id", "benchmarks", "<<")
 ENTRIES = [
