@@ -17,7 +17,7 @@ def stored(commit):
 
 @pytest.fixture
 def old_wiki(wiki, stored):
-    """The stored wiki on its branch `main`, with the branch `signed` and both tags."""
+    """The stored wiki on its branch `main`, with its other branches and both tags."""
     wiki.git("fetch", "--update-head-ok", str(stored / "wiki.bundle"), "refs/*:refs/*")
     wiki.git("reset", "--hard")
     return wiki

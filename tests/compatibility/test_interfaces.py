@@ -18,7 +18,7 @@ _NEW_COMMIT = {name: {"commit"} for name in (*_COMMITTING, "comment", "threads")
 FREE_IN = {
     "879b341": _NEW_COMMIT
     | {"status": {"digest"}, "release": {"reason"}, "new-page": {"line", "column"}},
-    "0821191": _NEW_COMMIT | {"release": {"commit"}, "site": {"commit", "search"}},
+    "5053678": _NEW_COMMIT | {"release": {"commit"}, "site": {"commit", "search"}},
 }
 GROWING_LISTS = {"findings", "digests", "written"}
 
@@ -92,12 +92,12 @@ def test_every_command_still_has_its_flags_and_their_choices(wiki, stored):
             assert kept, f"{command} {flag} has lost one of {choices}"
 
 
-@pytest.mark.parametrize("commit", ["0821191"])
+@pytest.mark.parametrize("commit", ["5053678"])
 def test_the_api_still_takes_the_same_calls(stored):
     assert list(broken_calls(recorded(stored, "api"), api_names())) == []
 
 
-@pytest.mark.parametrize("commit", ["0821191"])
+@pytest.mark.parametrize("commit", ["5053678"])
 def test_the_mcp_tools_still_take_the_same_calls_and_give_the_same_answers(old_wiki, stored):
     assert list(broken_calls(recorded(stored, "mcp"), mcp_names(old_wiki))) == []
     assert list(losses(recorded(stored, "mcp_answers"), mcp_answers(old_wiki), WORDING)) == []

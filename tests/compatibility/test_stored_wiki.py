@@ -11,7 +11,7 @@ needs_ssh = pytest.mark.skipif(
     not shutil.which("ssh-keygen"), reason="ssh-keygen is needed to check signatures"
 )
 RELEASES = ["first", pytest.param("second", marks=needs_ssh)]
-COMMITS = ["879b341", "0821191"]
+COMMITS = ["879b341", "5053678"]
 STATES = {
     "adopted": "approved",
     "adopted_edited": "changed",

@@ -24,7 +24,7 @@ TOUR_OF_879B341 = [
     "keep-unsigned",
 ]
 SOURCE = "The sums test has 1,319 problems. It is released under the MIT licence.\n"
-TOUR_OF_0821191 = [
+TOUR_OF_5053678 = [
     "status",
     "check",
     "eligibility",
@@ -55,7 +55,7 @@ TOUR_OF_0821191 = [
     "check --fix --dry-run",
     "show nothing",
 ]
-TOURS = {"879b341": TOUR_OF_879B341, "0821191": TOUR_OF_0821191}
+TOURS = {"879b341": TOUR_OF_879B341, "5053678": TOUR_OF_5053678}
 
 
 def take_tour(wiki, tour):
