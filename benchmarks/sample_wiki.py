@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
+from editor.page.schema.standard import Category
 from editor.page.sections import STANDARD_SECTIONS
-from editor.schema.standard import Category
 
 COMMITS_PER_PAGE = 3000 / 1100
 _WORDS = (  # noqa: SIM905

@@ -15,8 +15,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from editor.errors import BenchwikiError
-from editor.prefill.reading import read_prefill
-from editor.schema.standard import Fields
+from editor.page.schema.standard import Fields
+from editor.sources.prefill.reading import read_prefill
 from editor.store.files import read_file
 
 PACKAGES = ("inspect_evals", "lm_eval")

@@ -8,13 +8,13 @@ from typing import Any
 import typer
 
 from editor.cli.app import app, every_command
-from editor.report.markdown.syntax import heading_row, row
+from editor.page.schema.declarations import Declaration
+from editor.page.schema.schema import STANDARD
+from editor.page.schema.spec import FieldSpec
+from editor.page.schema.traits import Trait
 from editor.rules.catalogue import RULES
-from editor.schema.declarations import Declaration
-from editor.schema.schema import STANDARD
-from editor.schema.spec import FieldSpec
-from editor.schema.traits import Trait
-from editor.settings import Settings
+from editor.rules.settings import Settings
+from editor.ui.markdown import heading_row, row
 
 DOCS = Path(__file__).parents[1] / "docs/reference"
 MARK = "<!-- What follows is generated from the code by `sh scripts/dev docs`. -->\n"

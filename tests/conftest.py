@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.browser import _launched, axe, chromium  # noqa: F401
+from tests.support.desk import browse, desk, open_desk  # noqa: F401
 from tests.support.network import keep_to_loopback
 from tests.support.server import Server
 from tests.support.wiki import PROJECT, Calendar, Wiki

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from editor.page.reader import Page, read_page
 from editor.sources.document import Document
-from editor.sources.reading import read_source
+from editor.sources.readers.reading import read_source
 
 DEFAULT_FOLDER = Path(__file__).parents[3] / "shared" / "data"
 _TYPES = {".md": "text/markdown", ".html": "text/html", ".txt": "text/plain"}

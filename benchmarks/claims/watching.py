@@ -15,10 +15,10 @@ from benchmarks.claims.data import Data, Source, document_of, page_of
 from benchmarks.claims.measure import Measure, table
 from benchmarks.claims.options import read_command_line
 from editor.claims.citations import Citation, Citations, parse_citations, short_passage
-from editor.claims.watching.compare import Facts, compare
-from editor.claims.watching.recording import TOP_SCORE, Opened, record
-from editor.claims.watching.standing import SourceStatus, WatchedSource
 from editor.sources.document import Document, Passage
+from editor.watch.compare import Facts, compare
+from editor.watch.recording import TOP_SCORE, Opened, record
+from editor.watch.standing import SourceStatus, WatchedSource
 
 HELD_OUT = frozenset({"mmlu", "openbookqa", "mmlu_anatomy"})
 TRUE_MOVES = yaml.safe_load(Path(__file__).with_name("moves.yaml").read_bytes())

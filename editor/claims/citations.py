@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from editor.claims.claim import Claim, Kind, Sighting
 from editor.errors import Unreadable, in_file
+from editor.page.yamltext import parser as yamlparser
+from editor.page.yamltext.tree import Mapping, Node, Scalar, Sequence
 from editor.sources.document import Cell, Passage
 from editor.text import decode, did_you_mean, quoted, shorten
-from editor.yamltext import parser as yamlparser
-from editor.yamltext.tree import Mapping, Node, Scalar, Sequence
 
 RULE = "citations"
 PASSAGE_WIDTH = 280  # most sources may be quoted, but not passed on

@@ -6,8 +6,8 @@ from typing import Any
 
 from editor.claims.claim import Claim, Kind
 from editor.claims.values import Value, values_in
-from editor.diff.location import Opening, Section
 from editor.page import nodes
+from editor.page.changes.location import Opening, Section
 from editor.page.prose import section_title
 from editor.page.reader import Page
 from editor.sources.sentences import sentences

@@ -1,8 +1,12 @@
-"""This module builds the `benchwiki` command from the modules in `editor.cli.commands`."""
+"""Builds the `benchwiki` command from the functions in each feature's `commands.py`.
+
+A function's docstring is its command's help. It imports its job and its views only when it runs:
+importing those of every command would double the start-up time.
+"""
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from keyword import iskeyword
@@ -13,26 +17,64 @@ import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from editor import __version__
-from editor.cli import terminal
 from editor.errors import UsageError
+from editor.ui import terminal
 
 _HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-# The help lists the commands under these headings, in this order.
+# Each command with its feature. The help lists them under these headings, in this order.
 _BY_USER = {
-    "For researchers, the five to learn first": "new-page check claims research amend",
-    "For researchers, later": "sources cite renew rename",
-    "For reviewers": "review desk",
-    "For everyone": "status search show diff log comment threads",
-    "For maintainers": "init release site verify retract eligibility adopt import keep-unsigned",
-    "For programs and Git": "mcp schema merge-driver textconv",
+    "For researchers, the five to learn first": {
+        "new-page": "author",
+        "check": "check",
+        "claims": "claims",
+        "research": "author",
+        "amend": "author",
+    },
+    "For researchers, later": {
+        "sources": "",
+        "cite": "claims",
+        "renew": "author",
+        "rename": "author",
+    },
+    "For reviewers": {"review": "review", "desk": "desk"},
+    "For everyone": {
+        "status": "status",
+        "search": "status",
+        "show": "review",
+        "diff": "diff",
+        "log": "diff",
+        "comment": "threads",
+        "threads": "threads",
+    },
+    "For maintainers": {
+        "init": "setup",
+        "release": "release",
+        "site": "site",
+        "verify": "release",
+        "retract": "release",
+        "eligibility": "evidence",
+        "adopt": "setup",
+        "import": "setup",
+        "keep-unsigned": "setup",
+    },
+    "For programs": {"mcp": "mcp", "schema": "setup"},
 }
-_NAMES = tuple(name for names in _BY_USER.values() for name in names.split())
+_FOR_GIT = {"merge-driver": "merge", "textconv": "diff"}  # nobody types these
+_SOURCES = {
+    "fetch": "sources",
+    "add": "sources",
+    "show": "sources",
+    "record": "watch",
+    "watch": "watch",
+}
+_FEATURES = {
+    name: feature for group in (*_BY_USER.values(), _FOR_GIT) for name, feature in group.items()
+}
 _HOW_TO_START = (
     "There is no wiki in this folder.",
     "  To start one here:      benchwiki init",
     "  To use one elsewhere:   benchwiki -C DIR",
 )
-_SOURCES = ("fetch", "add", "show", "record", "watch")
 
 
 class _Command(TyperCommand):
@@ -58,7 +100,7 @@ class _Command(TyperCommand):
 
 @cache
 def _load(*words: str) -> Any:
-    """Build a command, such as `sources fetch`, from the module and function of that name."""
+    """Build a command, such as `sources fetch`, from its feature's function of that name."""
     if words == ("sources",):
         commands: Any = _Commands(_SOURCES, "sources")
         about = "Get copies of cited sources, and notice when they move."
@@ -69,8 +111,9 @@ def _load(*words: str) -> Any:
             no_args_is_help=True,
             rich_markup_mode=None,
         )
-    module = "_".join(words).replace("-", "_") + ("_" if iskeyword(words[0]) else "")
-    function = getattr(import_module(f"editor.cli.commands.{module}"), module)
+    feature = (_SOURCES if words[1:] else _FEATURES)[words[-1]]
+    name = "_".join(words).replace("-", "_") + ("_" if iskeyword(words[0]) else "")
+    function = getattr(import_module(f"editor.{feature}.commands"), name)
     single = typer.Typer(add_completion=False, rich_markup_mode=None)
     single.command(words[-1], cls=_Command, context_settings=_HELP)(function)
     return typer.main.get_command(single)
@@ -79,7 +122,7 @@ def _load(*words: str) -> Any:
 class _Commands(Mapping[str, Any]):
     """Holds the commands by name, and builds each when it is needed, as a run needs only one."""
 
-    def __init__(self, names: tuple[str, ...], *group: str) -> None:
+    def __init__(self, names: Collection[str], *group: str) -> None:
         self._names, self._group = names, group
 
     def __getitem__(self, name: str) -> Any:
@@ -94,7 +137,7 @@ class _Commands(Mapping[str, Any]):
         return len(self._names)
 
 
-def _list_commands(formatter: Any, groups: Mapping[str, Sequence[str]], *parent: str) -> None:
+def _list_commands(formatter: Any, groups: Mapping[str, Collection[str]], *parent: str) -> None:
     """List commands under headings, each with the whole first sentence of its help."""
     width = max(len(name) for names in groups.values() for name in names)
     for heading, names in groups.items():
@@ -115,11 +158,11 @@ class _Sources(TyperGroup):
 
 class _Group(TyperGroup):
     def __init__(self, **options: Any) -> None:
-        options["commands"] = _Commands(_NAMES)
+        options["commands"] = _Commands(_FEATURES)
         super().__init__(**options)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        _list_commands(formatter, {who: names.split() for who, names in _BY_USER.items()})
+        _list_commands(formatter, _BY_USER)
 
 
 app = typer.Typer(
@@ -167,9 +210,9 @@ def _before_any_command(
 
 
 def _say_what_is_next(ctx: typer.Context) -> None:
-    from editor.report.terminal.next_steps import next_steps_text
+    from editor.status.jobs.next_steps import next_steps
+    from editor.status.views.next_steps import next_steps_text
     from editor.wiki.wiki import is_in_wiki
-    from editor.workflow.next_steps import next_steps
 
     if is_in_wiki(Path()):
         with terminal.open_wiki() as wiki:
@@ -181,7 +224,7 @@ def _say_what_is_next(ctx: typer.Context) -> None:
 def every_command() -> dict[str, Any]:
     """Map the words that name each command, such as `sources fetch`, to the command."""
     found: dict[str, Any] = {}
-    for name, command in _Commands(_NAMES).items():
+    for name, command in _Commands(_FEATURES).items():
         if isinstance(command, TyperGroup):
             found |= {f"{name} {word}": each for word, each in command.commands.items()}
         else:

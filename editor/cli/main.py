@@ -48,8 +48,8 @@ def _run(arguments: Sequence[str]) -> int:
     from typer import Abort
     from typer._click.exceptions import ClickException
 
-    from editor.cli import terminal
     from editor.cli.app import app
+    from editor.ui import terminal
 
     terminal.owes_json.set(_asks_for_json(arguments))
     try:
@@ -75,8 +75,8 @@ def _asks_for_json(arguments: Sequence[str]) -> bool:
 
 def _print_json(error: BenchwikiError) -> None:
     """Print an error as the JSON document of this run, unless it has printed one or needs none."""
-    from editor.cli import terminal
-    from editor.report.json.error import error_json
+    from editor.ui import terminal
+    from editor.ui.errors import error_json
 
     if terminal.owes_json.get():
         with contextlib.suppress(OSError):
@@ -89,8 +89,8 @@ def _stop() -> NoReturn:
 
 
 def _fail(error: BenchwikiError) -> NoReturn:
-    from editor.cli.terminal import tell
-    from editor.report.terminal.findings import error_lines
+    from editor.ui.errors import error_lines
+    from editor.ui.terminal import tell
 
     with contextlib.suppress(OSError):
         tell(error_lines(error))

@@ -9,12 +9,16 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
-from editor.desk import evidence, fetching, groups, history, queue
 from editor.desk.guard import Guard
-from editor.desk.page import routes as page
-from editor.desk.visit import Desk, Visit, get
+from editor.diff import screens as diff
 from editor.errors import UsageError
-from editor.report.html.renderer import stylesheet
+from editor.evidence import screens as evidence
+from editor.release import screens as release
+from editor.review.screens import routes as review
+from editor.sources import screens as sources
+from editor.status import screens as status
+from editor.ui.html import stylesheet
+from editor.ui.visit import Desk, Visit, get
 
 
 def _stylesheet(visit: Visit) -> Response:
@@ -22,14 +26,16 @@ def _stylesheet(visit: Visit) -> Response:
 
 
 ROUTES: list[BaseRoute] = [
-    *queue.ROUTES,
-    *groups.ROUTES,
+    *diff.ROUTES,
     *evidence.ROUTES,
-    *history.ROUTES,
-    *fetching.ROUTES,
-    *page.ROUTES,
+    *release.ROUTES,
+    *review.ROUTES,
+    *sources.ROUTES,
+    *status.ROUTES,
     get("/static/benchwiki.css", _stylesheet),
-    Mount("/static", StaticFiles(packages=[("editor.desk", "static")])),
+    Mount(
+        "/static", StaticFiles(packages=[("editor.desk", "static"), ("editor.review", "static")])
+    ),
 ]
 
 

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from editor.report.html.renderer import render_page
+from editor.ui.html import render_page
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -74,4 +74,4 @@ class Guard:
 
 
 def _refusal(reason: str) -> Response:
-    return HTMLResponse(render_page("refused.html", "editor.desk", reason=reason), 403)
+    return HTMLResponse(render_page("desk/refused.html", reason=reason), 403)

@@ -8,9 +8,9 @@ import socket
 import uvicorn
 
 from editor.desk.app import create_app
-from editor.desk.visit import Desk
 from editor.errors import UsageError
 from editor.store.ssh import without_terminal_prompts
+from editor.ui.visit import Desk
 
 _LOOPBACK = "127.0.0.1"
 

@@ -1,1 +1,1 @@
-"""What changed between two meanings."""
+"""Shows what changed in meaning between two revisions."""

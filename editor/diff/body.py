@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from editor.diff.change import Change, ChangeKind
-from editor.diff.location import BodyPart, LinkDefinitions, Opening, Section
+from editor.page.changes.change import Change, ChangeKind
+from editor.page.changes.location import BodyPart, LinkDefinitions, Opening, Section
 from editor.page.matching import Matching
 from editor.page.meaning import Meaning
 from editor.page.nodes import Node, TableHeader, TableRow, opens_section

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from editor.diff.change import Change
-from editor.diff.location import FieldPath, ListItem
+from editor.page.changes.change import Change
+from editor.page.changes.location import FieldPath, ListItem
 from editor.page.matching import item_keys
-from editor.schema.schema import Schema
-from editor.schema.spec import FieldSpec
-from editor.schema.traits import Trait
+from editor.page.schema.schema import Schema
+from editor.page.schema.spec import FieldSpec
+from editor.page.schema.traits import Trait
 from editor.text import canonical_json
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from editor.diff.change import Change, ChangeKind
-from editor.diff.words import Side, word_changes
+from editor.page.changes.change import Change, ChangeKind
+from editor.page.changes.words import Side, word_changes
 from editor.text import canonical_json
 
 # A value of no more words than this is a name or a number, and counts only as a whole.

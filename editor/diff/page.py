@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from editor.diff.body import body_changes
-from editor.diff.change import Change, ChangeKind
 from editor.diff.fields import field_changes
-from editor.diff.location import FieldPath, ListItem, SourceLine, Step
-from editor.diff.words import numbers_in
 from editor.page.align import common, gaps
+from editor.page.changes.change import Change, ChangeKind
+from editor.page.changes.location import FieldPath, ListItem, SourceLine, Step
+from editor.page.changes.words import numbers_in
 from editor.page.meaning import Meaning
-from editor.signoff.stamps import Role, Signoffs
+from editor.rules.signoffs.stamps import Role, Signoffs
 
 # These file or describe a page. They are its editors' own words, and need no source.
 _EDITORIAL = ("id", "tags", "category", "subcategory", "page_kind", "owner_id")

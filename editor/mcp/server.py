@@ -13,38 +13,42 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnno
 from pydantic import ValidationError
 
 from editor import __version__
+from editor.author import tools as author
+from editor.claims import tools as claims
 from editor.errors import BenchwikiError, Code, UsageError
-from editor.mcp import reading, researching, reviewing
-from editor.mcp.answers import UNTRUSTED, Answer, as_text
-from editor.mcp.seat import Seat
-from editor.report.json.error import error_json
+from editor.review import tools as review
+from editor.sources import tools as sources
+from editor.status import tools as status
 from editor.text import listed, quoted, shorten
+from editor.threads import tools as threads
+from editor.ui.errors import error_json
+from editor.ui.tools import UNTRUSTED, Answer, Seat, as_text
 
 _Function = Callable[..., Answer]
 
-_READING = (reading.list_pages, reading.search, reading.show, reading.claims, reading.read_source)
-_READ_ONLY = (*_READING, reviewing.queue)
+_READING = (status.list_pages, status.search, review.show, claims.claims, sources.read_source)
+_READ_ONLY = (*_READING, review.queue)
 _TOOLS: dict[str, tuple[_Function, ...]] = {
     "reader": _READING,
     "researcher": (
         *_READING,
-        researching.new_page,
-        researching.set_fields,
-        researching.write_section,
-        reading.fetch_sources,
-        researching.cite,
-        researching.reply,
-        researching.apply_suggestion,
-        researching.research,
-        researching.amend,
+        author.new_page,
+        author.set_fields,
+        author.write_section,
+        sources.fetch_sources,
+        claims.cite,
+        threads.reply,
+        threads.apply_suggestion,
+        author.research,
+        author.amend,
     ),
     "reviewer": (
-        reviewing.queue,
+        review.queue,
         *_READING,
-        reading.fetch_sources,
-        reviewing.comment,
-        reviewing.approve,
-        reviewing.request_changes,
+        sources.fetch_sources,
+        threads.comment,
+        review.approve,
+        review.request_changes,
     ),
 }
 _ROUTINES = {
@@ -116,7 +120,7 @@ def _tool(function: _Function, seat: Seat) -> Tool:
     _, *parameters = inspect.signature(function).parameters.values()
     seated.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     hints = ToolAnnotations(
-        read_only_hint=function in _READ_ONLY, open_world_hint=function is reading.fetch_sources
+        read_only_hint=function in _READ_ONLY, open_world_hint=function is sources.fetch_sources
     )
     tool = Tool.from_function(
         seated, description=inspect.getdoc(function), annotations=hints, structured_output=False

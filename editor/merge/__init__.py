@@ -1,1 +1,1 @@
-"""The three-way merge of a page."""
+"""Merges two revisions of a page for Git, by field and paragraph."""

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from editor.schema.schema import Schema
-from editor.yamltext import parser as yamlparser
-from editor.yamltext import tree as yamltree
-from editor.yamltext.tree import Mapping, Node, Path, Scalar, Sequence
+from editor.page.schema.schema import Schema
+from editor.page.yamltext import parser as yamlparser
+from editor.page.yamltext import tree as yamltree
+from editor.page.yamltext.tree import Mapping, Node, Path, Scalar, Sequence
 
 _HASH = re.compile(r"(?<!\S)#")
 _LINE_END = re.compile(r"\r?\n|\Z")

@@ -8,12 +8,12 @@ from editor.page.align import common, gaps
 from editor.page.matching import item_keys
 from editor.page.meaning import normal_value
 from editor.page.reader import FrontMatter
-from editor.schema.spec import FieldSpec
-from editor.schema.traits import Trait
+from editor.page.schema.spec import FieldSpec
+from editor.page.schema.traits import Trait
+from editor.page.yamltext import tree as yamltree
+from editor.page.yamltext.scalars import is_empty
+from editor.page.yamltext.tree import Mapping, Path, Sequence
 from editor.text import canonical_json
-from editor.yamltext import tree as yamltree
-from editor.yamltext.scalars import is_empty
-from editor.yamltext.tree import Mapping, Path, Sequence
 
 # Each splice parses the front matter again. A field that would need more is written out whole.
 _MAX_BYTES_PARSED = 2_000_000

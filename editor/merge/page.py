@@ -14,9 +14,9 @@ from editor.merge.writing import BodyWriter
 from editor.page.document import Document, split
 from editor.page.meaning import Meaning, meaning_of
 from editor.page.reader import Page, read_sound_page
-from editor.schema.schema import Schema
-from editor.signoff.stamps import Signoffs
-from editor.signoff.writing import with_signoffs
+from editor.page.schema.schema import Schema
+from editor.rules.signoffs.stamps import Signoffs
+from editor.rules.signoffs.writing import with_signoffs
 
 
 class Merged(NamedTuple):

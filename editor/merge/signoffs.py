@@ -1,8 +1,8 @@
 """The three-way merge of sign-offs. One side's are taken whole, so no approval is made up."""
 
 from editor.page.reader import Page
-from editor.signoff.digest import Digests
-from editor.signoff.stamps import Signoffs
+from editor.rules.signoffs.digest import Digests
+from editor.rules.signoffs.stamps import Signoffs
 
 
 class SignoffMerge:

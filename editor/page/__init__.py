@@ -1,1 +1,1 @@
-"""A page: its document, its Markdown, its meaning and its templates."""
+"""Reads and edits a page: its YAML text, its Markdown, its schema and its meaning."""

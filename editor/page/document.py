@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from editor.errors import Unreadable
 from editor.findings import Finding, Place
-from editor.yamltext.emit import block_yaml
+from editor.page.yamltext.emit import block_yaml
 
 _OPENING = re.compile(r"\ufeff*\s*---[ \t]*\r?\n")
 # The literal comes before the lookbehind so that the search can skip ahead to it.

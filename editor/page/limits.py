@@ -6,7 +6,7 @@ a limit on every machine or on none.
 
 from typing import TYPE_CHECKING
 
-from editor.yamltext.parser import MAX_DEPTH
+from editor.page.yamltext.parser import MAX_DEPTH
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -11,7 +11,7 @@ from editor.page.align import common, gaps, in_order
 from editor.page.meaning import normal_value
 from editor.page.nodes import Heading, Node, is_table_part, opens_section, same_kind
 from editor.page.prose import block_text
-from editor.schema.spec import FieldSpec
+from editor.page.schema.spec import FieldSpec
 from editor.text import canonical_json, tidy
 
 _ALIKE_NEARBY, _ALIKE_ELSEWHERE = 0.4, 0.6

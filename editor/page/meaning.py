@@ -6,9 +6,9 @@ from typing import Any
 
 from editor.page.markdown import Block
 from editor.page.nodes import Keyed, Node, key_of, node_json
-from editor.schema.schema import STANDARD, Schema
-from editor.schema.spec import FieldSpec
-from editor.schema.traits import Trait
+from editor.page.schema.schema import STANDARD, Schema
+from editor.page.schema.spec import FieldSpec
+from editor.page.schema.traits import Trait
 from editor.text import canonical_json, tidy
 
 

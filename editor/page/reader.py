@@ -13,15 +13,15 @@ from editor.page.limits import OverLimit
 from editor.page.markdown import Block, blocks_of
 from editor.page.meaning import Meaning, meaning_of
 from editor.page.prose import section_title
+from editor.page.schema.schema import STANDARD, Schema
+from editor.page.schema.standard import Fields
+from editor.page.schema.validation import Positions, as_written, type_fields
 from editor.page.syntax import Syntax
-from editor.schema.schema import STANDARD, Schema
-from editor.schema.standard import Fields
-from editor.schema.validation import Positions, as_written, type_fields
+from editor.page.yamltext import parser as yamlparser
+from editor.page.yamltext import tree as yamltree
+from editor.page.yamltext.splice import Splicer
+from editor.page.yamltext.tree import Mapping, Path, Scalar
 from editor.text import decode
-from editor.yamltext import parser as yamlparser
-from editor.yamltext import tree as yamltree
-from editor.yamltext.splice import Splicer
-from editor.yamltext.tree import Mapping, Path, Scalar
 
 _MARKER = re.compile(r"[\r\n](?P<signs><+|=+|>+)(?: (?P<label>[^\r\n]*))?(?![^\r\n])")
 _USUAL_MARKERS = ("<" * 7, ">" * 7)

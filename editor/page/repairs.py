@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from editor.errors import Unreadable
 from editor.page.document import closing_dots
 from editor.page.reader import FrontMatter, read_front_matter
-from editor.schema.schema import Schema
-from editor.schema.traits import Trait
+from editor.page.schema.schema import Schema
+from editor.page.schema.traits import Trait
+from editor.page.yamltext import tree as yamltree
+from editor.page.yamltext.scalars import is_empty
+from editor.page.yamltext.tree import Alias, Mapping, Node, Path, Scalar, Sequence, as_data, dotted
 from editor.text import decode, nearest, tidy
-from editor.yamltext import tree as yamltree
-from editor.yamltext.scalars import is_empty
-from editor.yamltext.tree import Alias, Mapping, Node, Path, Scalar, Sequence, as_data, dotted
 
 REPAIRED_RULES = frozenset({"front-matter", "unknown-key", "duplicate-key"})
 _MOST_TRIES = 200  # each reads the front matter again

@@ -1,6 +1,6 @@
 """The standard `##` sections of a page."""
 
-from editor.schema.standard import PageKind
+from editor.page.schema.standard import PageKind
 
 STANDARD_SECTIONS = (
     "What it measures",

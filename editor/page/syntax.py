@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from editor.page import github
 from editor.page.limits import LimitedTokens, require_few_marks
-from editor.yamltext.parser import MAX_DEPTH
+from editor.page.yamltext.parser import MAX_DEPTH
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -1,1 +1,1 @@
-"""Findings, and from them a page's state."""
+"""Judges pages: their sign-offs, findings and states."""

@@ -1,7 +1,8 @@
 """Lists every rule by name, with those that the readers and `check --since` apply themselves."""
 
-from editor.rules import consistency, content, relations, signoffs
+from editor.rules import consistency, content, relations
 from editor.rules.registry import Level, Rule
+from editor.rules.signoffs import checks as signoffs
 
 _READING = {
     "file": "A page is a regular file that can be opened, not a symbolic link.",

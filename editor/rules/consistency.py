@@ -17,11 +17,11 @@ from editor.page.nodes import (
     descendants,
 )
 from editor.page.reader import Page
+from editor.page.yamltext.tree import dotted
 from editor.rules import statements
 from editor.rules.content import at_field, in_body, says_something, scores_of
 from editor.rules.registry import Level, RuleSet
 from editor.text import quoted
-from editor.yamltext.tree import dotted
 
 rule: RuleSet[[Page]] = RuleSet()
 

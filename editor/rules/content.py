@@ -10,15 +10,15 @@ from editor.page.markdown import Block
 from editor.page.nodes import Definition, Heading, Html, Paragraph, Tag, ThematicBreak, descendants
 from editor.page.prose import inline_text
 from editor.page.reader import Page
+from editor.page.schema.schema import Schema
+from editor.page.schema.spec import FieldSpec
+from editor.page.schema.standard import PageKind
+from editor.page.schema.traits import Trait
 from editor.page.sections import STANDARD_SECTIONS, clean_title, required_sections
+from editor.page.yamltext import tree as yamltree
+from editor.page.yamltext.tree import Path, Scalar, dotted
 from editor.rules.registry import Level, RuleSet
-from editor.schema.schema import Schema
-from editor.schema.spec import FieldSpec
-from editor.schema.standard import PageKind
-from editor.schema.traits import Trait
 from editor.text import nearest, quoted, tidy
-from editor.yamltext import tree as yamltree
-from editor.yamltext.tree import Path, Scalar, dotted
 
 rule: RuleSet[[Page]] = RuleSet()
 

@@ -7,10 +7,10 @@ from editor.findings import Finding, errors_in
 from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
 from editor.rules.publication import LastReview, why_unpublished
+from editor.rules.signoffs.stamps import Signoffs, Stamp
 from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
-from editor.signoff.stamps import Signoffs, Stamp
 from editor.text import quoted
 
 _RESEARCH_IS = {

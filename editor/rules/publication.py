@@ -4,9 +4,9 @@ from enum import Enum, auto
 
 from editor.findings import errors_in
 from editor.rules.context import Context
+from editor.rules.settings import StalePolicy
 from editor.rules.state import Assessment, State
 from editor.rules.summary import Summary
-from editor.settings import StalePolicy
 
 _NOT_YET = {
     State.DRAFT: "it is a draft",

@@ -6,14 +6,15 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from editor.findings import Finding, Severity, errors_in
-from editor.rules import relations, signoffs
+from editor.rules import relations
 from editor.rules.catalogue import RULES
 from editor.rules.context import Context
 from editor.rules.registry import Level
+from editor.rules.signoffs import checks as signoffs
+from editor.rules.signoffs.retractions import Retraction
+from editor.rules.signoffs.stamps import Role
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
-from editor.signoff.retractions import Retraction
-from editor.signoff.stamps import Role
 
 SOON_DAYS = 30
 SIGNOFF_RULES = frozenset(rule.name for rule in signoffs.rule.checks)

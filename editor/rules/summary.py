@@ -11,13 +11,13 @@ from editor.errors import Unreadable
 from editor.findings import Finding, Place, Severity
 from editor.page.nodes import Definition, LinkStart, Node, descendants
 from editor.page.reader import Page, read_page
+from editor.page.schema.schema import Schema
+from editor.page.yamltext.tree import Path, dotted
 from editor.rules import consistency, content
 from editor.rules.registry import Level
-from editor.schema.schema import Schema
-from editor.signoff.digest import Digests, Version
-from editor.signoff.stamps import Amendment, Role, SentBack, Signoffs, Stamp
+from editor.rules.signoffs.digest import Digests, Version
+from editor.rules.signoffs.stamps import Amendment, Role, SentBack, Signoffs, Stamp
 from editor.text import tidy
-from editor.yamltext.tree import Path, dotted
 
 _PAGE_LINK = re.compile(r"(?:\./)?([^/:?#]+)\.md(?:#.*)?")
 _NOT_PAGES = frozenset({"README", "AUTHORING", "CONTRIBUTING", "LICENSE"})

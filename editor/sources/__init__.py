@@ -1,1 +1,1 @@
-"""Cited sources: where their text is, and how it reads. Nothing here touches the network."""
+"""Fetches cited sources, and reads them into passages."""

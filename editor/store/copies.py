@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 
 import editor
 from editor.sources.document import Cell, Document, Passage
-from editor.sources.hosts import Part
 from editor.store.cache import content_key
 from editor.store.files import cannot_write, put_in_place
+from editor.store.web.hosts import Part
 
 MAX_SOURCE_BYTES = 40 << 20
 TOO_LARGE = f"it is larger than {MAX_SOURCE_BYTES >> 20} MiB"
@@ -131,7 +131,7 @@ def _passage(row: list[Any]) -> Passage:
 def _reader_version() -> str:
     """Hash the code that reads sources, since installs can share a version number."""
     package = Path(editor.__file__).parent
-    files = [path for layer in ("sources", "prefill") for path in package.glob(f"{layer}/**/*.py")]
+    files = package.glob("sources/**/*.py")
     return content_key(editor.__version__.encode(), *map(Path.read_bytes, sorted(files)))
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from editor.errors import UsageError
-from editor.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki
+from editor.rules.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki
 from editor.store.git import Git, Repository, split_nul
 from editor.text import listed
 

@@ -16,4 +16,4 @@ def built_in_templates() -> dict[str, bytes]:
 
 def starter_file(name: str) -> bytes:
     """Return one of the files that `init` writes."""
-    return (_PACKAGE / "store" / "starter" / name).read_bytes()
+    return (_PACKAGE / "setup" / "starter" / name).read_bytes()

@@ -1,1 +1,1 @@
-"""Comments on pages: their files, what they hold to, and the changes that they suggest."""
+"""Keeps comments on pages, and applies the changes that they suggest."""

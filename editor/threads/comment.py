@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from editor.errors import Unreadable, in_file
 from editor.findings import Finding, Place
-from editor.signoff.stamps import SentBack
+from editor.rules.signoffs.stamps import SentBack
 from editor.text import decode
 
 _ID_LENGTH = 8

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from editor.diff.location import FieldPath
 from editor.errors import Code, UsageError
+from editor.page.changes.location import FieldPath
 from editor.page.meaning import normal_value
 from editor.page.reader import Page
+from editor.page.yamltext.tree import Path
 from editor.text import did_you_mean, quoted
-from editor.yamltext.tree import Path
 
 
 def require_field(page: Page, field: str) -> None:

@@ -7,7 +7,7 @@ from datetime import date
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.page.quotes import Letter, Passage, Reading, as_typed, without_markup
 from editor.page.reader import Page, read_page
-from editor.schema.answers import Answers, read_answer
+from editor.page.schema.answers import Answers, read_answer
 from editor.text import quoted, tidy
 from editor.threads.comment import Comment
 from editor.threads.fields import find_field

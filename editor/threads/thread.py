@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from functools import cache
 from typing import Any, NamedTuple
 
-from editor.diff.location import Opening, Section
+from editor.page.changes.location import Opening, Section
 from editor.page.quotes import Reading
 from editor.page.reader import Page
 from editor.threads.comment import Comment

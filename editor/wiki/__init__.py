@@ -1,1 +1,1 @@
-"""What jobs share: the wiki at one moment, its policy and its approval history."""
+"""Holds what every job starts from: the settings, one view of the tree, and the transaction."""

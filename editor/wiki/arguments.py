@@ -9,11 +9,20 @@ from functools import cache, wraps
 from numbers import Real
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    Literal,
+    ParamSpec,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from editor.errors import Code, Unreadable, UsageError
-from editor.schema import values
-from editor.text import shorten
+from editor.page.schema import values
+from editor.text import shorten, tidy
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -122,3 +131,16 @@ def _called(kind: Any) -> str:
     if origin is Literal or isinstance(kind, EnumType):
         return f"one of {', '.join(get_args(kind) or kind)}"
     return _CALLED.get(origin) or f"a {origin.__name__}"
+
+
+def one_line_of_text(text: str, flag: str, fix: str) -> str:
+    """Return a flag's text on one line, refusing it if it is empty or not UTF-8."""
+    if not (line := tidy(text)):
+        raise UsageError(f"{flag} is empty", fix, code=Code.INVALID_ARGUMENT)
+    if line.encode(errors="replace").decode() != line:
+        raise UsageError(
+            f"{flag} is not UTF-8",
+            "Set the terminal's encoding to UTF-8.",
+            code=Code.INVALID_ARGUMENT,
+        )
+    return line

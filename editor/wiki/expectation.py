@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from editor.errors import Code, Refused, UsageError
+from editor.rules.signoffs.digest import Version
+from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.summary import Summary
-from editor.signoff.digest import Version
-from editor.signoff.stamps import Signoffs
 from editor.text import quoted
 
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from editor.errors import UsageError
+from editor.page.schema.schema import STANDARD
 from editor.rules.catalogue import RULES
 from editor.rules.context import Context, Neighbours
 from editor.rules.registry import Level
+from editor.rules.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki, read_settings
+from editor.rules.signoffs.people import People
+from editor.rules.signoffs.retractions import Retractions, read_retractions
+from editor.rules.signoffs.signatures import SignaturePolicy, read_unsigned
+from editor.rules.signoffs.stamps import Stamp
 from editor.rules.summary import Summary
-from editor.schema.schema import STANDARD
-from editor.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki, read_settings
-from editor.signoff.people import People
-from editor.signoff.retractions import Retractions, read_retractions
-from editor.signoff.signatures import SignaturePolicy, read_unsigned
-from editor.signoff.stamps import Stamp
 from editor.store.discovery import prefix_of
 from editor.store.snapshot import CommitSnapshot, Snapshot, WorkTree
 from editor.text import decode, did_you_mean, quoted

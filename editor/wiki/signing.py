@@ -1,52 +1,131 @@
-"""Writes sign-offs into pages, all or none, in one commit."""
+"""Signs for one person: with their name and, where the wiki asks for it, their key."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from types import MappingProxyType
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import cached_property
 
-from editor.claims.report import PageClaims
-from editor.errors import BenchwikiError, Code, Refused, UsageError
-from editor.page.reader import Page
-from editor.rules.context import Context
-from editor.rules.summary import Summary, summarize, summarize_file
-from editor.signoff.stamps import Signoffs
-from editor.signoff.writing import with_signoffs
-from editor.store.edits import Edit, IsHarmless, apply_edits, require_can_commit
-from editor.store.files import exclusively
-from editor.text import counted, tidy
-from editor.threads.thread import Thread
-from editor.wiki.citations import is_only_reformatted
-from editor.wiki.commit_messages import Act, signing_message
-from editor.wiki.identity import Signer, signer_name
+from editor.errors import BenchwikiError, Refused, UsageError
+from editor.rules.signoffs.digest import Digests
+from editor.rules.signoffs.people import publishable_name
+from editor.rules.signoffs.signatures import require_listable
+from editor.rules.signoffs.stamps import Role, Signoffs, Stamp
+from editor.rules.summary import Summary
+from editor.store import clock
+from editor.store.identity import author_who_added, git_address, git_user, names_used_with
+from editor.text import counted
 from editor.wiki.view import View
-from editor.wiki.wiki import Wiki, today
-
-LATELY_DAYS = 30  # for so long, a source counts as opened lately
+from editor.wiki.wiki import Wiki
 
 
-_Decide = Callable[[Summary, Signer, Context], Signoffs]
+def signer_name(wiki: Wiki, name: str | None) -> str:
+    """Return the name to sign under: the one given, or else Git's `user.name`."""
+    return publishable_name(git_user(wiki.repo) if name is None else name)
 
 
-class Signed(NamedTuple):
-    """The outcome of signing some pages."""
+class Signer:
+    """A person who signs pages on one day."""
 
-    act: Act
-    name: str
-    pages: list[str]
-    refused: dict[str, BenchwikiError]  # only with `keep_going`
-    commit: str | None
-    amended: Sequence[str] = ()  # those of the pages that are left with a pending amendment
-    amendable: Sequence[str] = ()  # those that `research` signed where `amend` would have done
-    cleared: Mapping[str, Sequence[Thread]] = MappingProxyType({})  # by an approval, by page
-    side_branch: str = ""  # where an approval waits to be merged
-    claims: Sequence[PageClaims] = ()  # of the pages with copies, after `research` or `amend`
-    unopened: Sequence[str] = ()  # researched, though no source was accessed lately
+    def __init__(self, view: View, name: str, day: date) -> None:
+        self._view, self.name, self.day = view, name, day
+        self._signatures: dict[str, str] = {}
 
-    @property
-    def restored(self) -> list[str]:
-        """List the pages that `amend` found back at their approved words."""
-        amended = set(self.amended)
-        return [page for page in self.pages if self.act is Act.AMEND and page not in amended]
+    def stamp(self, role: Role, signoffs: Signoffs, digests: Digests | None) -> Signoffs:
+        """Return `signoffs` with this person's stamp in that role, bound but not yet signed.
+
+        A page with flaws has no digests, and the stamp stays unbound.
+        """
+        stamp = Stamp(self.day.isoformat(), self.name)
+        digest = signoffs.with_stamp(role, stamp).expected_digest(role, digests) if digests else ""
+        return signoffs.with_stamp(role, stamp._replace(digest=digest))
+
+    def with_signature(self, role: Role, signoffs: Signoffs) -> Signoffs:
+        """Add an SSH signature to that role's stamp, if the wiki requires one."""
+        return signoffs.with_stamp(role, self.signed(signoffs.stamp(role)))
+
+    def approve_amendments(self, signoffs: Signoffs) -> Signoffs:
+        """Return `signoffs` with this person's signed review on every pending amendment."""
+        approved = signoffs.with_amendments_approved(Stamp(self.day.isoformat(), self.name))
+        new = approved.amendments[len(signoffs.settled) :]
+        signed = (each._replace(review=self.signed(each.review)) for each in new)
+        return signoffs._replace(amendments=(*signoffs.settled, *signed))
+
+    def signed(self, stamp: Stamp) -> Stamp:
+        """Add an SSH signature to a stamp, if the wiki requires one."""
+        return self.all_signed([stamp])[0]
+
+    def all_signed(self, stamps: list[Stamp]) -> list[Stamp]:
+        """Add SSH signatures if the wiki requires them, asking for a passphrase once."""
+        verifier, signers_path = self._view.policy.verifier, self._view.settings.signers
+        if not (verifier and signers_path and stamps):
+            return stamps
+        require_listable(self.name)
+        self._sign(stamp.digest for stamp in stamps)
+        stamps = [stamp._replace(signature=self._signatures[stamp.digest]) for stamp in stamps]
+        for stamp in stamps:
+            verifier.require_valid_at(clock.now(), stamp, signers_path)
+        return stamps
+
+    def sign_ahead(self, ids: Iterable[str], decide: Callable[[Summary, "Signer"], object]) -> None:
+        """Make every signature that `decide` will need, so that a passphrase is asked once."""
+        if not self._view.policy.verifier:
+            return
+        rehearsal = self.rehearsal()
+        for page_id in ids:
+            with suppress(Refused):
+                decide(self._view.summary(page_id), rehearsal)
+        self._sign(rehearsal.digests)
+
+    def rehearsal(self) -> "_Rehearsal":
+        """Return the same person as a signer who uses no key."""
+        return _Rehearsal(self._view, self.name, self.day)
+
+    def has_signed(self, stamp: Stamp, path: str) -> bool:
+        """Tell whether an earlier stamp in the file at `path` is this person's, under any name.
+
+        This is the four-eyes test for a new sign-off. It is stricter than the rules, and looks at
+        the clone, so nothing that is already signed may be judged by it.
+        """
+        people, snapshot = self._view.policy.people, self._view.snapshot
+        if people.alike(stamp.name, self.name):
+            return True
+        if not stamp.digest or not any(people.alike(stamp.name, n) for n in self._git_names):
+            return False
+        author = author_who_added(snapshot.repo, stamp.digest, snapshot.in_repo(path))
+        return author.address == self._address and people.alike(stamp.name, author.name)
+
+    @cached_property
+    def _address(self) -> str:
+        return git_address(self._view.snapshot.repo)
+
+    @cached_property
+    def _git_names(self) -> set[str]:
+        """List the names that this person has committed under, unless they sign as someone else."""
+        repo = self._view.snapshot.repo
+        try:
+            is_git_user = self._view.policy.people.alike(git_user(repo), self.name)
+        except UsageError:
+            return set()
+        return names_used_with(repo, self._address) if is_git_user and self._address else set()
+
+    def _sign(self, digests: Iterable[str]) -> None:
+        from editor.store import ssh
+
+        if missing := [digest for digest in digests if digest not in self._signatures]:
+            self._signatures |= ssh.sign(self._view.snapshot.repo, missing)
+
+
+class _Rehearsal(Signer):
+    """A signer who only notes the digests that need a signature."""
+
+    def __init__(self, view: View, name: str, day: date) -> None:
+        super().__init__(view, name, day)
+        self.digests: list[str] = []
+
+    def all_signed(self, stamps: list[Stamp]) -> list[Stamp]:
+        require_listable(self.name)
+        self.digests += (stamp.digest for stamp in stamps)
+        return stamps
 
 
 def all_or_none(
@@ -57,81 +136,3 @@ def all_or_none(
         return refusals[0]
     message = f"{len(refusals)} of {counted(total, noun)} cannot be signed, so none was"
     return Refused(message, "Mend them, or sign the others with --keep-going.", causes=refusals)
-
-
-def one_line_of_text(text: str, flag: str, fix: str) -> str:
-    """Return a flag's text on one line, refusing it if it is empty or not UTF-8."""
-    if not (line := tidy(text)):
-        raise UsageError(f"{flag} is empty", fix, code=Code.INVALID_ARGUMENT)
-    if line.encode(errors="replace").decode() != line:
-        raise UsageError(
-            f"{flag} is not UTF-8",
-            "Set the terminal's encoding to UTF-8.",
-            code=Code.INVALID_ARGUMENT,
-        )
-    return line
-
-
-def sign_pages(
-    wiki: Wiki,
-    pages: Sequence[str],
-    act: Act,
-    decide: _Decide,
-    name: str | None,
-    keep_going: bool,
-    commit: bool,
-    reason: str = "",
-    also: Callable[[View, Collection[str]], list[Edit]] = lambda view, signed: [],
-    revise: Callable[[View, str], Page] = View.page,
-) -> Signed:
-    """Give each page the sign-offs that `decide` returns for it, and commit them together.
-
-    `also` gets the pages that passed, and returns other edits for the same commit. `revise`
-    gives each page with the words that are to be signed.
-    """
-    name = signer_name(wiki, name)
-    with exclusively(wiki.repo):
-        view = wiki.working()
-        ids = view.resolve(pages)
-        if commit:
-            require_can_commit(wiki.repo)
-        signer = Signer(view, name, today())
-        context = view.context(signer.day)
-        edits: dict[str, Edit] = {}
-        refused: dict[str, BenchwikiError] = {}
-        amended: list[str] = []
-        signer.sign_ahead(
-            ids, lambda page, trial: decide(summarize(revise(view, page.id)), trial, context)
-        )
-        for page_id in wiki.progress(ids, len(ids), "Signing"):
-            try:
-                old, page = view.content(page_id), revise(view, page_id)
-                wanted = decide(summarize(page), signer, context)
-                edits[page_id] = Edit(page.path, old, with_signoffs(page, wanted))
-                amended += [page_id] if wanted.pending else []
-            except Refused as error:
-                refused[page_id] = error
-        if refused and not keep_going:
-            raise all_or_none(list(refused.values()), len(ids))
-        message = signing_message(act, list(edits), name, reason) if commit and edits else None
-        together = [*edits.values(), *also(view, edits)]
-        made = apply_edits(wiki.tree, together, message, same_page(view, together))
-    return Signed(act, name, list(edits), refused, made, amended)
-
-
-def same_page(view: View, edits: Sequence[Edit]) -> IsHarmless:
-    """Make the check that lets a hook reformat a page, but not change its meaning or sign-offs."""
-    written = {edit.path: edit.new or b"" for edit in edits}
-    has_same_citations = is_only_reformatted(edits)
-
-    def is_same(path: str, data: bytes) -> bool:
-        ours, theirs = (
-            summarize_file(each, path, view.schema) for each in (written.get(path, b""), data)
-        )
-        return has_same_citations(path, data) or (
-            ours.digest is not None
-            and ours.digest == theirs.digest
-            and (ours.signoffs, ours.mismatched) == (theirs.signoffs, theirs.mismatched)
-        )
-
-    return is_same

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from editor.errors import BenchwikiError
-from editor.schema.schema import STANDARD, Schema
+from editor.page.schema.schema import STANDARD, Schema
 from editor.store import clock
 from editor.store.discovery import (
     existing_folder,

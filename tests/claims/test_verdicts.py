@@ -6,7 +6,7 @@ from editor.claims.verdicts import Finder, judge, unrelated_sources
 from editor.page.document import page_text
 from editor.page.reader import read_page
 from editor.sources.document import Document, Passage
-from editor.sources.reading import read_source
+from editor.sources.readers.reading import read_source
 
 URL, OTHER = "https://example.org/a.md", "https://example.org/b.md"
 README = """# Riddler

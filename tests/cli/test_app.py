@@ -15,9 +15,9 @@ def test_check_imports_neither_rich_nor_another_command_s_job(wiki, monkeypatch)
     wiki.draft()
     monkeypatch.setenv("PYTHONVERBOSE", "1")
     imports = wiki.run_apart("check").stderr
-    assert "import 'editor.workflow.check.job'" in imports
+    assert "import 'editor.check.jobs.check'" in imports
     assert "import 'rich" not in imports
-    assert "import 'editor.workflow.status'" not in imports
+    assert "import 'editor.status.jobs.status'" not in imports
 
 
 def test_the_help_lists_every_command_once_by_who_uses_it(wiki):

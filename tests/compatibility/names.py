@@ -14,8 +14,8 @@ import re
 from mcp import Client
 
 from editor import api
-from editor.mcp.seat import Seat
 from editor.mcp.server import Server
+from editor.ui.tools import Seat
 from tests.support.wiki import PROJECT
 
 _FLAG = re.compile(r"(?m)^  (--?\w[\w-]*)(?: <(\S+)>)?")

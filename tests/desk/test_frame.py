@@ -19,7 +19,7 @@ def test_an_error_is_shown_with_its_fix(wiki, desk):
 
 def test_a_crash_is_logged_and_hands_back_what_was_typed(desk, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    monkeypatch.setattr("editor.desk.groups._decide", lambda *_: 1 / 0)
+    monkeypatch.setattr("editor.review.screens.groups._decide", lambda *_: 1 / 0)
     answer = desk.post("/groups/sums", data={"note": "An hour's <work>"})
     assert answer.status_code == 500 and "hour&#39;s &lt;work&gt;" in answer.text
     assert "ZeroDivisionError" in (tmp_path / "benchwiki/crash.log").read_text()

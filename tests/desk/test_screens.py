@@ -8,7 +8,7 @@ import threading
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from editor.workflow.review.briefing import Briefer
+from editor.review.jobs.queue import Briefer
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.server import Reply
 

@@ -3,7 +3,7 @@
 import pytest
 
 from editor.diff.page import meaning_changes
-from editor.diff.words import Side, word_changes
+from editor.page.changes.words import Side, word_changes
 from tests.merge.edits import meaning
 
 ONE = "The first paragraph tells of apples and pears."

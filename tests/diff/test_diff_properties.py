@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from editor.diff.page import meaning_changes
-from editor.diff.words import Side, word_changes
 from editor.page import align
+from editor.page.changes.words import Side, word_changes
 from tests.merge.edits import distinct_pages, edited, edits_of, meaning
 from tests.support.strategies import blocks, fields, layouts, pages, texts
 

@@ -1,8 +1,8 @@
 import pytest
 
-from editor.diff.change import Change, ChangeKind
 from editor.diff.grouping import likeness, replacements
-from editor.diff.location import FieldPath, Section
+from editor.page.changes.change import Change, ChangeKind
+from editor.page.changes.location import FieldPath, Section
 
 
 def prose(old, new, section="Lineage"):

@@ -1,4 +1,4 @@
-from editor.mcp.answers import MOST_CHARACTERS, UNTRUSTED, as_text, marked, paged
+from editor.ui.tools import MOST_CHARACTERS, UNTRUSTED, as_text, marked, paged
 
 
 def test_a_page_ends_where_its_room_does_and_the_next_goes_on_from_there():

@@ -4,7 +4,7 @@ import pytest
 
 from editor.errors import Refused
 from editor.merge.page import merge_pages
-from editor.schema.schema import Schema
+from editor.page.schema.schema import Schema
 from tests.merge.edits import meaning
 from tests.merge.sides import conflicts, resolved
 

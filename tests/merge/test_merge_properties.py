@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from editor.errors import BenchwikiError
 from editor.merge.page import merge_pages
-from editor.schema.schema import STANDARD
+from editor.page.schema.schema import STANDARD
 from tests.merge.edits import distinct_pages, edited, edits_of, meaning, separate_edits
 from tests.merge.sides import resolved
 from tests.support.strategies import PATH, PageData, layouts, pages, render

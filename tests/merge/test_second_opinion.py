@@ -14,7 +14,7 @@ from itertools import count
 import pytest
 
 from editor.merge.page import merge_pages
-from editor.schema.schema import STANDARD
+from editor.page.schema.schema import STANDARD
 
 HEAD = "---\nid: sample\nname: Sample\ncategory: math\n---\n"
 LANGUAGES = ["French", "German", "Hindi", "Swahili", "Thai"]

@@ -13,7 +13,7 @@ from cmarkgfm.cmark import Options
 
 from editor.page.markdown import parse_body
 from editor.page.meaning import meaning_of
-from editor.schema.schema import STANDARD
+from editor.page.schema.schema import STANDARD
 
 PHRASES = (
     "word", "two words", "1319", "5~10", "~one~", "~~two~~", "*em*", "_em_", "**strong**",

@@ -5,15 +5,15 @@ import unicodedata
 
 import pytest
 
-from editor.eligibility.reading import read_dossier
 from editor.errors import BenchwikiError
+from editor.evidence.coverage import read_card
+from editor.evidence.reading import read_dossier
 from editor.page.reader import read_sound_page
-from editor.records.coverage import read_card
-from editor.records.record import read_record
+from editor.page.record import read_record
+from editor.page.schema.schema import STANDARD
+from editor.rules.settings import read_settings
+from editor.rules.signoffs.retractions import read_retractions
 from editor.rules.summary import summarize_file
-from editor.schema.schema import STANDARD
-from editor.settings import read_settings
-from editor.signoff.retractions import read_retractions
 
 PATH = "pages/sample.md"
 PAGE = "---\nid: sample\nname: Café\ncategory: math\ndataset:\n  size: 1319\n---\n\n## Lineage\n"

@@ -14,13 +14,13 @@ import pytest
 from editor.errors import BenchwikiError, Refused
 from editor.page.prose import block_text
 from editor.page.reader import read_page, read_sound_page
-from editor.records.record import json_bytes, published_fields, read_record
+from editor.page.record import json_bytes, published_fields, read_record
+from editor.page.schema.schema import Schema
 from editor.rules.context import Context
+from editor.rules.signoffs.stamps import SentBack, Signoffs, Stamp
+from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.state import assess
 from editor.rules.summary import summarize
-from editor.schema.schema import Schema
-from editor.signoff.stamps import SentBack, Signoffs, Stamp
-from editor.signoff.writing import with_signoffs
 from tests.support.strategies import PATH, PageData, render
 
 CASES = int(os.environ.get("FUZZ_CASES", "600"))

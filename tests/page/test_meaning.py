@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from editor.page.reader import read_sound_page
-from editor.schema.schema import Schema
+from editor.page.schema.schema import Schema
 from tests.support.strategies import PATH, pages, render, seeds
 
 HEAD = "---\nid: sample\nname: Sample\ncategory: math\n"

@@ -3,7 +3,7 @@ import pytest
 from editor.errors import Refused, Unreadable
 from editor.page.nodes import Code
 from editor.page.reader import read_page, read_sound_page
-from editor.schema.schema import Schema
+from editor.page.schema.schema import Schema
 from editor.text import MAX_BYTES
 
 PATH = "pages/sample.md"

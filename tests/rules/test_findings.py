@@ -7,11 +7,11 @@ import pytest
 
 import editor
 from editor.findings import errors_in
+from editor.page.schema.schema import STANDARD
 from editor.rules.catalogue import RULES
 from editor.rules.context import Context
 from editor.rules.state import assess
 from editor.rules.summary import Summary, summarize_file
-from editor.schema.schema import STANDARD
 from tests.rules.samples import REVIEW, judged, page, rules, signed
 
 BROKEN = """\

@@ -4,7 +4,7 @@ import pytest
 
 from editor.rules.context import Context
 from editor.rules.publication import LastReview, why_unpublished
-from editor.settings import Settings
+from editor.rules.settings import Settings
 from tests.rules.samples import REVIEW, judged, page, signed
 
 RESEARCHED = signed(page())

@@ -3,10 +3,10 @@ from datetime import date
 
 import pytest
 
-from editor.signoff.people import People
-from editor.signoff.retractions import Retraction, Retractions
-from editor.signoff.signatures import SignaturePolicy
-from editor.signoff.stamps import SentBack, Stamp
+from editor.rules.signoffs.people import People
+from editor.rules.signoffs.retractions import Retraction, Retractions
+from editor.rules.signoffs.signatures import SignaturePolicy
+from editor.rules.signoffs.stamps import SentBack, Stamp
 from tests.rules.samples import NO_STAMP, RESEARCH, REVIEW, judged, page, rules, signed
 
 RESEARCHED = signed(page())

@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from editor.sources.reading import read_source
+from editor.sources.readers.reading import read_source
 
 
 def pdf(*pages, trailer=""):

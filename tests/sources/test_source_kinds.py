@@ -3,7 +3,7 @@ import json
 import pytest
 
 from editor.sources.document import Cell
-from editor.sources.reading import read_source
+from editor.sources.readers.reading import read_source
 
 
 def read(text, name="", content_type=""):

@@ -1,8 +1,8 @@
 import pytest
 
-from editor.sources.outline import MAX_PASSAGE, MAX_PASSAGES
-from editor.sources.reading import read_source
-from editor.sources.tables import MAX_COLUMNS
+from editor.sources.readers.outline import MAX_PASSAGE, MAX_PASSAGES
+from editor.sources.readers.reading import read_source
+from editor.sources.readers.tables import MAX_COLUMNS
 
 
 def read(data, name="", content_type=""):

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from editor.schema.schema import STANDARD
+from editor.page.schema.schema import STANDARD
 from editor.store.cache import Cache
 from editor.store.snapshot import Snapshot
 from tests.support.wiki import page_text

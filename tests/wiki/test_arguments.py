@@ -11,7 +11,7 @@ JOBS = [
     function
     for name in api.__all__
     if inspect.isfunction(function := getattr(api, name))
-    and function.__module__.startswith("editor.workflow")
+    and ".jobs" in function.__module__
     and name != "save_notes"
 ]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from editor.signoff.people import People
+from editor.review.jobs.queue import review_queue
+from editor.rules.signoffs.people import People
 from editor.wiki.wiki import Wiki
-from editor.workflow.review.briefing import review_queue
 
 
 def queue(wiki, name=None):

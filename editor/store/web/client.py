@@ -15,10 +15,10 @@ import httpx
 
 from editor import __version__
 from editor.errors import UsageError
-from editor.sources.addresses import is_public, not_public, why_refused
-from editor.sources.hosts import Part, Request, site_of, token_variable
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Outcome
+from editor.store.web.addresses import is_public, not_public, why_refused
 from editor.store.web.failure import Failure, NoConnection, Transient, failure_of
+from editor.store.web.hosts import Part, Request, site_of, token_variable
 from editor.store.web.pacing import Pacer
 
 SILENCE_SECONDS = 15.0

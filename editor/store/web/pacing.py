@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import TypeVar
 
-from editor.sources.addresses import is_loopback
-from editor.sources.hosts import manners_for
+from editor.store.web.addresses import is_loopback
 from editor.store.web.failure import Busy, Failure, NoConnection, Transient
+from editor.store.web.hosts import manners_for
 
 _T = TypeVar("_T")
 ATTEMPTS = 3

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import httpx
 
-from editor.sources.hosts import Part, Request, requests_for
 from editor.store.copies import Outcome
 from editor.store.web.client import Client, open_http
 from editor.store.web.failure import Failure
+from editor.store.web.hosts import Part, Request, requests_for
 from editor.store.web.pacing import Pacer
 
 _AT_ONCE = 12

@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
+from editor.sources.jobs.library import Library
 from editor.store.web import client, run
-from editor.wiki.library import Library
 from editor.wiki.wiki import Wiki
 
 

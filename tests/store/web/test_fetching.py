@@ -180,13 +180,15 @@ def test_a_copy_is_read_once_by_each_version_of_the_readers(server, library, fet
     url = fetch(server.serve("/a.md", "# Sums\n\n| Model | Score |\n|-|-|\n| A | 7 |\n")).url
     cached, read = library.document(url), []
     with monkeypatch.context() as patch:
-        patch.setattr("editor.wiki.library._read", read.append)
+        patch.setattr("editor.sources.jobs.library._read", read.append)
         assert library.document(url) == cached and not read
     monkeypatch.setattr("editor.store.copies._reader_version", lambda: "newer")
     assert library.document(url) == cached
     with monkeypatch.context() as patch:
         patch.setattr("editor.store.copies._reader_version", lambda: "newest")
-        patch.setattr("editor.wiki.library._read", lambda parts: cached._replace(title="Again"))
+        patch.setattr(
+            "editor.sources.jobs.library._read", lambda parts: cached._replace(title="Again")
+        )
         assert library.document(url).title == "Again"
 
 

@@ -1,0 +1,1 @@
+"""Lets researchers write, sign, correct and rename pages."""

@@ -1,0 +1,237 @@
+"""`rename`: one commit that gives a page a new id, and makes all that names it follow."""
+
+import shlex
+from collections.abc import Callable, Collection, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from editor.author.jobs.amend import amended
+from editor.author.jobs.rewriting import Move, Rewrite, not_carried_over, rewrites
+from editor.claims.jobs import citations
+from editor.errors import Code, Refused, Unreadable, UsageError
+from editor.evidence.jobs.scores import evidence_naming, models_scored
+from editor.findings import errors_in
+from editor.page.schema import values
+from editor.review.jobs.signing import same_page
+from editor.rules.context import Context
+from editor.rules.signoffs.digest import Digests
+from editor.rules.signoffs.retractions import with_entry
+from editor.rules.signoffs.stamps import Signoffs
+from editor.rules.signoffs.writing import with_signoffs
+from editor.rules.state import Assessment, State, assess
+from editor.rules.summary import Summary, summarize
+from editor.store.edits import Edit, apply_edits, require_can_commit
+from editor.store.files import exclusively
+from editor.threads.jobs import files as threads
+from editor.wiki.arguments import job
+from editor.wiki.expectation import require_unchanged
+from editor.wiki.history.bases import Bases
+from editor.wiki.signing import Signer, signer_name
+from editor.wiki.view import View
+from editor.wiki.wiki import Wiki, today
+
+if TYPE_CHECKING:
+    pass
+
+
+class Renamed(NamedTuple):
+    """What a rename did, or would do."""
+
+    old: str
+    new: str
+    into: bool
+    name: str
+    reason: str
+    amended: list[str]
+    edited: dict[str, State]  # the pages that were not signed, with the states that they had
+    moved: list[str]  # the kinds of file that went with the page
+    model_cards: int
+    evidence: list[str]
+    not_carried_over: list[str]
+    dry_run: bool
+    commit: str | None
+
+
+@job
+def rename(
+    wiki: Wiki,
+    old: str,
+    new: str | None = None,
+    *,
+    into: str | None = None,
+    name: str | None = None,
+    expect: Collection[str] = (),
+    dry_run: bool = False,
+    commit: bool = True,
+) -> Renamed:
+    """Give the page `old` the id `new`, or delete it as a duplicate of the page `into`.
+
+    `expect` holds the digest of `old` as the caller read it.
+    """
+    name = signer_name(wiki, name)
+    with exclusively(wiki.repo):
+        view = wiki.working()
+        if new in view.paths:
+            _require_not_begun(wiki, view, old, view.summary(new))
+        move = _move(view, old, new, into)
+        require_unchanged(move.page, expect)
+        if commit and not dry_run:
+            require_can_commit(wiki.repo)
+        found = rewrites(view, move)
+        amender = Amender(Bases(wiki), view.context(today()), move.reason, found)
+        signoffs = amender.signoffs(Signer(view, name, today()), dry_run=dry_run)
+        pages = list(_page_edits(view, move, found, signoffs))
+        files = {kind.name: kind.moving_edits(view, move.page.id, move.new) for kind in PAGE_FILES}
+        files["retractions"] = list(_retraction_edits(view, move))
+        ids = {rewrite.id: rewrite.after.fields.id for rewrite in found}
+        result = Renamed(
+            old=move.page.id,
+            new=move.new,
+            into=move.is_merge,
+            name=name,
+            reason=move.reason,
+            amended=[ids[each] for each in signoffs],
+            edited={ids[each]: amender.before[each].state for each in ids if each not in signoffs},
+            moved=[kind for kind, edits in files.items() if edits],
+            model_cards=models_scored(view, move.old_ids),
+            evidence=evidence_naming(view, move.old_ids),
+            not_carried_over=not_carried_over(view, move) if move.is_merge else [],
+            dry_run=dry_run,
+            commit=None,
+        )
+        if dry_run:
+            return result
+        message = f"{move.reason}\n" + (f"\nAmended-by: {name}\n" if signoffs else "")
+        edits = [*pages, *(edit for each in files.values() for edit in each)]
+        made = apply_edits(wiki.tree, edits, message if commit else None, same_page(view, pages))
+    return result._replace(commit=made)
+
+
+def _require_not_begun(wiki: Wiki, view: View, old: str, new: Summary) -> None:
+    """Refuse to repeat a rename that wrote its new page and made no commit, as after a kill."""
+    if not new.former_ids or not (head := wiki.repo.find_commit("HEAD")):
+        return
+    former = new.former_ids[-1]
+    if new.id in wiki.at(head).paths or view.resolve([old])[0] not in (former, new.id):
+        return
+    folders = (view.folder, view.settings.threads, view.settings.citations)
+    changed = [each for each in folders if wiki.repo.uncommitted(view.snapshot.in_repo(each))]
+    fix = (
+        "To start again, run this in the wiki's top folder, and then the rename:\n"
+        f"git stash push --include-untracked -- {shlex.join(changed)}\n"
+        "Edits of your own in those folders are then in the stash too."
+    )
+    if former in view.paths:
+        what = "was stopped half way, and left both pages"
+    else:
+        what = "was stopped before its commit, or ran with --no-commit"
+        fix = f"If it ran with --no-commit, commit its changes.\n{fix}"
+    message = f"an earlier rename of {former} to {new.id} {what}"
+    raise Refused(message, fix, code=Code.ALREADY_EXISTS)
+
+
+def _move(view: View, old: str, new: str | None, into: str | None) -> Move:
+    (page_id,) = view.resolve([old])
+    if new is not None and into is None:
+        return Move(view.summary(page_id), _free_id(view, page_id, new), is_merge=False)
+    if into is None or new is not None:
+        fix = f"Run: benchwiki rename {page_id} NEW, or benchwiki rename {page_id} --into EXISTING"
+        raise UsageError("give either a new id or --into", fix, code=Code.INVALID_ARGUMENT)
+    if [page_id] == (kept := view.resolve([into])):
+        message, fix = f"both names mean the page {page_id}", "Name two pages."
+        raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
+    return Move(view.summary(page_id), kept[0], is_merge=True)
+
+
+def _free_id(view: View, page_id: str, typed: str) -> str:
+    try:
+        new = values.page_id(typed)
+    except Unreadable as error:
+        raise UsageError(
+            f"the new id: {error.message}", error.fix, code=Code.INVALID_ARGUMENT
+        ) from None
+    if new == page_id:
+        message = f"the page is called {new} already"
+        raise UsageError(message, "Give another id.", code=Code.INVALID_ARGUMENT)
+    holder = next((each for each in view.paths if each.lower() == new), None)
+    other = holder or view.neighbours.heir_of(new)
+    if holder or other not in (None, page_id):
+        message = f"{new} is {'the id' if holder else 'an earlier id'} of the page {other}"
+        fix = f"Choose another id, or for a duplicate: benchwiki rename {page_id} --into {other}"
+        raise Refused(message, fix, code=Code.ALREADY_EXISTS)
+    return new
+
+
+def _page_edits(
+    view: View, move: Move, found: list[Rewrite], signoffs: dict[str, Signoffs]
+) -> Iterator[Edit]:
+    for rewrite in found:
+        before, after = rewrite
+        data = after.document.text.encode()
+        if rewrite.id in signoffs:
+            data = with_signoffs(after, signoffs[rewrite.id])
+        is_in_place = before.path == after.path
+        yield Edit(after.path, before.document.text.encode() if is_in_place else None, data)
+    yield Edit(move.page.path, view.content(move.page.id), None)
+
+
+def _retraction_edits(view: View, move: Move) -> Iterator[Edit]:
+    """Enter the page's retractions for its new id too, so that no edit of the page sheds them."""
+    entries = view.policy.retractions.entries
+    own = () if move.is_merge else (move.page.id, *move.page.former_ids)
+    copies = dict.fromkeys(each._replace(page=move.new) for each in entries if each.page in own)
+    path = view.settings.retractions
+    old = data = view.snapshot.read(path)
+    for entry in copies:
+        data = data if entry in entries else with_entry(data, entry)
+    if data != old:
+        yield Edit(path, old, data)
+
+
+class Amender:
+    """Gives each rewritten page one more amendment, if every word that it had was signed."""
+
+    def __init__(self, bases: Bases, context: Context, reason: str, found: list[Rewrite]) -> None:
+        self._context, self._reason = context, reason
+        self.before = {
+            rewrite.id: assess(summarize(rewrite.before), context, warnings=False)
+            for rewrite in found
+        }
+        self._after = {rewrite.id: summarize(rewrite.after) for rewrite in found}
+        self._bases = {
+            page.id: bases.of(page.summary) for page in self.before.values() if _is_signed(page)
+        }
+
+    def signoffs(self, signer: Signer, *, dry_run: bool) -> dict[str, Signoffs]:
+        """Return the new sign-offs of the pages that are amended, by their ids until now."""
+        if dry_run:
+            signer = signer.rehearsal()
+        else:
+            signer.sign_ahead(self._bases, self._decide)
+        return {name: self._decide(self.before[name].summary, signer) for name in self._bases}
+
+    def _decide(self, before: Summary, signer: Signer) -> Signoffs:
+        base = self._bases[before.id]
+        if not before.signoffs.pending and before.digest != Digests.of(base.page).v2:
+            message = f"{before.id} differs from its last committed approval"
+            raise Refused(message, "Commit it first.", code=Code.NOT_READY)
+        return amended(self._after[before.id], base, signer, self._reason, self._context)
+
+
+def _is_signed(page: Assessment) -> bool:
+    """Tell whether a page was approved, and any change since is somebody's amendment."""
+    is_sound = page.state in (State.APPROVED, State.AMENDED, State.STALE)
+    return is_sound and page.summary.signoffs.review.is_present and not errors_in(page.findings)
+
+
+class PageFiles(NamedTuple):
+    """A kind of file that is kept under a page's id, and so has to move with the page."""
+
+    name: str
+    owners: Callable[[View], Collection[str]]  # the ids that have such files
+    moving_edits: Callable[[View, str, str], list[Edit]]  # from an old id to a new or existing one
+
+
+PAGE_FILES = (
+    PageFiles("threads", threads.pages_with_threads, threads.moving_edits),
+    PageFiles("citations", citations.pages_with_citations, citations.moving_edits),
+)

@@ -1,0 +1,162 @@
+"""Signs again, as their researcher, those approved pages whose sources all still hold."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from functools import cache, partial
+
+from editor.claims.citations import Recorded
+from editor.claims.claim import Verdict
+from editor.claims.jobs.claims import Examiner
+from editor.claims.report import PageClaims
+from editor.errors import Code, Refused, Unreadable
+from editor.page.reader import Page, read_sound_page
+from editor.review.jobs.signing import LATELY_DAYS, Signed, sign_pages
+from editor.rules import permission
+from editor.rules.context import Context
+from editor.rules.publication import is_as_reviewed
+from editor.rules.signoffs.stamps import Role, Signoffs
+from editor.rules.state import State, assess
+from editor.rules.steps import Command, Step
+from editor.rules.summary import Summary
+from editor.sources.jobs.library import Library
+from editor.store.edits import Edit
+from editor.text import listed
+from editor.watch.jobs.record import recording_edit
+from editor.watch.jobs.since_approval import SinceApproval
+from editor.watch.jobs.watch import WatchedPage, Watcher
+from editor.watch.recording import was_beaten
+from editor.watch.standing import SourceStatus
+from editor.wiki.arguments import job
+from editor.wiki.commit_messages import Act
+from editor.wiki.expectation import require_unchanged
+from editor.wiki.signing import Signer
+from editor.wiki.view import View
+from editor.wiki.wiki import Wiki, today
+
+
+@job
+def renew(
+    wiki: Wiki,
+    pages: Sequence[str],
+    *,
+    name: str | None = None,
+    expect: Collection[str] = (),
+    offline: bool = False,
+    allow_private: bool = False,
+    keep_going: bool = False,
+    commit: bool = True,
+) -> Signed:
+    """Fetch the pages' sources, and sign as researcher those pages whose sources all hold.
+
+    Their access dates are set and their sources recorded, in one commit. They then need a review.
+    """
+    if not offline:  # before the lock is taken, as it may be slow
+        view = wiki.working()
+        Watcher(wiki, view).fetch(view.resolve(pages), allow_private)
+    library, dated = Library(wiki), {}
+    since_approval, examiner = cache(partial(SinceApproval, wiki)), cache(lambda: Examiner(wiki))
+
+    def revise(view: View, page_id: str) -> Page:
+        require_unchanged(view.summary(page_id), expect)
+        _require_approved(view, page_id)
+        _require_sound(Watcher(wiki, view).watch(page_id), library)
+        _require_as_approved(since_approval(view).watch(page_id))
+        claims = examiner().claims(page_id, view.page(page_id), sentences=False)
+        _require_agreement(claims)
+        _require_borne_out(claims, since_approval(view).recorded_late(page_id))
+        dated[page_id] = _with_access_dates(view.page(page_id), library)
+        return dated[page_id]
+
+    def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
+        stamped = signer.stamp(Role.RESEARCH, Signoffs(), page.digests)
+        # Signing it again would only clear the review, which a release takes for a revert.
+        if stamped.research.digest == page.signoffs.research.digest:
+            message = f"{page.id} has today's research already, so there is nothing to renew"
+            raise Refused(message, "Leave it out: its approval stands.", code=Code.NOT_READY)
+        permission.require_complete(page, stamped, context)
+        return signer.with_signature(Role.RESEARCH, stamped)
+
+    def record(view: View, signed: Collection[str]) -> list[Edit]:
+        return [recording_edit(view, dated[page_id], library) for page_id in signed]
+
+    return sign_pages(
+        wiki, pages, Act.RENEW, decide, name, keep_going, commit, also=record, revise=revise
+    )
+
+
+def _require_approved(view: View, page_id: str) -> None:
+    page = assess(view.summary(page_id), view.context(today()), warnings=False)
+    if page.state not in (State.APPROVED, State.STALE) or not is_as_reviewed(page.summary):
+        state = "stale, and not approved as it stands" if page.state is State.STALE else page.state
+        message = f"{page_id} is {state}, so there is no approval to renew"
+        raise Refused(message, f"Next: {page.step}", code=Code.NOT_READY)
+
+
+def _require_sound(page: WatchedPage, library: Library) -> None:
+    for finding in page.findings:
+        raise Unreadable(finding)
+    research = Step(Command.RESEARCH, page.id)
+    if not page.status.is_sound:
+        faults = [
+            f"{each.url} ({each.status})" for each in page.sources if not each.status.is_sound
+        ]
+        message = f"not all sources of {page.id} are known to hold: {listed(faults) or 'none'}"
+        fix = f"See: benchwiki sources watch {page.id}. Check the page, and run: {research}"
+        if page.status is SourceStatus.UNREACHABLE:
+            fix = "Try again later, or save a copy by hand: benchwiki sources add URL FILE"
+        raise Refused(message, fix, code=Code.NOT_READY)
+    urls = [source.url for source in page.sources]
+    if old := [url for url in urls if (today() - _confirmed(library, url)).days > LATELY_DAYS]:
+        message = f"{page.id} has sources that were not opened in {LATELY_DAYS} days: {listed(old)}"
+        fix = "Leave out --offline, or save fresh copies: benchwiki sources add URL FILE"
+        raise Refused(message, fix, code=Code.STALE)
+
+
+def _require_as_approved(page: WatchedPage) -> None:
+    """Refuse a page whose sources hold only against a record that was made anew."""
+    faults = []
+    for source in (each for each in page.sources if not each.status.is_sound):
+        facts = [f"{move.citation.value} is now {move.now}" for move in source.moved]
+        facts += [f"{each.value or each.path} is no longer stated" for each in source.gone]
+        faults.append(f"{source.url} ({listed(facts) or source.why})")
+    if faults:
+        message = f"not all sources of {page.id} say what they did when it was approved"
+        raise _needs_research(page.id, f"{message}: {listed(faults)}")
+
+
+def _require_agreement(page: PageClaims) -> None:
+    if values := [entry.claim.value for entry in page.having(Verdict.DIFFERS)]:
+        raise _needs_research(page.id, f"a source of {page.id} differs from it on {listed(values)}")
+
+
+def _require_borne_out(page: PageClaims, late: Sequence[Recorded]) -> None:
+    """Refuse a page with a fact that may have moved before its source was first recorded."""
+    missing = page.having(Verdict.NOT_FOUND, Verdict.NO_SOURCE)
+    facts = [f"{entry.claim.value} is not found" for entry in missing]
+    citations = (citation for source in late for citation in source.found)
+    facts += [f"{each.value} is beaten by {each.best}" for each in citations if was_beaten(each)]
+    if late and facts:
+        urls, facts = listed([source.url for source in late]), list(dict.fromkeys(facts))
+        message = f"nothing shows what {urls} said when {page.id} was approved"
+        raise _needs_research(page.id, f"{message}, and now {listed(facts)}")
+
+
+def _needs_research(page_id: str, message: str) -> Refused:
+    research = Step(Command.RESEARCH, page_id)
+    fix = f"See: benchwiki claims {page_id}. Check the page, and run: {research}"
+    return Refused(message, fix, code=Code.NOT_READY)
+
+
+def _confirmed(library: Library, url: str) -> date:
+    copy = library.copy(url)
+    return min(copy.confirmed, today()) if copy and copy.confirmed else date.min
+
+
+def _with_access_dates(page: Page, library: Library) -> Page:
+    """Return the page with each source accessed on the day that its copy was last confirmed."""
+    splicer = page.splicer()
+    for index, source in enumerate(page.fields.sources):
+        if source.accessed < (day := _confirmed(library, source.url).isoformat()) and source.url:
+            splicer.set(page.as_written(("sources", index, "accessed")), day)
+    data = page.document._replace(front=splicer.text).text.encode()
+    return read_sound_page(data, page.path, page.schema)

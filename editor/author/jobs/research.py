@@ -1,0 +1,84 @@
+"""`research`: signing pages as their researcher."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+from editor.claims.jobs.claims import Examiner
+from editor.claims.report import PageClaims
+from editor.errors import Unreadable
+from editor.review.jobs.signing import LATELY_DAYS, Signed, sign_pages
+from editor.rules import permission
+from editor.rules.context import Context
+from editor.rules.signoffs.stamps import Role, Signoffs
+from editor.rules.state import State, assess
+from editor.rules.steps import Command
+from editor.rules.summary import Summary
+from editor.store.edits import Edit
+from editor.watch.jobs.record import recording_edit
+from editor.wiki.arguments import job
+from editor.wiki.commit_messages import Act
+from editor.wiki.expectation import require_unchanged
+from editor.wiki.signing import Signer
+from editor.wiki.view import View
+from editor.wiki.wiki import Wiki, today
+
+
+@job
+def research(
+    wiki: Wiki,
+    pages: Sequence[str],
+    *,
+    name: str | None = None,
+    expect: Collection[str] = (),
+    keep_going: bool = False,
+    commit: bool = True,
+) -> Signed:
+    """Sign pages as their researcher. This clears any review, amendment or request for changes.
+
+    `expect` holds the digests of the words that the researcher stands by. Where a page's sources
+    have copies, the same commit records what they say, and the result holds the page's claims.
+    """
+    amendable, unopened = set(), set()
+    examiner, opened = Examiner(wiki), {}
+
+    def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
+        require_unchanged(page, expect)
+        stamped = signer.stamp(Role.RESEARCH, Signoffs(), page.digests)
+        permission.require_complete(page, stamped, context)
+        if assess(page, context, warnings=False).needs(Command.AMEND):
+            amendable.add(page.id)
+        lately = (signer.day - timedelta(LATELY_DAYS)).isoformat()
+        if all(mark.value < lately for mark in page.accessed):
+            unopened.add(page.id)
+        return signer.with_signature(Role.RESEARCH, stamped)
+
+    def record(view: View, signed: Collection[str]) -> list[Edit]:
+        edits = []
+        for page_id, page in examiner.with_copies(signed):
+            opened[page_id] = page
+            with suppress(Unreadable):  # a damaged note stops no sign-off; the claims tell of it
+                edits.append(recording_edit(view, page, examiner.library))
+        return edits
+
+    signed = sign_pages(wiki, pages, Act.RESEARCH, decide, name, keep_going, commit, also=record)
+    return signed._replace(
+        amendable=[page for page in signed.pages if page in amendable],
+        unopened=[page for page in signed.pages if page in unopened],
+        claims=[examiner.claims(*each, sentences=False) for each in opened.items()],
+    )
+
+
+def claims_to_sign(wiki: Wiki, pages: Sequence[str]) -> list[PageClaims]:
+    """Judge the claims of those pages that have copies, as `research` will."""
+    examiner = Examiner(wiki)
+    found = examiner.with_copies(wiki.working().resolve(pages))
+    return [examiner.claims(page_id, page, sentences=False) for page_id, page in found]
+
+
+def approved_among(wiki: Wiki, pages: Sequence[str]) -> list[str]:
+    """List the pages that would lose an approval by being researched again."""
+    view = wiki.working()
+    context = view.context(today())
+    found = (assess(view.summary(each), context, warnings=False) for each in view.resolve(pages))
+    return [page.id for page in found if page.state in (State.APPROVED, State.AMENDED)]

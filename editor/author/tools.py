@@ -1,0 +1,84 @@
+"""Defines the MCP tools for writing. A docstring is what the model is told of its tool."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from editor.author.jobs import amend as amending
+from editor.author.jobs import fields as update_page
+from editor.author.jobs import new_page as scaffolding
+from editor.author.jobs import research as signing
+from editor.author.jobs.sections import replace_section
+from editor.author.views import created_json
+from editor.review.tools import signed
+from editor.ui.tools import Answer, Expect, PageId, Seat
+
+_Values = Annotated[
+    dict[str, Any],
+    Field(
+        description='Values by dotted name, such as {"dataset.size": 1319, "sources": '
+        '[{"url": "https://…", "title": "…", "accessed": "YYYY-MM-DD"}]}.'
+    ),
+]
+
+
+def new_page(
+    seat: Seat,
+    page: PageId,
+    fields: _Values,
+    template: Annotated[
+        str | None, Field(description="benchmark (the default), family, subset or the wiki's own.")
+    ] = None,
+) -> Answer:
+    """Start a draft with empty sections. `fields` needs `name` and `category`.
+
+    Search first, as the benchmark may have a page. An existing page is never overwritten.
+    The findings say what is still missing, and `show` lists every field.
+    """
+    with seat.open() as wiki:
+        created = scaffolding.new_page(wiki, page, fields, template=template)
+    return created_json(created) | {"digest": created.assessment.summary.digest}
+
+
+def set_fields(seat: Seat, page: PageId, fields: _Values, expect: Expect) -> Answer:
+    """Replace some of a page's fields, and return its new digest. A list is replaced whole.
+
+    An edit voids the page's sign-offs, and is committed only by `research` or `amend`.
+    """
+    with seat.open() as wiki:
+        return {"digest": update_page.set_fields(wiki, page, fields, expect=[expect])}
+
+
+def write_section(
+    seat: Seat,
+    page: PageId,
+    section: Annotated[str, Field(description="The heading's words, without the ##.")],
+    text: Annotated[str, Field(description="All the Markdown that is to stand below it.")],
+    expect: Expect,
+) -> Answer:
+    """Replace one section of a page's body, and return the page's new digest.
+
+    An edit voids the page's sign-offs, and is committed only by `research` or `amend`.
+    """
+    with seat.open() as wiki:
+        return {"digest": replace_section(wiki, page, section, text, expect=[expect]).digest}
+
+
+def research(seat: Seat, page: PageId, expect: Expect) -> Answer:
+    """Sign and commit that you researched the whole page. Someone else then has to review it.
+
+    This clears any approval, so use `amend` for a small correction to an approved page.
+    """
+    with seat.open() as wiki:
+        return signed(signing.research(wiki, [page], name=seat.name, expect=[expect]))
+
+
+def amend(
+    seat: Seat,
+    page: PageId,
+    reason: Annotated[str, Field(description="Why it was changed, in one line. It is published.")],
+    expect: Expect,
+) -> Answer:
+    """Sign and commit only your edit to an approved page. Someone else then has to review it."""
+    with seat.open() as wiki:
+        return signed(amending.amend(wiki, [page], reason, name=seat.name, expect=[expect]))

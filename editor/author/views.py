@@ -1,0 +1,105 @@
+"""Words the results of `new-page` and `rename`, for a terminal and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from editor.author.jobs.new_page import Created
+from editor.author.jobs.rename import Renamed
+from editor.author.jobs.sections import SectionText
+from editor.findings import errors_in
+from editor.rules.state import State
+from editor.rules.steps import Command, Step
+from editor.text import counted, listed
+from editor.ui.errors import finding_lines
+from editor.ui.json import json_form
+from editor.ui.lines import Line, Span, commit_span
+
+_ALL = 1000
+
+
+def preview_text(draft: Created, width: int) -> Iterator[Line]:
+    """Yield a draft's fields, sources and errors, to be read before it is written."""
+    from editor.ui.page_text import field_lines, source_lines
+
+    yield from ("", Span(draft.path, "bold"), *field_lines(draft.page, width))
+    yield from source_lines(draft.page, width) if draft.page.fields.sources else ()
+    yield from (*finding_lines(errors_in(draft.assessment.findings), "  "), "")
+
+
+def created_text(page: Created) -> Iterator[Line]:
+    """Yield the new page's path, its errors and what is still to write."""
+    yield [Span("Created ", "green"), Span(page.path, "bold")]
+    findings = page.assessment.findings
+    yield from finding_lines(errors_in(findings), "  ")
+    rules = {finding.rule for finding in findings}
+    to_do = [f.field for f in findings if f.rule == "missing-field"]
+    to_do += ["a dated source"] if "missing-source" in rules else []
+    to_do += (
+        ["the sections"]
+        if rules & {"missing-section", "empty-section", "template-guidance"}
+        else []
+    )
+    if to_do:
+        yield f"Still to write: {', '.join(to_do)}."
+        yield f"To see what is left: benchwiki check {page.id}"
+    yield f"{'Then' if to_do else 'Next'}, sign it: {Step(Command.RESEARCH, page.id)}"
+
+
+@json_form.register
+def created_json(page: Created) -> dict[str, Any]:
+    """Return the new page's id and path, with its findings and notes."""
+    findings = [finding._asdict() for finding in page.assessment.findings]
+    return {"id": page.id, "path": page.path, "findings": findings, "notes": page.notes}
+
+
+def renamed_text(result: Renamed) -> Iterator[Line]:
+    """Yield what was renamed, what follows it and what does not, and the next step."""
+    verb, joint = ("merge", "into") if result.into else ("rename", "to")
+    what = f"{result.old} {joint} {result.new}"
+    if result.dry_run:
+        yield [Span(f"Would {verb} ", "yellow"), what, Span(" (nothing was written)", "dim")]
+    else:
+        yield [Span(f"{verb.title()}d ", "green"), what, commit_span(result.commit)]
+    drafts = [name for name, state in result.edited.items() if state is State.DRAFT]
+    unsigned = [f"{name} (was {was})" for name, was in result.edited.items() if name not in drafts]
+    rows = {
+        f"Amended as {result.name}": listed(result.amended),
+        "Drafts edited": listed(drafts),
+        "Edited, but not signed": listed(unsigned, _ALL),
+        "Moved": listed(result.moved),
+        "Following unchanged": listed(list(_following(result))),
+        "Not carried over": listed(result.not_carried_over, _ALL),
+    }
+    yield from (f"  {label}: {text}" for label, text in rows.items() if text)
+    if result.dry_run:
+        return
+    if not result.commit:
+        yield "Commit the old file's deletion and the other edits together."
+    if unsigned:
+        yield "Whoever stands by an unsigned page signs it; benchwiki status says how."
+    if result.amended:
+        yield "Next: someone else runs benchwiki review"
+    if result.new in result.amended:
+        yield f"Until then, what is published as {result.old} keeps that id."
+
+
+def _following(result: Renamed) -> Iterator[str]:
+    if result.model_cards:
+        yield f"scores in {counted(result.model_cards, 'model card')}"
+    if result.evidence:
+        yield f"the evidence for {listed(result.evidence)}"
+
+
+@json_form.register
+def renamed_json(result: Renamed) -> dict[str, Any]:
+    """Return what was renamed, and what became of each page and file that points to it."""
+    edited = [{"id": page_id, "state": state} for page_id, state in result.edited.items()]
+    return result._asdict() | {"edited": edited}
+
+
+@json_form.register
+def section_json(section: SectionText) -> dict[str, Any]:
+    """Return a section's title and text, with the page's digest."""
+    return section._asdict()

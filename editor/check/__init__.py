@@ -1,0 +1,1 @@
+"""Finds everything that is wrong with a wiki or a branch, in one run."""

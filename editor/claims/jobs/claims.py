@@ -1,0 +1,165 @@
+"""Judges a page's claims by the copies of its sources and by its citations."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from editor.claims.backing import Backing
+from editor.claims.citations import Citations
+from editor.claims.claim import Claim, Judged, Kind, Verdict
+from editor.claims.extraction import claims_of
+from editor.claims.jobs.citations import read_citations
+from editor.claims.report import PageClaims, is_in_body
+from editor.claims.verdicts import judge, unrelated_sources
+from editor.errors import BenchwikiError, Refused, Unreadable
+from editor.page.quotes import Reading
+from editor.page.reader import FrontMatter, Page
+from editor.rules.summary import summarize
+from editor.sources.document import Document
+from editor.sources.jobs.library import Library, cited_urls
+from editor.wiki.arguments import job
+from editor.wiki.paging import WHOLE, Extent, Window
+from editor.wiki.wiki import Wiki
+
+_DOCUMENTS_KEPT = 32  # pages that follow each other often cite the same sources
+
+
+class Examiner:
+    """Checks the claims of pages against this clone's copies. It never uses the network."""
+
+    def __init__(self, wiki: Wiki) -> None:
+        self._view, self.library = wiki.working(), Library(wiki)
+        self._document = lru_cache(_DOCUMENTS_KEPT)(self.library.document)
+
+    def has_copies(self, page: FrontMatter) -> bool:
+        """Tell whether any source of the page has a copy, without reading one."""
+        return any(copy and copy.hash for copy in map(self.library.copy, cited_urls(page)))
+
+    def with_copies(self, ids: Collection[str]) -> Iterator[tuple[str, Page]]:
+        """Yield each of these pages that can be read and has a copy of a source."""
+        view = self._view
+        for page_id in view.progress(ids, len(ids), "Checking claims"):
+            with suppress(Refused):
+                if self.has_copies(view.front_matter(page_id)):
+                    yield page_id, view.page(page_id)
+
+    def claims(
+        self, page_id: str, page: Page, *, since: Page | None = None, sentences: bool = True
+    ) -> PageClaims:
+        """Judge a page's claims, or only those that its earlier revision `since` does not make.
+
+        Without `sentences`, one that has no value is left out, unless it has a citation.
+        """
+        citations, caveat = self._citations(page_id)
+        every, known = claims_of(page), set(claims_of(since) if since else ())
+        wanted = [
+            claim
+            for claim in every
+            if claim not in known and (sentences or claim.value or citations.cited_for(claim))
+        ]
+        result = PageClaims(page_id, summarize(page).digest or "", caveat=caveat)
+        if since and not wanted:
+            return result._replace(only_changed=True, has_copies=self.has_copies(page))
+        sources = {url: self._document(url) for url in cited_urls(page)}
+        judged = _judged(page, wanted, every, sources)
+        backing, lines = Backing(citations, sources), _Lines(page)
+        entries = [backing.entry(each)._replace(line=lines.of(each.claim)) for each in judged]
+        lacking = {
+            url: self._why(url) for url, copy in sources.items() if not copy or copy.unreadable
+        }
+        cited = {e.cited.source for e in entries if e.cited and not e.cited.is_exposed}
+        idle = [] if since else unrelated_sources(page, judged, sources)
+        return result._replace(
+            entries=entries,
+            has_copies=len(lacking) < len(sources),
+            without_copy=lacking,
+            idle=[url for url in idle if url not in cited],
+            only_changed=since is not None,
+        )
+
+    def _citations(self, page_id: str) -> tuple[Citations, str]:
+        try:
+            return read_citations(self._view, page_id), ""
+        except Unreadable as error:
+            place = f"{error.finding.path}:{error.finding.line}"
+            return Citations(), f"No citation is shown, as {place} cannot be read: {error.message}."
+
+    def _why(self, url: str) -> str:
+        document, copy = self._document(url), self.library.copy(url)
+        return document.unreadable if document else copy.why if copy else ""
+
+
+def _judged(
+    page: Page, wanted: Sequence[Claim], every: Sequence[Claim], sources: dict[str, Document | None]
+) -> list[Judged]:
+    """Judge the wanted claims. The others are judged only if a number may be their total."""
+    judged, chosen = judge(page, wanted, sources), set(wanted)
+    others = [claim for claim in every if claim.kind is Kind.NUMBER and claim not in chosen]
+    lacking = (each for each in judged if each.verdict not in (Verdict.FOUND, Verdict.DERIVED))
+    if others and any(each.claim.kind is Kind.NUMBER for each in lacking):
+        return judge(page, [*wanted, *others], sources)[: len(wanted)]
+    return judged
+
+
+class _Lines:
+    """Finds the line of a page's file on which a claim stands."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+
+    def of(self, claim: Claim) -> int:
+        if not is_in_body(claim):
+            return self._page.place_of(tuple(claim.path.split("."))).line
+        reading = self._reading
+        # A table's cell is not written as its claim words it, so only its value can be found.
+        for words, offset in ((claim.text, claim.start), (claim.text[claim.start :], 0)):
+            for place in reading.find(words):
+                if claim.path in ("body", f"body[{reading.section(place)}]"):
+                    return reading.line(place._replace(start=place.start + offset))
+        return self._page.document.place_in_body(0).line
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self._page)
+
+
+class ClaimsToRead:
+    """The claims of one page that has copies. `since` is the revision that was read before."""
+
+    def __init__(self, examiner: Examiner, page_id: str, page: Page, since: Page | None) -> None:
+        self._examiner, self._id, self._page, self._since = examiner, page_id, page, since
+
+    @cached_property
+    def latest(self) -> PageClaims:
+        """Return the claims that are new to the reviewer."""
+        if self._since is None:
+            return self.whole
+        return self._examiner.claims(self._id, self._page, since=self._since, sentences=False)
+
+    @cached_property
+    def whole(self) -> PageClaims:
+        """Return all of the page's claims."""
+        return self._examiner.claims(self._id, self._page, sentences=False)
+
+
+class Claims(NamedTuple):
+    """The claims of each page that could be read, and why the others could not."""
+
+    pages: list[PageClaims]
+    refused: dict[str, BenchwikiError]
+    extent: Extent | None = None
+
+
+@job
+def claims(wiki: Wiki, pages: Sequence[str] = (), *, window: Window = WHOLE) -> Claims:
+    """Hold these pages, or else all, against the copies of their sources. No network is used."""
+    view = wiki.working()
+    ids, extent = window.cut(view.resolve(pages) or view.paths)
+    examiner, result = Examiner(wiki), Claims([], {}, extent)
+    for page_id in wiki.progress(ids, len(ids), "Checking claims"):
+        try:
+            result.pages.append(examiner.claims(page_id, view.page(page_id)))
+        except Refused as error:
+            result.refused[page_id] = error
+    return result

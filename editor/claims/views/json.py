@@ -1,0 +1,69 @@
+"""This module gives the results of `claims` and `cite` as JSON."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from editor.claims.claim import Sighting
+from editor.claims.jobs.cite import CitedClaim
+from editor.claims.jobs.claims import Claims
+from editor.claims.report import Entry, PageClaims, tally
+from editor.ui.errors import error_json
+from editor.ui.json import json_form
+from editor.ui.paging import extent_json
+
+
+@json_form.register
+def claims_json(result: Claims) -> dict[str, Any]:
+    """Return each page's claims, and why each other page could not be read."""
+    refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
+    return {"pages": list(map(page_claims_json, result.pages)), "refused": refused} | extent_json(
+        result.extent
+    )
+
+
+@json_form.register
+def cited_json(result: CitedClaim) -> dict[str, Any]:
+    """Return the claims that were cited, as they are judged now, and the commit."""
+    return {"id": result.page, "claims": list(map(_entry, result.entries)), "commit": result.commit}
+
+
+@json_form.register
+def page_claims_json(page: PageClaims) -> dict[str, Any]:
+    """Return one page's claims, their counts, and the sources that were of no help."""
+    return {
+        "id": page.id,
+        "digest": page.digest,
+        "only_changed": page.only_changed,
+        "counts": tally([page]),
+        "claims": list(map(_entry, page.entries)),
+        "without_copy": [{"url": url, "why": why} for url, why in page.without_copy.items()],
+        "idle_sources": list(page.idle),
+        "caveat": page.caveat,
+    }
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    claim, other = entry.claim, entry.other_side
+    parts = [{"value": part.value} | _sighting(part.sighting) for part in entry.parts]
+    return {
+        "path": claim.path,
+        "text": claim.text,
+        "value": claim.value or None,
+        "verdict": entry.verdict,
+        **_sighting(next(iter(entry.sightings), None)),
+        "kind": claim.kind,
+        "line": entry.line,
+        "other_side": _sighting(other) if other else None,
+        "passages": list(map(_sighting, entry.sightings)),
+        "cited": entry.cited._asdict() if entry.cited else None,
+        "derived": {"from": entry.derivation, "parts": parts} if entry.derivation else None,
+    }
+
+
+def _sighting(sighting: Sighting | None) -> dict[str, str | None]:
+    return {
+        "source": sighting.source if sighting else None,
+        "passage": sighting.passage.text if sighting else None,
+        "source_value": (sighting.value or None) if sighting else None,
+    }

@@ -1,1 +1,0 @@
-"""These modules ask questions on a terminal. Each question also has a flag."""

@@ -1,1 +1,0 @@
-"""The screen of one page, and what can be done from it."""

@@ -1,0 +1,264 @@
+"""Compares two revisions of a page, and says what the change does to its sign-offs."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from typing import NamedTuple, Self
+
+from editor.diff.page import line_changes, meaning_changes, signoff_changes
+from editor.errors import Refused
+from editor.findings import Finding
+from editor.page.changes.change import Change
+from editor.page.meaning import NOTHING, Meaning
+from editor.page.reader import Page, read_sound_page
+from editor.page.schema.schema import Schema
+from editor.rules.context import Context
+from editor.rules.signoffs.digest import Digests, Version
+from editor.rules.signoffs.reading import signoffs_in
+from editor.rules.signoffs.stamps import Signoffs
+from editor.rules.state import Assessment, State, assess
+from editor.rules.steps import Command
+from editor.rules.summary import Summary, summarize
+from editor.store.history import History
+from editor.wiki.history.approvals import Approval, ReviewLost, approval_among
+from editor.wiki.history.revisions import Revisions
+from editor.wiki.view import View
+from editor.wiki.wiki import today
+
+
+class PageStatus(StrEnum):
+    """What happened to a page's file between two revisions."""
+
+    ADDED = auto()
+    DELETED = auto()
+    RENAMED = auto()
+    MODIFIED = auto()
+
+
+class PageFile(NamedTuple):
+    """The unread bytes of one revision of a page."""
+
+    id: str
+    path: str
+    data: bytes
+
+
+class PageDiff(NamedTuple):
+    """All that differs between two revisions of a page."""
+
+    id: str
+    status: PageStatus
+    changes: Sequence[Change]
+    signoff: Sequence[Change] = ()
+    carries: Signoffs = Signoffs()  # the new revision's sign-offs
+    effect: str = ""
+    old_id: str | None = None  # of a renamed page
+    unparsed: str = ""  # why the changes are those of lines
+    derived: Sequence[Change] = ()  # between two records: disposition, coverage and stamp
+    meanings: tuple[Meaning, Meaning] | None = None  # old and new, to show changes in place
+
+    @property
+    def is_empty(self) -> bool:
+        """Tell whether there is nothing to show."""
+        is_in_place = self.status is PageStatus.MODIFIED
+        return is_in_place and not (self.changes or self.signoff or self.derived or self.effect)
+
+
+class Side(NamedTuple):
+    """One side of a comparison: what a page or a record says, and who signed it."""
+
+    id: str
+    meaning: Meaning
+    signoffs: Signoffs
+
+
+def compare(old: Side | None, new: Side | None) -> PageDiff:
+    """Compare two sides that are already read. None stands for a page that is not there."""
+    was, now = (side or Side("", NOTHING, Signoffs()) for side in (old, new))
+    return _outline(old, new)._replace(
+        changes=meaning_changes(was.meaning, now.meaning),
+        signoff=signoff_changes(was.signoffs, now.signoffs),
+        carries=now.signoffs,
+        meanings=(was.meaning, now.meaning),
+    )
+
+
+def compare_files(
+    old: PageFile | None, new: PageFile | None, schema: Schema, context: Context | None
+) -> PageDiff:
+    """Compare two files by meaning, or by lines if one of them has errors.
+
+    Without a context, the effect on sign-offs is left unsaid.
+    """
+    if old and new and old.data == new.data and old.id == new.id:
+        return _outline(old, new)
+    try:
+        before = _read(old, schema) if old else None
+    except Refused as error:
+        return _compare_lines(old, new, "old", error.findings[0])
+    return _compare_with(before, old, new, schema, context)
+
+
+def compare_with_approval(
+    view: View, committed: View, history: History, new: PageFile
+) -> PageDiff | None:
+    """Compare a file with its page's last approved revision. Return None if none is found."""
+    if new.id not in committed.paths:
+        return None
+    revisions = Revisions.of(committed, history, new.id)
+    if (approval := approval_behind(revisions, signoffs_in(new.data) or Signoffs())) is None:
+        return None
+    page = approval.page
+    old = new._replace(data=_bytes(page))
+    if page.flaws:
+        return compare_files(old, new, view.schema, None)
+    before = _ReadPage.of(new.id, page, approval.signoffs)
+    return _compare_with(before, old, new, view.schema, view.context_without_neighbours(today()))
+
+
+def compare_read_with_approval(
+    view: View, approval: Approval, page: Page, summary: Summary
+) -> PageDiff:
+    """Compare a page that is read already, and has no flaws, with an approved revision."""
+    if approval.page.flaws:
+        old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approval.page, page))
+        return compare_files(old, new, view.schema, None)
+    before = _ReadPage.of(summary.id, approval.page, approval.signoffs)
+    after = _ReadPage.of(summary.id, page, summary.signoffs)._replace(summary=summary)
+    return _compare_read(before, after, view.context_without_neighbours(today()))
+
+
+def unseen_edits(view: View, committed: View, history: History, page: Summary) -> PageDiff | None:
+    """Return the edits since its review that a page's v1 sign-offs are blind to, if any."""
+    if page.signoffs.version is not Version.V1 or page.id not in committed.paths:
+        return None
+    signed = _first_covered(Revisions.of(committed, history, page.id), page.signoffs)
+    if signed is None or Digests.of(signed) == page.digests:
+        return None
+    before, after = (
+        _ReadPage.of(page.id, each, page.signoffs) for each in (signed, view.page(page.id))
+    )
+    return _compare_read(before, after, view.context_without_neighbours(today()))
+
+
+def _first_covered(revisions: Revisions, signoffs: Signoffs) -> Page | None:
+    """Find the words that v1 sign-offs were given for. They fit some later edits too."""
+    if signoffs.version is not Version.V1:
+        return None
+    for node in reversed(revisions.nodes):
+        page = revisions.page(node) if signoffs.approval in revisions.bindings(node) else None
+        if page and not page.flaws:
+            return page
+    return None
+
+
+def approval_behind(revisions: Revisions, carried: Signoffs) -> Approval | None:
+    """Return the approval that a page with these sign-offs is compared with, if it is found."""
+    try:
+        found = approval_among(revisions, carried.approval if carried.pending else "")
+    except ReviewLost:
+        return None
+    return found and found._replace(page=_first_covered(revisions, found.signoffs) or found.page)
+
+
+def _bytes(page: Page) -> bytes:
+    return page.document.text.encode()
+
+
+class _ReadPage(NamedTuple):
+    page: Page
+    side: Side
+    summary: Summary | None = None  # if it is at hand
+
+    @classmethod
+    def of(cls, page_id: str, page: Page, signoffs: Signoffs) -> Self:
+        return cls(page, Side(page_id, page.meaning, signoffs))
+
+    def assessed(self, context: Context) -> Assessment:
+        summary = self.summary or summarize(self.page)._replace(signoffs=self.side.signoffs)
+        return assess(summary, context, warnings=False)
+
+
+def _read(file: PageFile, schema: Schema) -> _ReadPage:
+    page = read_sound_page(file.data, file.path, schema)
+    return _ReadPage.of(file.id, page, Signoffs.of(page.fields.freshness))
+
+
+def _compare_with(
+    before: _ReadPage | None,
+    old: PageFile | None,
+    new: PageFile | None,
+    schema: Schema,
+    context: Context | None,
+) -> PageDiff:
+    try:
+        after = _read(new, schema) if new else None
+    except Refused as error:
+        diff = _compare_lines(old, new, "new", error.findings[0])
+        return diff._replace(effect="An invalid page has no sign-off that counts.")
+    return _compare_read(before, after, context)
+
+
+def _compare_read(
+    before: _ReadPage | None, after: _ReadPage | None, context: Context | None
+) -> PageDiff:
+    diff = compare(before.side if before else None, after.side if after else None)
+    if context is None:
+        return diff
+    if diff.is_empty:
+        return diff._replace(effect=_effect_of_layout(before, after))
+    return diff._replace(effect=_effect(before, after, diff, context))
+
+
+def _compare_lines(
+    old: PageFile | None, new: PageFile | None, label: str, error: Finding
+) -> PageDiff:
+    reason = f"the {label} revision does not parse (line {error.line}: {error.message})"
+    texts = (file.data.decode(errors="replace") if file else "" for file in (old, new))
+    return _outline(old, new)._replace(changes=line_changes(*texts), unparsed=reason)
+
+
+def _outline(old: Side | PageFile | None, new: Side | PageFile | None) -> PageDiff:
+    if not (old and new):
+        only = old or new
+        assert only
+        return PageDiff(only.id, PageStatus.DELETED if old else PageStatus.ADDED, [])
+    if old.id != new.id:
+        return PageDiff(new.id, PageStatus.RENAMED, [], old_id=old.id)
+    return PageDiff(new.id, PageStatus.MODIFIED, [])
+
+
+def _effect_of_layout(old: _ReadPage | None, new: _ReadPage | None) -> str:
+    """Warn of a change of layout that the diff does not show, but that voids v1 sign-offs."""
+    if not (old and new) or new.side.signoffs.research.version is not Version.V1:
+        return ""
+    was_void, is_void = (
+        each.side.signoffs.mismatched(Digests.of(each.page)) for each in (old, new)
+    )
+    if was_void or not is_void:
+        return ""
+    return "Only the layout changed, but that voids its v1 sign-offs: undo it, or sign it again."
+
+
+def _effect(old: _ReadPage | None, new: _ReadPage | None, diff: PageDiff, context: Context) -> str:
+    if new is None:
+        return "Its sign-offs go with it: the next release will not have it."
+    after = new.assessed(context)
+    if old is None:
+        return f"Its state is {after.state}."
+    before = old.assessed(context)
+    if not after.summary.signoffs.present() and not before.summary.signoffs.present():
+        return "It has no sign-offs yet."
+    if after.state is State.UNBOUND and diff.changes and not diff.signoff:
+        return "Its typed sign-offs stay as they were, and do not cover this change."
+    if after.summary.mismatched:
+        if before.summary.mismatched:
+            return "Its sign-offs were void already."
+        if after.needs(Command.AMEND):
+            return "This voids its approval: it has to be amended and reviewed."
+        voided = "approval" if before.summary.signoffs.review.is_present else "research sign-off"
+        return f"This voids its {voided}: it has to be researched and reviewed again."
+    if after.summary.has_unseen_edit(before.summary):
+        return "Its v1 sign-offs cannot see this change, and do not cover it: sign it again."
+    if before.state is after.state:
+        return f"Its state stays {after.state}."
+    return f"Its state goes from {before.state} to {after.state}."

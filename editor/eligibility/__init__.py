@@ -1,1 +1,0 @@
-"""Whether a benchmark still tells today's models apart."""

@@ -1,0 +1,1 @@
+"""Judges whether a benchmark still tells today's models apart, by its scores and evidence."""

@@ -1,0 +1,58 @@
+"""Review of the evidence that makes a benchmark eligible."""
+
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from editor.errors import BenchwikiError
+from editor.evidence.jobs.review import (
+    approve_evidence,
+    brief_evidence,
+    evidence_changes,
+    evidence_queue,
+)
+from editor.evidence.model import Evidence
+from editor.ui.visit import Visit, get, post, status_of
+
+
+class _ShownEvidence(dict[str, Evidence]):
+    """Keeps each file that was shown, by digest, so that a refusal can say what changed."""
+
+
+def list_evidence(visit: Visit) -> Response:
+    """List the evidence that waits for this person."""
+    return visit.render("evidence/list.html", ids=evidence_queue(visit.wiki, visit.name))
+
+
+def show_evidence(visit: Visit, error: BenchwikiError | None = None) -> Response:
+    """Show one file, with what approving it would do, and why the last attempt was refused."""
+    shown = brief_evidence(visit.wiki, visit.path["evidence"], visit.name)
+    files = visit.desk.kept(_ShownEvidence)
+    files[shown.digest] = shown.evidence
+    before = files.get(visit.field("expect"))
+    return visit.render(
+        "evidence/evidence.html",
+        status_of(error) if error else 200,
+        shown=shown,
+        error=error,
+        moved=evidence_changes(before, shown.evidence) if before else [],
+    )
+
+
+def approve(visit: Visit) -> Response:
+    """Sign the file that was shown, and go on to the next."""
+    ids, expect = [visit.path["evidence"]], [visit.field("expect")]
+    try:
+        signed = approve_evidence(visit.wiki, ids, name=visit.name, expect=expect)
+    except BenchwikiError as error:
+        return show_evidence(visit, error)
+    waiting = evidence_queue(visit.wiki, visit.name)
+    onward = f"/evidence/{quote(waiting[0])}" if waiting else "/evidence"
+    return visit.redirect(onward, f"Approved the evidence for {signed.ids[0]}.")
+
+
+ROUTES = [
+    get("/evidence", list_evidence),
+    get("/evidence/{evidence}", show_evidence),
+    post("/evidence/{evidence}", approve),
+]

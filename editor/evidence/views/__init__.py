@@ -1,0 +1,1 @@
+"""Words this feature's results for people and programs."""

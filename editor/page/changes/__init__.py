@@ -1,0 +1,1 @@
+"""Describes single changes: where they lie, and how words and data differ."""

@@ -1,1 +1,0 @@
-"""The first values of a new page, from a file that already describes the benchmark."""

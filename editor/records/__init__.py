@@ -1,1 +1,0 @@
-"""A release's files as data."""

@@ -1,0 +1,1 @@
+"""Publishes one commit as JSON records, proves a release, and retracts pages."""

@@ -1,0 +1,161 @@
+"""Holds the content of one release, and turns it into files."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from editor.evidence.coverage import Coverage
+from editor.evidence.gate import Disposition, Verdict
+from editor.evidence.redirects import Redirects
+from editor.page.reader import FrontMatter
+from editor.page.record import json_bytes, published_fields, record_path
+from editor.release.manifest import FORMAT, MANIFEST, Build, Options
+from editor.rules.signoffs.stamps import Amendment
+
+
+class Content(NamedTuple):
+    """The words of a page that a release publishes."""
+
+    packed_fields: str  # as JSON, which takes a fifth of the memory
+    body: str
+    amendments: tuple[Amendment, ...] = ()
+
+    @classmethod
+    def of(cls, page: FrontMatter) -> Self:
+        """Take from a page all that is published."""
+        amendments = tuple(map(Amendment.of, page.fields.freshness.amendments))
+        return cls(json.dumps(published_fields(page)), page.document.clean_body, amendments)
+
+    def fields(self) -> dict[str, Any]:
+        """Unpack the fields, anew on each call."""
+        return dict(json.loads(self.packed_fields))
+
+
+class Published(NamedTuple):
+    """The revision of a page that a release holds."""
+
+    id: str
+    source_commit: str
+    digest: str
+    is_reviewed: bool
+    expires: date
+    content: Content
+    earlier_ids: tuple[str, ...] = ()
+    coming_ids: tuple[str, ...] = ()  # of a rename that waits for review, if others link to them
+
+
+class Omission(NamedTuple):
+    """A page that is behind or left out, and why.
+
+    The reason is published, so it never quotes words that nobody reviewed.
+    """
+
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    """All that one release holds, before it is written."""
+
+    build: Build
+    options: Options
+    pages: dict[str, Published]
+    behind: list[Omission]
+    left_out: list[Omission]
+    verdicts: dict[str, Verdict]
+    coverage: Coverage
+
+    def verdict(self, page_id: str) -> Verdict:
+        """Return a page's eligibility, which is `unassessed` if it has no evidence."""
+        return self.redirects.verdict(page_id, self.verdicts) or Verdict.unassessed(page_id)
+
+    def models_covered(self, page_id: str) -> list[dict[str, Any]]:
+        """Return a page's scores from model cards, under its id or an earlier one."""
+        return self.redirects.models_covered(page_id, self.coverage)
+
+    @cached_property
+    def redirects(self) -> Redirects:
+        """Return where the earlier ids of the published pages lead."""
+        return Redirects({page.id: page.earlier_ids for page in self.pages.values()})
+
+    @property
+    def stale(self) -> list[Published]:
+        """List the published pages whose sign-offs have expired."""
+        return [page for page in self.pages.values() if page.expires < self.build.as_of]
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """Yield each file's path and content, one at a time, the manifest last."""
+        hashes = {}
+        for path, content in self._contents():
+            data = json_bytes(content)
+            hashes[path] = hashlib.sha256(data).hexdigest()
+            yield path, data
+        yield MANIFEST, json_bytes(self._manifest(hashes))
+
+    def _contents(self) -> Iterator[tuple[str, object]]:
+        build = self.build.as_published()
+        yield "build.json", build
+        rows = []
+        for page in self.pages.values():
+            record: dict[str, Any] = {
+                "build": build,
+                "page": page.content.fields(),
+                "body": page.content.body,
+                "disposition": self.verdict(page.id).as_published(),
+                "models_covered": self.models_covered(page.id),
+            }
+            if amendments := page.content.amendments:
+                record["amendments"] = [each.as_published() for each in amendments]
+            yield record_path(page.id), record
+            rows.append(_catalogue_row(record))
+        catalogue = {
+            "build": build,
+            "eligibility_as_of": build["eligibility_as_of"],
+            "active_ids": [row["id"] for row in rows if row["disposition"] == Disposition.ACTIVE],
+            "counts": Counter(row["disposition"] for row in rows),
+            "benchmarks": rows,
+        }
+        yield "catalogue.json", catalogue
+        coming = {each: page.id for page in self.pages.values() for each in page.coming_ids}
+        targets = {each: to for each, to in coming.items() if each not in self.pages}
+        if targets := targets | self.redirects.targets:
+            yield "redirects.json", targets
+
+    def _manifest(self, hashes: dict[str, str]) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT,
+            "build": self.build.as_published(),
+            "options": self.options._asdict(),
+            "files": hashes,
+            "pages": {page.id: self._manifest_entry(page) for page in self.pages.values()},
+            "behind": [omission._asdict() for omission in self.behind],
+            "left_out": [omission._asdict() for omission in self.left_out],
+        }
+
+    def _manifest_entry(self, page: Published) -> dict[str, Any]:
+        until = self.verdict(page.id).eligible_until
+        return {
+            "source_commit": page.source_commit,
+            "digest": page.digest,
+            "state": "approved" if page.is_reviewed else "researched",
+            "stale": page.expires < self.build.as_of,
+            "expires": page.expires.isoformat(),
+            "eligible_until": until and until.isoformat(),
+        }
+
+
+def _catalogue_row(record: dict[str, Any]) -> dict[str, Any]:
+    page, disposition = record["page"], record["disposition"]
+    return {
+        **{key: page[key] for key in ("id", "name", "category", "summary", "aliases")},
+        "disposition": disposition["status"],
+        "canonical_id": disposition["canonical_id"],
+        "reasons": disposition["reasons"],
+        "models_covered": len(record["models_covered"]),
+    }

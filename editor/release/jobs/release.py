@@ -1,0 +1,195 @@
+"""Builds a release, puts it in place, and warns of what its maintainer should know."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from editor.check.jobs.strays import stray_files
+from editor.errors import BenchwikiError, Code, Refused, UsageError
+from editor.evidence.gate import reference_problems
+from editor.findings import errors_in
+from editor.release.edition import Edition
+from editor.release.jobs.editions import BuiltEdition, build_edition, require_publishable
+from editor.release.jobs.notes import Notes, find_baseline, release_notes
+from editor.release.jobs.rebuild import rebuild_edition
+from editor.release.manifest import MANIFEST, Build, TagStamp, read_manifest
+from editor.rules.settings import PYPROJECT, SETTINGS_FILE, StalePolicy
+from editor.rules.state import SOON_DAYS
+from editor.store import clock
+from editor.store.files import exclusively, read_file, read_if_present, write_whole
+from editor.store.release_folder import replacing, require_replaceable
+from editor.store.tags import create_tag, has_tag, require_can_tag
+from editor.text import counted, listed
+from editor.wiki.arguments import job
+from editor.wiki.wiki import Wiki, today
+
+_NOTES_MARK = b"<!-- Written by benchwiki release, which replaces this file. -->"
+
+
+class Released(NamedTuple):
+    """A release that was built, with its notes and warnings."""
+
+    edition: Edition
+    out: Path
+    notes: Notes | None  # None if the previous release could not be rebuilt
+    warnings: list[str]
+    dry_run: bool
+    is_rebuilt: bool = False
+
+
+@job
+def release(
+    wiki: Wiki,
+    *,
+    ref: str = "HEAD",
+    out: str | os.PathLike[str] | None = None,
+    as_of: date | None = None,
+    stale: StalePolicy | None = None,
+    strict: bool = False,
+    tag: str | None = None,
+    since: str | None = None,
+    rebuild: str | None = None,
+    dry_run: bool = False,
+) -> Released:
+    """Publish the last approved revision of each page in `ref`. The working tree plays no part.
+
+    `rebuild` names the tag of an earlier release, which is then written again byte for byte.
+    """
+    folder = wiki.tree.writable("release") if out is None else (wiki.start / out).resolve()
+    require_replaceable(folder, "release", _own_files)
+    if rebuild is None:
+        build = Build(wiki.repo.commit_of(ref), clock.build_time(), as_of or today())
+        if tag is not None:
+            require_can_tag(wiki.repo, tag)
+        baseline = find_baseline(wiki, build, since)
+        built = build_edition(wiki, build, stale, strict=strict, tag=tag)
+        warnings = _vet(wiki, built)
+    else:
+        _refuse_beside_rebuild(ref=ref != "HEAD", as_of=as_of, stale=stale, strict=strict, tag=tag)
+        built = rebuild_edition(wiki, rebuild)
+        baseline = find_baseline(wiki, built.edition.build, since)
+        warnings = list(_retracted_since(wiki, built))
+    try:
+        notes = release_notes(wiki, built, baseline)
+    except BenchwikiError as error:
+        if since is not None or baseline is None:
+            raise
+        notes = None
+        warnings.append(
+            f"there are no notes, as {baseline.name} cannot be rebuilt: {error.message}"
+        )
+    if not dry_run:
+        _publish(wiki, built.edition, folder, new_tag=tag)
+    return Released(built.edition, folder, notes, warnings, dry_run, rebuild is not None)
+
+
+def save_notes(result: Released, markdown: str, path: Path | None = None) -> Path | None:
+    """Write the notes beside the release, which holds only what `verify` can rebuild.
+
+    The release stands by now, so a failure is one more of its warnings.
+    """
+    if result.dry_run:
+        return None
+    path = path or result.out.with_name(f"{result.out.name}-notes.md")
+    try:
+        if path.resolve().is_relative_to(result.out):
+            raise UsageError(f"{path} lies inside the release")
+        if os.path.lexists(path) and (
+            path.is_symlink() or not read_file(path).startswith(_NOTES_MARK)
+        ):
+            raise UsageError(f"{path} exists, and no release wrote it")
+        write_whole(path, _NOTES_MARK + b"\n" + markdown.encode())
+    except UsageError as error:
+        result.warnings.append(f"the notes were not saved: {error.message}")
+        return None
+    return path
+
+
+def _refuse_beside_rebuild(**given: object) -> None:
+    if flags := [f"--{name.replace('_', '-')}" for name, value in given.items() if value]:
+        message = f"--rebuild cannot be combined with {listed(flags)}"
+        fix = "The tag decides all that the release holds, so leave that out."
+        raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
+
+
+def _vet(wiki: Wiki, built: BuiltEdition) -> list[str]:
+    """Refuse a new edition that may not be published, or else return its warnings."""
+    warnings = [*_strays(built), *_warnings(wiki, built)]
+    try:
+        require_publishable(built.edition)
+    except BenchwikiError as error:
+        reminders = (f"Note that {note}." for note in _uncommitted(wiki, built))
+        error.fix = "\n".join([error.fix, *reminders])
+        raise
+    return warnings
+
+
+def _publish(wiki: Wiki, edition: Edition, folder: Path, new_tag: str | None) -> None:
+    files = wiki.progress(edition.files(), len(edition.pages) + 3, "Writing records")
+    with exclusively(wiki.repo, "release"):
+        require_replaceable(folder, "release", _own_files)
+        if new_tag:
+            require_can_tag(wiki.repo, new_tag)
+        with replacing(folder, files, is_final=lambda: not new_tag or has_tag(wiki.repo, new_tag)):
+            if new_tag:
+                manifest = read_if_present(folder / MANIFEST) or b""
+                stamp = TagStamp.of(edition.build, edition.options, manifest)
+                create_tag(wiki.repo, new_tag, edition.build.commit, stamp.message(new_tag))
+
+
+def _own_files(folder: Path) -> frozenset[str] | None:
+    manifest = read_manifest(read_if_present(folder / MANIFEST))
+    return manifest.files | {MANIFEST} if manifest else None
+
+
+def _warnings(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
+    edition, view, dossier = built
+    as_of = edition.build.as_of
+    yield from _uncommitted(wiki, built)
+    yield from _retracted_since(wiki, built)
+    if stale := [page.id for page in edition.stale]:
+        yield f"{counted(len(stale), 'stale page')} published: {listed(stale)}"
+    ends = {f"{p.id} ({p.expires})": p.expires for p in edition.pages.values()}
+    if soon := _soon(ends, as_of):
+        yield f"sign-offs expire within {SOON_DAYS} days: {listed(soon)}"
+    untils = ((name, edition.verdict(name).eligible_until) for name in edition.pages)
+    if soon := _soon({f"{name} ({day})": day for name, day in untils if day}, as_of):
+        yield f"eligibility ends within {SOON_DAYS} days: {listed(soon)}"
+    if dossier and dossier.evidence:
+        for reason, remedy in reference_problems(dossier.reference, view.settings, as_of):
+            yield f"every benchmark with evidence is unverified, because {reason}. {remedy}"
+
+
+def _strays(built: BuiltEdition) -> list[str]:
+    """Warn of files that were meant to count, or refuse where it could do harm."""
+    found = stray_files(built.view)
+    if refused := found if built.edition.options.strict else errors_in(found):
+        raise Refused("the release would pass over files that seem meant for it", findings=refused)
+    return [f"{finding.path}: {finding.message}" for finding in found]
+
+
+def _retracted_since(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
+    with suppress(BenchwikiError):  # the working tree may be in any state
+        known = set(built.view.policy.retractions.entries)
+        later = {entry.page for entry in set(wiki.working().policy.retractions.entries) - known}
+        if published := sorted(later & built.edition.pages.keys()):
+            yield f"this commit lacks the retraction of {listed(published)}, and so publishes it"
+
+
+def _soon(ends: dict[str, date], as_of: date) -> list[str]:
+    labels = (label for label, day in ends.items() if 0 <= (day - as_of).days <= SOON_DAYS)
+    return sorted(labels, key=ends.__getitem__)
+
+
+def _uncommitted(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
+    view, settings = built.view, built.view.settings
+    inputs = [settings.pages, settings.models, settings.evidence, settings.reference_models]
+    inputs += [settings.retractions, SETTINGS_FILE]
+    inputs += [PYPROJECT] if view.policy.settings_file == PYPROJECT else []
+    changed = wiki.repo.uncommitted(*map(view.snapshot.in_repo, inputs))
+    paths = [path.removeprefix(wiki.prefix) for path in changed if "/." not in path]
+    if paths:
+        yield f"uncommitted changes are not part of a release: {listed(paths)}"

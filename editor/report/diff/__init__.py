@@ -1,1 +1,0 @@
-"""The semantic diff in each of its formats."""

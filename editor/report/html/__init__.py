@@ -1,1 +1,0 @@
-"""These modules write results as self-contained HTML pages."""

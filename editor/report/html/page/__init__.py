@@ -1,1 +1,0 @@
-"""One renderer of a page as a reader sees it, for the desk, the HTML diff and the site."""

@@ -1,1 +1,0 @@
-"""These modules turn results into the data of `--format json`. They need no terminal."""

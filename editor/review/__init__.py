@@ -1,0 +1,1 @@
+"""Lets reviewers read pages, and approve them or send them back."""

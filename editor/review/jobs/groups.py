@@ -1,0 +1,131 @@
+"""Pages with the same difference, gathered so that they are read once and approved together."""
+
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
+
+from editor.claims.claim import Verdict
+from editor.diff.grouping import likeness
+from editor.diff.jobs.comparison import PageDiff
+from editor.errors import BenchwikiError, Refused
+from editor.review.jobs.briefing import Briefing, ReviewKind
+from editor.review.jobs.queue import Briefer
+from editor.threads.jobs.files import pages_with_threads, read_threads
+from editor.wiki.arguments import job
+from editor.wiki.paging import WHOLE, Extent, Window
+from editor.wiki.signing import all_or_none
+from editor.wiki.wiki import Wiki
+
+
+class Group(NamedTuple):
+    """Holds pages with the same change, which is read once. Any other page is a group of one."""
+
+    pages: list[Briefing]
+
+    @property
+    def kind(self) -> ReviewKind:
+        """Return the kind of review that all of the pages need."""
+        return self.pages[0].kind
+
+    @property
+    def ids(self) -> list[str]:
+        """List the pages to pass to `approve`."""
+        return [page.id for page in self.pages]
+
+    @property
+    def digests(self) -> list[str]:
+        """List the digests for `approve` to expect."""
+        return [page.digest for page in self.pages]
+
+    def unresolved(self) -> "Group":
+        """Return the group with only those threads that are open or outdated."""
+        return Group(
+            [
+                page._replace(threads=[each for each in page.threads if not each.is_resolved])
+                for page in self.pages
+            ]
+        )
+
+    @property
+    def has_threads(self) -> bool:
+        return any(page.threads for page in self.pages)
+
+    def without(self, ids: Collection[str]) -> "Group":
+        """Return the group with some of its pages left out."""
+        return Group([page for page in self.pages if page.id not in ids])
+
+
+class Agenda(NamedTuple):
+    """All that one person has to read."""
+
+    name: str
+    groups: list[Group]
+    refused: dict[str, BenchwikiError]
+    extent: Extent | None = None  # among the pages
+
+
+@job
+def review_groups(
+    wiki: Wiki,
+    pages: Sequence[str] = (),
+    *,
+    name: str | None = None,
+    keep_going: bool = False,
+    window: Window = WHOLE,
+) -> Agenda:
+    """Brief a reviewer on these pages, or else on the queue, and group those with the same change.
+
+    Groups come in the order of their first pages. Unless `keep_going` is set, a named page that
+    this person could not sign refuses them all, so that nobody reads in vain.
+    """
+    briefer = Briefer(wiki, name)
+    ids = briefer.view.resolve(pages) if pages else [page.id for page in briefer.queue()]
+    ids, extent = window.cut(ids)
+    alike: dict[Hashable, list[Briefing]] = {}
+    refused: dict[str, BenchwikiError] = {}
+    for page_id in wiki.progress(ids, len(ids), "Comparing"):
+        try:
+            briefing = briefer.brief(page_id)
+        except Refused as error:
+            refused[page_id] = error
+        else:
+            alike.setdefault(_shared_key(briefing) or page_id, []).append(briefing)
+    if refused and pages and not keep_going:
+        raise all_or_none(list(refused.values()), len(ids))
+    return Agenda(briefer.reviewer.name, list(map(Group, alike.values())), refused, extent)
+
+
+def with_latest_threads(wiki: Wiki, group: Group) -> Group:
+    """Return the group with its threads read again. Its words and digests stay those shown."""
+    view = wiki.working()
+    discussed = {
+        page_id: read_threads(view, page_id).threads
+        for page_id in set(pages_with_threads(view)).intersection(group.ids)
+    }
+    return Group([page._replace(threads=discussed.get(page.id, ())) for page in group.pages])
+
+
+def _shared_key(page: Briefing) -> Hashable | None:
+    """Return what a page has in common with the rest of its group, or None if it is read alone."""
+    if page.is_renewed and not (page.caveat or page.last_round):
+        is_late = any(change.recorded_late for change in page.source_changes)
+        return None if _is_doubtful(page, is_late) else (ReviewKind.RENEWAL, is_late)
+    if page.kind in (ReviewKind.FIRST, ReviewKind.RENEWAL) or page.caveat:
+        return None
+    change = _likeness(page.since_approval)
+    request, mended, _ = page.last_round or (None, None, None)
+    mending = _likeness(mended) if mended else ""
+    return None if change is None or mending is None else (page.kind, change, request, mending)
+
+
+def _is_doubtful(page: Briefing, is_late: bool) -> bool:
+    """Tell whether a source speaks against a renewed page, or against its record."""
+    # Without a record from the approval, a value that is not found may have moved.
+    against = (Verdict.DIFFERS, Verdict.NOT_FOUND) if is_late else (Verdict.DIFFERS,)
+    return any(change.is_doubtful for change in page.source_changes) or any(
+        entry.verdict in against or (entry.cited and entry.cited.is_exposed)
+        for entry in (page.claims.whole.entries if page.claims else ())
+    )
+
+
+def _likeness(diff: PageDiff | None) -> str | None:
+    return None if diff is None or diff.unparsed or diff.old_id else likeness(diff.changes)

@@ -1,0 +1,93 @@
+"""What a reviewer is shown: the queue, and each page that they could sign."""
+
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from editor.review.jobs.briefing import Briefing, Gatherer
+from editor.rules import permission
+from editor.rules.state import Assessment, State, assess
+from editor.rules.steps import Command
+from editor.rules.summary import summarize
+from editor.watch.jobs.last_watch import moved_at_last_watch
+from editor.wiki.arguments import job
+from editor.wiki.paging import WHOLE, Extent, Window
+from editor.wiki.signing import Signer, signer_name
+from editor.wiki.wiki import Wiki, today
+
+
+class Queue(NamedTuple):
+    """The pages that wait for one person's review."""
+
+    name: str
+    pages: list[Assessment]
+    extent: Extent | None = None
+
+
+class Briefer:
+    """Briefs one reviewer on any number of pages."""
+
+    def __init__(self, wiki: Wiki, name: str | None) -> None:
+        self.view = wiki.working()
+        self.reviewer = Signer(self.view, signer_name(wiki, name), today())
+        self._context = self.view.context(self.reviewer.day)
+        self._gatherer = Gatherer(wiki, self.view, self.reviewer.name)
+
+    def queue(self) -> list[Assessment]:
+        """List the pages that this person may review: moved sources first, then the oldest."""
+        summaries = self.view.summaries.values()
+        self.view.policy.check_signatures_ahead(summaries)
+        pages = (assess(page, self._context, warnings=False) for page in summaries)
+        return waiting_for_review(pages, moved_at_last_watch(self.view), self.reviewer)
+
+    def brief(self, page_id: str) -> Briefing:
+        """Gather what is shown of one page, or raise `Refused` if this person could not sign it."""
+        read = self.view.page(page_id)
+        assessment = assess(summarize(read), self._context)
+        permission.require_reviewable(assessment, self.reviewer)
+        return self._gatherer.briefing(read, assessment)
+
+
+@job
+def review_queue(wiki: Wiki, name: str | None = None) -> list[Assessment]:
+    """List the pages that wait for this person's review: moved sources first, then the oldest."""
+    return list_queue(wiki, name).pages
+
+
+@job
+def list_queue(wiki: Wiki, name: str | None = None, *, window: Window = WHOLE) -> Queue:
+    """List a part of this person's `review_queue`, with their name and the extent of the part."""
+    briefer = Briefer(wiki, name)
+    return Queue(briefer.reviewer.name, *window.cut(briefer.queue(), lambda page: page.id))
+
+
+@job
+def brief(wiki: Wiki, page: str, name: str | None = None) -> Briefing:
+    """Gather what a reviewer is shown of one page.
+
+    Raises `Refused` if this person could not sign the page, so that nobody reads in vain.
+    """
+    briefer = Briefer(wiki, name)
+    (page_id,) = briefer.view.resolve([page])
+    return briefer.brief(page_id)
+
+
+def waiting_since(page: Assessment) -> str:
+    """Return the day of the oldest sign-off that waits for a review, or else an empty string."""
+    if not page.needs(Command.REVIEW):
+        return ""
+    signoffs = page.summary.signoffs
+    if page.state is State.AMENDED and signoffs.pending:
+        return signoffs.pending[0].stamp.date
+    return signoffs.research.date
+
+
+def waiting_for_review(
+    pages: Iterable[Assessment], moved: Container[str], reviewer: Signer | None = None
+) -> list[Assessment]:
+    """List what waits for this reviewer, or for any: moved sources first, then the oldest."""
+    waiting = [
+        page
+        for page in pages
+        if page.needs(Command.REVIEW) and not (reviewer and permission.is_own_work(page, reviewer))
+    ]
+    return sorted(waiting, key=lambda page: (page.id not in moved, waiting_since(page), page.id))

@@ -1,0 +1,126 @@
+"""`show`: one page in any state, with all that bears on it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from editor.claims.jobs.claims import ClaimsToRead
+from editor.diff.jobs.comparison import PageDiff
+from editor.errors import BenchwikiError, Refused, Unreadable, UsageError
+from editor.page.reader import Page, read_page
+from editor.review.jobs.briefing import Briefing, Gatherer, LastRound
+from editor.rules import permission
+from editor.rules.state import Assessment, assess
+from editor.rules.summary import Summary, summarize
+from editor.threads.jobs.files import read_threads
+from editor.threads.thread import Thread
+from editor.wiki.arguments import job
+from editor.wiki.history.bases import Bases
+from editor.wiki.page_findings import as_shown
+from editor.wiki.signing import Signer, signer_name
+from editor.wiki.view import View
+from editor.wiki.wiki import Wiki, today
+
+
+class Shown(NamedTuple):
+    """A page as one person sees it. Its text, fields and digests come from one reading."""
+
+    assessment: Assessment  # its state, findings, next step and sign-offs
+    text: str  # the whole file
+    name: str  # of the person, or empty if none is known
+    refusal: BenchwikiError | None  # why they may not review it
+    since_approval: PageDiff | None
+    threads: Sequence[Thread]
+    briefing: Briefing | None = None  # None if the file cannot be read as a page
+
+    @property
+    def id(self) -> str:
+        return self.assessment.id
+
+    @property
+    def page(self) -> Page | None:
+        return self.briefing.page if self.briefing else None
+
+    @property
+    def approved(self) -> Page | None:
+        """Return the last approved revision, if the page is readable and has one."""
+        return self.briefing.approved if self.briefing else None
+
+    @property
+    def last_round(self) -> LastRound | None:
+        """Return the last request for changes, with the revision that was sent back."""
+        return self.briefing.last_round if self.briefing else None
+
+    @property
+    def claims(self) -> ClaimsToRead | None:
+        """Return the claims, if any source has a copy. They are judged when they are asked for."""
+        return self.briefing.claims if self.briefing else None
+
+    @property
+    def may_review(self) -> bool:
+        return self.refusal is None
+
+    @property
+    def digest(self) -> str | None:
+        """Return the digest of the words, which every job that takes `expect` accepts."""
+        return self.assessment.summary.digest
+
+    @property
+    def review_digest(self) -> str | None:
+        """Return the digest for a review to expect, which also covers who signed the words."""
+        return self.briefing.digest if self.briefing and self.may_review else None
+
+
+@job
+def show(wiki: Wiki, page: str, name: str | None = None, *, quick: bool = False) -> Shown:
+    """Gather all that bears on one page, even an unreadable one, as `name` sees it.
+
+    Its findings are those of `check`. `quick` leaves out the warnings for which every other page
+    has to be read, such as that of a shared alias.
+    """
+    view = wiki.working()
+    (page_id,) = view.resolve([page])
+    reader, nameless = _reader(wiki, name)
+    data, read, summary = _read(view, page_id)
+    assessment = assess(summary, view.context(today()), warnings=not quick)
+    assessment = assessment._replace(findings=list(as_shown(view, page_id, assessment.findings)))
+    refusal = nameless or _refusal(wiki, assessment, Signer(view, reader, today()))
+    gatherer, text = Gatherer(wiki, view, reader), data.decode(errors="replace")
+    if read:
+        found = gatherer.briefing(read, assessment)
+        return Shown(assessment, text, reader, refusal, found.since_approval, found.threads, found)
+    change = None
+    with suppress(UsageError):  # a shallow clone
+        change = gatherer.lines_since_approval(summary, data)
+    return Shown(assessment, text, reader, refusal, change, read_threads(view, page_id).threads)
+
+
+def _reader(wiki: Wiki, name: str | None) -> tuple[str, UsageError | None]:
+    """Return who is reading, or why that is not known: it takes no name just to read."""
+    try:
+        return signer_name(wiki, name), None
+    except UsageError as error:
+        if name is not None:
+            raise
+        return "", error
+
+
+def _read(view: View, page_id: str) -> tuple[bytes, Page | None, Summary]:
+    data = b""
+    try:
+        data = view.content(page_id)
+        page = read_page(data, view.path_of(page_id), view.schema)
+    except Unreadable as error:
+        return data, None, Summary.unreadable(error.finding)
+    return data, page, summarize(page)
+
+
+def _refusal(wiki: Wiki, page: Assessment, reviewer: Signer) -> BenchwikiError | None:
+    try:
+        permission.require_reviewable(page, reviewer)
+        if page.summary.signoffs.pending:
+            amendments = Bases(wiki).amenders_since(page.summary)
+            permission.require_no_part(page.summary, amendments, reviewer)
+    except (Refused, UsageError) as error:
+        return error
+    return None

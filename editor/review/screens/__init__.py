@@ -1,0 +1,1 @@
+"""Serves this feature's screens at the desk."""

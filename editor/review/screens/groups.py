@@ -1,0 +1,150 @@
+"""Review of one change that was made on many pages, and of renewals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from editor.diff.jobs.comparison import PageDiff, PageFile, compare_files
+from editor.diff.views import wording
+from editor.errors import BenchwikiError, UsageError
+from editor.review.jobs.briefing import ReviewKind
+from editor.review.jobs.decisions import approve, request_changes
+from editor.review.jobs.groups import Group, review_groups
+from editor.review.jobs.queue import review_queue
+from editor.review.jobs.signing import Signed
+from editor.review.views import wording as group_wording
+from editor.text import counted, listed
+from editor.ui.visit import Visit, get, post, status_of
+from editor.wiki.commit_messages import Act
+
+_DIGEST = "digest:"  # the form has one such field for each page that it showed, ticked or not
+
+
+class _ShownFiles(dict[str, PageFile]):
+    """Keeps each page that was shown, by digest, so that a refusal can say what changed."""
+
+
+class _FirstReviews(set[str]):
+    """The digests of pages that were found to wait for their first review, and so join no group."""
+
+
+def list_groups(visit: Visit) -> Response:
+    """List the changes that wait on more than one page."""
+    shared, alone = _waiting(visit)
+    return visit.render(
+        "review/groups.html", groups=shared, alone=alone, words=group_wording, wording=wording
+    )
+
+
+def show_group(visit: Visit) -> Response:
+    """Show the group that a page belongs to. A page that is like no other is shown alone."""
+    page_id = visit.path["id"]
+    shared, _ = _waiting(visit)
+    for group in shared:
+        if page_id in group.ids:
+            return _screen(visit, group, group.ids)
+    return visit.redirect(f"/pages/{quote(page_id)}")
+
+
+def decide_on_group(visit: Visit) -> Response:
+    """Approve the ticked pages or send them back, in one commit."""
+    shown = {
+        name.removeprefix(_DIGEST): visit.field(name)
+        for name in visit.form
+        if name.startswith(_DIGEST)
+    }
+    ticked = visit.fields("page")
+    try:
+        signed = _decide(visit, ticked, [shown.get(page_id, "") for page_id in ticked])
+    except BenchwikiError as error:
+        return _screen(visit, _still_as_shown(visit, shown), ticked, error, [*_moved(visit, shown)])
+    return visit.redirect("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
+
+
+def _waiting(visit: Visit) -> tuple[list[Group], int]:
+    """Return the groups of several pages, and the number of pages that wait to be read alone."""
+    # A briefing reads a page's history, and most of a long queue waits for its first review.
+    firsts, queue = visit.desk.kept(_FirstReviews), review_queue(visit.wiki, visit.name)
+    ids = [page.id for page in queue if page.summary.signoffs.last_link not in firsts]
+    groups = review_groups(visit.wiki, ids, name=visit.name, keep_going=True).groups if ids else []
+    for page in (page for group in groups for page in group.pages):
+        if page.kind is ReviewKind.FIRST and not page.caveat:  # a shallow clone may yet grow
+            firsts.add(page.digest)
+    shared = [group for group in groups if group.pages[1:]]
+    return shared, len(queue) - sum(len(group.pages) for group in shared)
+
+
+def _decide(visit: Visit, ids: list[str], digests: list[str]) -> Signed:
+    note, decision = visit.field("note").strip(), visit.field("decision")
+    if not ids:
+        raise UsageError("No page is ticked.", "Tick the pages that the decision is for.")
+    if decision == "send-back" and note:
+        return request_changes(
+            visit.wiki, ids, note, name=visit.name, expect=digests, expect_signers=True
+        )
+    if decision != "approve":
+        raise UsageError("The note is empty.", "Say what has to change.")
+    if note:
+        fix = "Send the pages back with it, or empty it and approve."
+        raise UsageError("You typed a note, and an approval keeps none.", fix)
+    seen = visit.fields("thread")
+    return approve(visit.wiki, ids, name=visit.name, expect=digests, expect_signers=True, seen=seen)
+
+
+def _still_as_shown(visit: Visit, shown: Mapping[str, str]) -> Group:
+    """Return the pages that still wait with the digest shown. No other digest joins the form."""
+    present = [page_id for page_id in visit.wiki.working().paths if page_id in shown]
+    groups = review_groups(visit.wiki, present, name=visit.name, keep_going=True).groups
+    same = ([page for page in each.pages if shown.get(page.id) == page.digest] for each in groups)
+    return Group(max(same, key=len, default=[]))
+
+
+def _moved(visit: Visit, shown: Mapping[str, str]) -> Iterator[PageDiff]:
+    """Yield what happened to each page since it was shown, if anything did."""
+    view, files = visit.wiki.working(), visit.desk.kept(_ShownFiles)
+    for old in filter(None, map(files.get, shown.values())):
+        with suppress(BenchwikiError):  # the refusal itself names a file that cannot be read
+            new = old._replace(data=view.content(old.id)) if old.id in view.paths else None
+            if new != old and not (diff := compare_files(old, new, view.schema, None)).is_empty:
+                yield diff
+
+
+def _screen(
+    visit: Visit,
+    group: Group,
+    ticked: Sequence[str],
+    error: BenchwikiError | None = None,
+    moved: Sequence[PageDiff] = (),
+) -> Response:
+    files = visit.desk.kept(_ShownFiles)
+    for each in group.pages:
+        files[each.digest] = PageFile(each.id, each.page.path, each.page.document.text.encode())
+    return visit.render(
+        "review/group.html",
+        status_of(error) if error else 200,
+        group=group.unresolved(),
+        ticked=set(ticked),
+        error=error,
+        moved=moved,
+        words=group_wording,
+        wording=wording,
+    )
+
+
+def _outcome(signed: Signed, left_out: list[str]) -> str:
+    done = "Approved" if signed.act is Act.APPROVE else "Sent back"
+    sentences = [f"{done} {counted(len(signed.pages), 'page')} in one commit."]
+    if left_out:
+        sentences.append(f"Left out: {listed(left_out)}.")
+    if signed.side_branch:
+        sentences.append(f"Push {signed.side_branch}, and have it merged.")
+    return " ".join(sentences)
+
+
+ROUTES = [
+    get("/groups", list_groups),
+    get("/groups/{id}", show_group),
+    post("/groups/{id}", decide_on_group),
+]

@@ -1,0 +1,163 @@
+"""Lays out one page: its words with their changes and marks, and what stands beside them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+from starlette.responses import Response
+
+from editor.claims.jobs.citations import citations_path
+from editor.claims.screens import Panel, claim_mark, place_of
+from editor.diff.jobs.comparison import PageDiff
+from editor.diff.views import wording
+from editor.errors import BenchwikiError, Unreadable
+from editor.page.quotes import Reading
+from editor.page.reader import Page
+from editor.review.jobs.groups import Group
+from editor.review.jobs.show import Shown, show
+from editor.review.screens.meanwhile import ShownTexts, revision
+from editor.review.views import wording as group_wording
+from editor.rules.state import State
+from editor.sources.jobs.library import Library, cited_urls
+from editor.text import counted
+from editor.threads.words import find_again
+from editor.ui.article.article import Article, render_article
+from editor.ui.article.marks import Mark
+from editor.ui.visit import Visit, status_of
+
+
+class Baseline(NamedTuple):
+    """An earlier revision that changes can be marked against."""
+
+    key: str
+    label: str
+    page: Page | None = None
+    diff: PageDiff | None = None
+
+
+class _Judged(dict[str, tuple[object, Panel]]):
+    """Each page's claims, with all that they were judged from. Judging is the slow part."""
+
+
+def address(page_id: str, since: str | None = None) -> str:
+    """Return where a page is shown, with its changes since one of its baselines."""
+    return f"/pages/{quote(page_id)}{_query(since)}"
+
+
+def _query(since: str | None) -> str:
+    return f"?{urlencode({'since': since})}" if since else ""
+
+
+class Screen:
+    """What the templates show of a page."""
+
+    def __init__(self, visit: Visit) -> None:
+        wiki, texts = visit.wiki, visit.desk.kept(ShownTexts)
+        self._visit = visit
+        self._view, self._since = wiki.working(), visit.query.get("since")
+        (page_id,) = self._view.resolve([visit.path["id"]])
+        # Taken first, so that a save during the reading is noticed at the next look.
+        self.revision = revision(wiki, page_id)
+        self.shown: Shown = show(wiki, page_id, visit.name, quick=True)
+        self.url, self.query = address(page_id), _query(self._since)
+        seen = visit.field("seen") or visit.query.get("seen", "")
+        self.meanwhile = texts.difference(wiki, seen, self.shown)
+        now = texts.keep(self.shown)
+        self.seen = seen if self.meanwhile else now
+        self.unresolved = [thread for thread in self.shown.threads if not thread.is_resolved]
+        self.resolved = [thread for thread in self.shown.threads if thread.is_resolved]
+        self.field_names = [n for n in self._view.schema.names if not n.startswith("freshness")]
+
+    @cached_property
+    def baselines(self) -> list[Baseline]:
+        """List what the page can be compared with. The first is shown unless another is chosen."""
+        shown, found = self.shown, []
+        if shown.since_approval and not shown.since_approval.is_empty:
+            label = "Since its approval"
+            found.append(Baseline("approval", label, shown.approved, shown.since_approval))
+        if last := shown.last_round:
+            found.insert(0, Baseline("sent-back", "Since it was sent back", last.page, last.since))
+        return [*found, Baseline("none", "Without changes")]
+
+    @property
+    def baseline(self) -> Baseline:
+        return next((each for each in self.baselines if each.key == self._since), self.baselines[0])
+
+    @cached_property
+    def claims(self) -> Panel | None:
+        """Judge the claims, unless the page, its copies and its citations are as last time."""
+        shown, view = self.shown, self._view
+        if not (shown.claims and shown.page):
+            return None
+        copies = [*map(Library(self._visit.wiki).copy, cited_urls(shown.page))]
+        earlier = self.baseline.page.document.text if self.baseline.page else None
+        grounds = shown.text, earlier, view.schema.fingerprint, copies, self._citations()
+        judged = self._visit.desk.kept(_Judged)
+        known, panel = judged.get(shown.id, (None, None))
+        if known != grounds:
+            whole = shown.claims.whole
+            panel = Panel.of(whole, shown.claims.latest if earlier else whole)
+            judged[shown.id] = grounds, panel
+        return panel
+
+    def _citations(self) -> bytes | None:
+        with suppress(Unreadable):  # the claims' caveat tells of it
+            return self._view.snapshot.read(citations_path(self._view, self.shown.id))
+        return b""
+
+    @cached_property
+    def article(self) -> Article | None:
+        """Render the page, unless its file cannot be read as one."""
+        if not (page := self.shown.page):
+            return None
+        old = self.baseline.page
+        return render_article(
+            page.meaning,
+            old=old.meaning if old and not page.flaws else None,
+            marks=[*self._claim_marks(), *self._thread_marks(page)],
+            page_url=lambda page_id: address(page_id) if page_id in self._view.paths else None,
+            unseen=True,
+        )
+
+    @property
+    def may_decide(self) -> bool:
+        return self.shown.may_review and self.shown.assessment.state is not State.APPROVED
+
+    @property
+    def criteria(self) -> Sequence[str]:
+        briefing = self.shown.briefing
+        return group_wording.checklist(Group([briefing])) if briefing else ()
+
+    def _claim_marks(self) -> Iterator[Mark]:
+        for card in self.claims.cards if self.claims else ():
+            yield claim_mark(f"at-{card.anchor}", card.verdict, card.entry.claim)._replace(
+                title=card.heading
+            )
+
+    def _thread_marks(self, page: Page) -> Iterator[Mark]:
+        reading = Reading(page) if any(thread.quote for thread in self.unresolved) else None
+        for thread in self.unresolved:
+            name, words = f"at-thread-{thread.id}", thread.first.quote
+            if words and reading and (passage := find_again(words, reading)):
+                yield Mark.on_passage(name, "thread", reading, passage)
+            elif thread.first.field:
+                yield Mark(name, "thread", thread.first.field)
+
+
+def draw(visit: Visit, error: BenchwikiError | None = None) -> Response:
+    """Answer with the page screen. After a refusal it has the reason, and the typed text."""
+    screen = Screen(visit)
+    return visit.render(
+        "review/page.html",
+        status_of(error) if error else 200,
+        screen=screen,
+        page=screen.shown,
+        error=error,
+        typed={name: visit.field(name) for name in ("form", "thread", *visit.form)},
+        wording=wording,
+        words=group_wording,
+        counted=counted,
+        place_of=place_of,
+    )

@@ -1,0 +1,33 @@
+"""Lists the addresses of the screens for reviewing."""
+
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
+from editor.review.screens import actions, groups
+from editor.review.screens.meanwhile import revision
+from editor.review.screens.page import draw
+from editor.threads.screens import locate
+from editor.ui.visit import Visit, get, post
+
+
+def _revision(visit: Visit) -> Response:
+    return PlainTextResponse(revision(visit.wiki, visit.path["id"]))
+
+
+def _locate(visit: Visit) -> Response:
+    view = visit.wiki.working()
+    (page_id,) = view.resolve([visit.path["id"]])
+    selected = map(visit.field, ("path", "before", "words", "after"))
+    return JSONResponse(locate(view.page(page_id), *selected)._asdict())
+
+
+ROUTES = [
+    get("/pages/{id}", draw),
+    get("/pages/{id}/revision", _revision),
+    post("/pages/{id}/locate", _locate),
+    post("/pages/{id}/comment", actions.comment),
+    post("/pages/{id}/reply", actions.reply),
+    post("/pages/{id}/apply", actions.apply),
+    post("/pages/{id}/approve", actions.approve),
+    post("/pages/{id}/request-changes", actions.request_changes),
+    *groups.ROUTES,
+]

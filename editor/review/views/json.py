@@ -1,0 +1,106 @@
+"""This module gives what waits for a reviewer as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from editor.claims.views.json import page_claims_json
+from editor.diff.grouping import replacements
+from editor.diff.jobs.comparison import PageDiff
+from editor.diff.views.json import page_diff_json
+from editor.review.jobs.briefing import Briefing, LastRound, waiting_signoffs
+from editor.review.jobs.groups import Agenda, Group
+from editor.review.jobs.queue import Queue
+from editor.threads.views import thread_json
+from editor.ui.errors import error_json
+from editor.ui.json import json_form
+from editor.ui.paging import extent_json
+from editor.watch.jobs.since_approval import SourceChange
+
+
+@json_form.register
+def agenda_json(agenda: Agenda) -> dict[str, Any]:
+    """Return the groups to read, and why each other page cannot be reviewed."""
+    refused = [{"id": page_id} | error_json(error) for page_id, error in agenda.refused.items()]
+    groups = list(map(group_json, agenda.groups))
+    return {"name": agenda.name, "groups": groups, "refused": refused} | extent_json(agenda.extent)
+
+
+@json_form.register
+def queue_json(queue: Queue) -> dict[str, Any]:
+    """Return each page that waits and who signed it. Its digest comes with reading it."""
+    pages = [
+        {
+            "id": page.id,
+            "name": page.summary.name,
+            "category": page.summary.category,
+            "state": page.state,
+            "signed": [signoff._asdict() for signoff in waiting_signoffs(page)],
+        }
+        for page in queue.pages
+    ]
+    return {"name": queue.name, "pages": pages} | extent_json(queue.extent)
+
+
+@json_form.register
+def group_json(group: Group) -> dict[str, Any]:
+    """Return the changes that a group's pages share, and each page with its digest."""
+    diff = group.pages[0].since_approval
+    shared = _shared_changes(diff) if diff else None
+    return {
+        "kind": group.kind,
+        "changes": [] if group.pages[0].is_renewed else shared,  # access dates are each page's own
+        "pages": list(map(briefing_json, group.pages)),
+    }
+
+
+@json_form.register
+def briefing_json(page: Briefing) -> dict[str, Any]:
+    """Return one page's digest, its signers, and its changes with their own context."""
+    return {
+        "id": page.id,
+        "state": page.assessment.state,
+        "digest": page.digest,
+        "signed": [signoff._asdict() for signoff in page.signed],
+        "changes": changes_json(page.since_approval) if page.since_approval else None,
+        "sent_back": sent_back_json(page.last_round),
+        "claims": page_claims_json(page.claims.latest) if page.claims else None,
+        "source_changes": source_changes_json(page.source_changes),
+        "threads": list(map(thread_json, page.threads)),
+        "unsourced": page.unsourced,
+        "caveat": page.caveat,
+        "findings": [finding._asdict() for finding in page.assessment.findings],
+    }
+
+
+def sent_back_json(last: LastRound | None) -> dict[str, Any] | None:
+    """Return the last request for changes, and what was changed since."""
+    return last.request._asdict() | {"changes": changes_json(last.since)} if last else None
+
+
+def source_changes_json(changes: Sequence[SourceChange]) -> list[dict[str, Any]]:
+    """Return what each source has reworded or moved since the approval."""
+    return [
+        change._asdict()
+        | {
+            "reworded": [each._asdict() for each in change.reworded],
+            "moved": [each._asdict() for each in change.moved],
+        }
+        for change in changes
+    ]
+
+
+def changes_json(diff: PageDiff) -> list[dict[str, Any]]:
+    """Return the changes of a page's words, without those of its sign-offs."""
+    return list(page_diff_json(diff)["changes"])
+
+
+def _shared_changes(diff: PageDiff) -> list[dict[str, Any]]:
+    """List the changes with only the replaced words of prose, as the rest is each page's own."""
+    shared = []
+    for change, whole in zip(diff.changes, changes_json(diff), strict=True):
+        replaced = [each._asdict() for each in replacements(change)]
+        in_prose = {"kind": change.kind, "path": change.path, "replaced": replaced}
+        shared.append(in_prose if replaced else whole)
+    return shared

@@ -1,0 +1,92 @@
+"""Words the results of `research`, `amend` and `review`, for a terminal and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from editor.claims.views.json import page_claims_json
+from editor.claims.views.text import no_copies, overview
+from editor.review.jobs.signing import LATELY_DAYS, Signed
+from editor.rules.steps import Command, Step
+from editor.text import counted, listed
+from editor.threads.views import thread_json, thread_lines
+from editor.ui.errors import error_json
+from editor.ui.json import json_form
+from editor.ui.lines import Line, Span, commit_span, wrap
+from editor.wiki.commit_messages import Act
+
+
+def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iterator[Line]:
+    """Yield who signed which pages, the threads that this cleared, and the next step."""
+    if with_claims and result.claims:
+        yield from (*overview(result.claims, width, named=len(result.pages) > 1), "")
+    restored = result.restored
+    if restored:
+        back = f"{listed(restored)}: the approved words are back, and no amendment is pending"
+        yield [Span("Restored ", "green"), back, commit_span(result.commit)]
+    if not (pages := result.amended if restored else result.pages):
+        return
+    page = pages[0] if len(pages) == 1 else "PAGE"
+    role, mend = ("amender", Command.AMEND) if result.amended else ("researcher", Command.RESEARCH)
+    merging = f"push {result.side_branch}, and have it merged" if result.side_branch else ""
+    done, next_step = {
+        Act.RESEARCH: ("Researched", f"someone else runs {Step(Command.REVIEW, page)}"),
+        Act.RENEW: ("Renewed", "someone else runs benchwiki review"),
+        Act.AMEND: ("Amended", f"someone else runs {Step(Command.REVIEW, page)}"),
+        Act.APPROVE: ("Approved", merging or "benchwiki release, to publish"),
+        Act.REQUEST_CHANGES: (
+            "Sent back",
+            f"its {role} mends it and runs {Step(mend, page)}",
+        ),
+    }[result.act]
+    yield [
+        Span(f"{done} ", "green"),
+        f"{listed(pages)} as {result.name}",
+        commit_span(result.commit),
+    ]
+    for page_id, threads in result.cleared.items():
+        waiting = [thread for thread in threads if not thread.is_resolved]
+        unresolved = f", {len(waiting):,} unresolved:" if waiting else "."
+        yield f"Cleared {counted(len(threads), 'thread')} on {page_id}{unresolved}"
+        for thread in waiting:
+            yield from thread_lines(thread, width, "  ")
+    if result.amendable:
+        yield (
+            f"You are now the researcher of all of {listed(result.amendable)}. An edit alone "
+            f"keeps researcher, reviewer and expiry if signed with: {Step(Command.AMEND, page)}"
+        )
+    if result.unopened:
+        warning = (
+            f"No source of {listed(result.unopened)} was accessed in the last {LATELY_DAYS} days."
+            " Research vouches that the page is true today: open them, and update their dates."
+        )
+        yield from wrap(Span(warning, "yellow"), width)
+    if result.act is Act.RESEARCH:
+        checked = {each.id for each in result.claims}
+        yield from (
+            no_copies(bare, width) if (bare := [p for p in pages if p not in checked]) else ()
+        )
+    yield f"Next: {next_step}"
+
+
+@json_form.register
+def signed_json(result: Signed) -> dict[str, Any]:
+    """Return the pages that were signed, and why each of the others was refused.
+
+    The keys `cleared`, `claims` and `unopened` appear only if they hold something.
+    """
+    refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
+    cleared = [
+        {"id": page_id, "threads": list(map(thread_json, threads))}
+        for page_id, threads in result.cleared.items()
+    ]
+    claims = list(map(page_claims_json, result.claims))
+    extras = {"cleared": cleared, "claims": claims, "unopened": list(result.unopened)}
+    return {
+        "name": result.name,
+        "signed": result.pages,
+        **({"restored": restored} if (restored := result.restored) else {}),
+        "refused": refused,
+        "commit": result.commit,
+    } | {key: value for key, value in extras.items() if value}

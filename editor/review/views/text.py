@@ -1,0 +1,217 @@
+"""What a reviewer reads in a terminal. The claims and the difference come before the rest."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+
+from editor.claims.report import PageClaims
+from editor.claims.views import text as claims
+from editor.claims.views.text import quotation
+from editor.diff.grouping import replacements
+from editor.diff.jobs.comparison import PageDiff
+from editor.diff.views.text import page_lines
+from editor.review.jobs.briefing import Briefing, ReviewKind, waiting_signoffs
+from editor.review.jobs.groups import Group
+from editor.review.jobs.queue import Queue
+from editor.review.views.wording import (
+    UNSOURCED,
+    checklist,
+    gathered,
+    group_title,
+    on_some,
+    pending_signoffs,
+    unsourced_names,
+)
+from editor.text import counted, listed
+from editor.threads.views import thread_lines
+from editor.ui.errors import finding_lines
+from editor.ui.lines import Line, Span, table, wrap
+from editor.ui.page_text import page_text, source_lines
+from editor.watch.jobs.since_approval import SourceChange
+
+_RECORDED_LATE = (
+    "First recorded after the last approval. It may have changed before that: "
+    "check the page against it."
+)
+
+
+class Showing(Enum):
+    """How much of a page is shown."""
+
+    LATEST = auto()  # what changed since it was sent back, or else since its approval
+    SINCE_APPROVAL = auto()
+    WHOLE = auto()
+
+
+def group_text(group: Group, reviewer: str, width: int, showing: Showing) -> Iterator[Line]:
+    """Yield what a reviewer reads before deciding on one page, or on several with one change."""
+    first, *others = group.pages
+    title = f"{first.id}: {first.assessment.summary.name}"
+    yield from _title(group_title(group) if others else title, width)
+    for signoff in pending_signoffs(group):
+        yield from wrap(signoff, width, "", "  ")
+    yield from wrap(Span(first.caveat, "yellow"), width) if first.caveat else ()
+    yield ""
+    yield from _substance(group, reviewer, width, showing)
+    yield from threads_text(group, "Threads", width)
+    for names, ids in gathered(group, unsourced_names).items():
+        warning = f"{UNSOURCED}: {names}.{on_some(ids, group)}"
+        yield from ("", *wrap(Span(warning, "yellow"), width))
+    yield from _members(group, width) if others else _apparatus(first, width)
+    if bare := [page.id for page in group.pages if not page.claims]:
+        warning = f"No source of {listed(bare)} has a copy to check against. To fetch them, type f."
+        yield from ("", *wrap(Span(warning, "yellow"), width))
+    yield from _heading("Approve only if", width)
+    for item in checklist(group):
+        yield from wrap(item, width, "  - ")
+    yield ""
+
+
+def contexts_text(group: Group, width: int) -> Iterator[Line]:
+    """Yield each page of a group with its own sentences, sources and findings."""
+    for page in group.pages:
+        yield from _title(f"{page.id}: {page.assessment.summary.name}", width)
+        yield from _changes(page.since_approval, width) if page.since_approval else ()
+        yield from claims.details(page.claims.latest, width) if page.claims else ()
+        yield from _apparatus(page, width)
+    yield ""
+
+
+def threads_text(group: Group, heading: str, width: int) -> Iterator[Line]:
+    """Yield the threads of a group's pages under a heading, if there are any."""
+    for page in group.pages:
+        if page.threads:
+            yield from _heading(f"{heading} on {page.id}" if group.pages[1:] else heading, width)
+        for thread in page.threads:
+            yield from thread_lines(thread, width, "  ")
+
+
+def _title(text: str, width: int) -> Iterator[Line]:
+    yield from ("", *wrap(Span(f"── {text} ".ljust(width, "─"), "bold"), width))
+
+
+def _heading(text: str, width: int) -> Iterator[Line]:
+    yield from ("", *wrap(Span(text, "bold"), width))
+
+
+def _substance(group: Group, reviewer: str, width: int, showing: Showing) -> Iterator[Line]:
+    """Yield the claims and the words. A difference stays on the first screen, below the count."""
+    first, words = group.pages[0], _difference(group, reviewer, width, showing)
+    if not (judged := _claims(group, showing)):
+        yield from words
+    elif showing is Showing.WHOLE or not (first.since_approval or first.last_round):
+        yield from (*claims.overview(judged, width), *_title("The page", width), *words)
+    else:
+        yield from (*wrap(claims.count_line(judged), width), "", *words)
+        yield from claims.doubts(judged, width, named=len(group.pages) > 1)
+
+
+def _claims(group: Group, showing: Showing) -> list[PageClaims]:
+    held = [page.claims for page in group.pages if page.claims]
+    return [each.latest if showing is Showing.LATEST else each.whole for each in held]
+
+
+def _difference(group: Group, reviewer: str, width: int, showing: Showing) -> Iterator[Line]:
+    first = group.pages[0]
+    if first.last_round and showing is Showing.LATEST:
+        by, date, note = first.last_round.request
+        yield from wrap(Span(f"Sent back by {by} on {date}: {note}", "yellow"), width, "", "  ")
+        yield from ("", *_shared(group, "it was sent back", _since_sent_back, width))
+        if by != reviewer:
+            warning = f"{by} read the rest. Your approval covers that too, so read it as well."
+            yield from ("", *wrap(Span(warning, "yellow"), width))
+    elif showing is Showing.WHOLE or first.since_approval is None:
+        yield from page_text(first.page, width)
+    elif first.is_renewed:
+        yield from renewal_text(group, width)
+    elif group.kind is ReviewKind.RENEWAL:
+        yield from wrap("No word has changed since its last approval. Is it still true?", width)
+    else:
+        yield from _shared(group, "its last approval", lambda page: page.since_approval, width)
+
+
+def _since_sent_back(page: Briefing) -> PageDiff | None:
+    return page.last_round.since if page.last_round else None
+
+
+def _shared(
+    group: Group, moment: str, diff_of: Callable[[Briefing], PageDiff | None], width: int
+) -> Iterator[Line]:
+    """Yield the first page's changes, and say so if their context differs on the others."""
+    first, *others = diffs = [diff for page in group.pages if (diff := diff_of(page))]
+    if not first.changes:
+        yield from wrap(Span(f"No word has changed since {moment}.", "bold"), width)
+        return
+    yield Span(f"Changed since {moment}", "bold")
+    yield from _changes(first, width)
+    if any(diff.changes != first.changes for diff in others):
+        wordings = {tuple(c.old for c in diff.changes if replacements(c)) for diff in diffs}
+        warning = (
+            f"That is the text of {first.id}. The same words are replaced on every page, but in"
+            f" {counted(len(wordings), 'different context')}. Check that they fit each."
+        )
+        yield from ("", *wrap(Span(warning, "yellow"), width))
+
+
+def _changes(diff: PageDiff, width: int) -> Iterator[Line]:
+    return page_lines(diff._replace(signoff=(), effect=""), width)
+
+
+def _apparatus(page: Briefing, width: int) -> Iterator[Line]:
+    yield from source_lines(page.page, width)
+    if page.assessment.findings:
+        yield from (*_heading("Findings", width), *finding_lines(page.assessment.findings, "  "))
+
+
+def _members(group: Group, width: int) -> Iterator[Line]:
+    yield from (*_heading("Pages", width), *wrap(", ".join(group.ids), width, "  "))
+    if by_rule := gathered(group, lambda page: (f.rule for f in page.assessment.findings)):
+        yield from _heading("Findings", width)
+    for rule, ids in by_rule.items():
+        yield from wrap([Span(rule, "yellow"), f" on {listed(ids)}"], width, "  ", "    ")
+
+
+def renewal_text(group: Group, width: int) -> Iterator[Line]:
+    """Yield each source that changed, with the passages that are worded otherwise now."""
+    yield from wrap(Span("Only access dates changed since the last approval.", "bold"), width)
+    for page in group.pages:
+        if page.source_changes:
+            yield from ("", Span(f"Sources of {page.id}", "bold"))
+        for change in page.source_changes:
+            yield from _source(change, width)
+    if same := [page.id for page in group.pages if not page.source_changes]:
+        yield from ("", *wrap(f"No change to a source is recorded on {listed(same, 20)}.", width))
+
+
+def _source(change: SourceChange, width: int) -> Iterator[Line]:
+    yield Span(f"  {change.url}", "cyan")
+    if change.recorded_late:
+        yield from wrap(Span(_RECORDED_LATE, "yellow"), width, "    ")
+    for path, value, now, passage in change.moved:
+        yield from wrap(
+            Span(f"{path}: {value}, but the source now has {now}", "red"), width, "    "
+        )
+        yield from quotation(passage, now, "now", width)
+    if change.since:
+        standing = counted(change.standing, "passage")
+        yield from wrap(f"Word for word as on {change.since}: {standing}.", width, "    ")
+    moved = {(each.path, each.value) for each in change.moved}
+    for path, value, was, now in change.reworded:
+        if (path, value) not in moved:
+            gone = [] if now else [Span(" is no longer found in it", "red")]
+            yield from wrap([Span(f"{path}: ", "cyan"), value, *gone], width, "    ")
+            yield from quotation(was, value, "before", width)
+            yield from quotation(now, value, "now", width) if now else ()
+
+
+def queue_text(queue: Queue) -> Iterator[Line]:
+    """Yield a row for each page, with the oldest sign-off that waits."""
+    if not queue.pages:
+        yield f"Nothing waits for a review by {queue.name}."
+        return
+    rows: list[list[str | Span]] = [
+        [Span(each, "dim") for each in ("page", "state", "since", "by")]
+    ]
+    for page in queue.pages:
+        oldest = waiting_signoffs(page)[0]
+        rows.append([page.id, page.state, oldest.date, oldest.by])
+    yield from table(rows)

@@ -1,0 +1,83 @@
+"""This module words what a reviewer reads of a group of pages, in a terminal or at the desk."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from editor.page.changes.location import LinkDefinitions, Section
+from editor.review.jobs.briefing import Briefing, PendingSignoff, ReviewKind
+from editor.review.jobs.groups import Group
+from editor.text import counted, listed
+
+_K = TypeVar("_K", bound=Hashable)
+_CHECKLIST = (
+    "Each number, date and name agrees with a source that you opened.",
+    "What the sources do not say is left empty, not guessed.",
+    "The words are the page's own, and fair to the benchmark.",
+)
+_AMENDMENT_CHECKLIST = (
+    "The change is what its reason says, and no more.",
+    "Each number, date and name in it agrees with a source that you opened.",
+)
+_RENEWAL_CHECKLIST = (
+    "Each reworded passage still says what the page says.",
+    "You know of nothing newer that these sources leave out.",
+)
+_LATE_RECORD = "Each source that was first recorded after the approval says what the page says."
+UNSOURCED = "These facts changed, and no source was added or accessed again"
+
+
+def group_title(group: Group) -> str:
+    """Say what the pages have in common, and how many they are."""
+    shared = "Renewal of" if group.pages[0].is_renewed else "One change on"
+    return f"{shared} {counted(len(group.pages), 'page')}"
+
+
+def pending_signoffs(group: Group) -> Iterator[str]:
+    """Yield a sentence for each sign-off that waits, and name its pages unless it is on all."""
+    for signoff, ids in gathered(group, lambda page: page.signed).items():
+        yield _signoff_text(signoff) + on_some(ids, group)
+
+
+def contexts(group: Group) -> int:
+    """Count the different texts that the shared change is made in."""
+    diffs = (page.since_approval for page in group.pages)
+    return len({tuple(each.identity() for each in diff.changes) for diff in diffs if diff})
+
+
+def checklist(group: Group) -> Sequence[str]:
+    """List what has to hold before the group is approved."""
+    if group.pages[0].is_renewed:
+        is_late = any(change.recorded_late for change in group.pages[0].source_changes)
+        return (_LATE_RECORD, *_RENEWAL_CHECKLIST) if is_late else _RENEWAL_CHECKLIST
+    return _AMENDMENT_CHECKLIST if group.kind is ReviewKind.AMENDMENT else _CHECKLIST
+
+
+def gathered(group: Group, of: Callable[[Briefing], Iterable[_K]]) -> dict[_K, list[str]]:
+    """Map each thing that some of the pages have to the ids of those pages."""
+    found: dict[_K, list[str]] = {}
+    for page in group.pages:
+        for thing in dict.fromkeys(of(page)):
+            found.setdefault(thing, []).append(page.id)
+    return found
+
+
+def on_some(ids: Sequence[str], group: Group) -> str:
+    """Name the pages, unless they are the whole group."""
+    return "" if len(ids) == len(group.pages) else f" (on {listed(ids)})"
+
+
+def _signoff_text(signoff: PendingSignoff) -> str:
+    """Say who signed, when, and for an amendment why."""
+    if signoff.reason:
+        return f"Amended by {signoff.by} on {signoff.date}: {signoff.reason}"
+    return f"Researched by {signoff.by} on {signoff.date}."
+
+
+def unsourced_names(page: Briefing) -> list[str]:
+    """Name, as one item, the facts that changed without a source. Without any, it is empty."""
+    titles = {
+        change.path: f"§ {change.location.title}"
+        for change in (page.since_approval.changes if page.since_approval else ())
+        if isinstance(change.location, Section | LinkDefinitions)
+    }
+    return [listed([titles.get(path, path) for path in page.unsourced])] if page.unsourced else []

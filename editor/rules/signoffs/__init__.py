@@ -1,0 +1,1 @@
+"""Defines sign-offs, their digests, and who may sign what."""

@@ -1,1 +1,0 @@
-"""A page's fields, as one value that a wiki's settings can extend."""

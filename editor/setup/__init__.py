@@ -1,0 +1,1 @@
+"""Starts a wiki, or takes over one that was kept by hand."""

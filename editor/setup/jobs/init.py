@@ -1,0 +1,144 @@
+"""`init`: setting up a wiki. It overwrites nothing, so it is safe to repeat."""
+
+import json
+import os
+import posixpath
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from editor.evidence.jobs.files import evidence_paths
+from editor.rules.settings import SETTINGS_FILE
+from editor.store.discovery import existing_folder, open_repository, wiki_root
+from editor.store.edits import Edit, apply_edits
+from editor.store.files import exclusively
+from editor.store.installation import installed_from
+from editor.store.merging import Textconv, register_merge_driver, set_textconv, uses_driver
+from editor.store.snapshot import WorkTree
+from editor.store.templates import built_in_templates, starter_file
+from editor.wiki.arguments import job
+from editor.wiki.view import View
+from editor.wiki.wiki import Wiki
+
+WORKFLOW = ".github/workflows/benchwiki.yml"
+WATCH_WORKFLOW = ".github/workflows/benchwiki-watch.yml"
+REQUIREMENTS = ".github/benchwiki-requirements.txt"
+_OUR_PAGES_LINE = re.compile(rb"^/([^\s*?[\\]+)/\*\.md merge=benchwiki diff=benchwiki\r?\n", re.M)
+
+
+class Initialized(NamedTuple):
+    """The files that `init` wrote and kept, and what is left to do by hand."""
+
+    root: Path
+    written: list[str]
+    kept: list[str]
+    textconv: Textconv
+    overridden: list[str]  # the patterns for which other attributes keep Git from our drivers
+    needs_source: bool  # the workflow's requirements file names no benchwiki
+
+
+@job
+def init(
+    folder: str | os.PathLike[str] = ".", *, github: bool = False, textconv: bool | None = None
+) -> Initialized:
+    """Set up a wiki and its Git drivers, keeping the files that are there.
+
+    `textconv` turns Git's diff by meaning on or off. It is off until a clone has chosen it.
+    """
+    start = existing_folder(folder)
+    repo = open_repository(start, create=True)
+    with Wiki(repo, wiki_root(repo, start) or start, start) as wiki, exclusively(repo):
+        view = wiki.working()
+        wanted = _starter_files(view) | (_github_files(wiki) if github else {})
+        kept = [
+            path
+            for path in wanted
+            # A sparse checkout has files that are not on the disk.
+            if os.path.lexists(wiki.root / path) or view.snapshot.read(path) is not None
+        ]
+        edits = [Edit(path, None, data) for path, data in wanted.items() if path not in kept]
+        edits += _mended_attributes(view)
+        apply_edits(wiki.tree, edits)
+        register_merge_driver(repo)
+        return Initialized(
+            wiki.root,
+            [edit.path for edit in edits],
+            kept,
+            set_textconv(repo, textconv),
+            [line.split()[0] for line in _attributes_not_in_force(view)],
+            github and not _names_a_source(wiki),
+        )
+
+
+def _starter_files(view: View) -> dict[str, bytes]:
+    settings = starter_file("settings.toml")
+    if not view.paths and not evidence_paths(view):  # else old typed reviews would lapse
+        settings += starter_file("new-wiki.toml")
+    files = {view.policy.settings_file or SETTINGS_FILE: settings}
+    if not view.paths:
+        files[posixpath.normpath(f"{view.folder}/.gitkeep")] = b""
+    for name, template in built_in_templates().items():
+        files[f"{view.settings.templates}/{name}.md"] = template
+    files["CONTRIBUTING.md"] = starter_file("guide.md")
+    files[".gitignore"] = b"/release/\n/release-notes.md\n/site/\n"
+    return files
+
+
+def _from_top(wiki: Wiki, path: str) -> str:
+    return posixpath.relpath(path, wiki.prefix or ".")
+
+
+def _github_files(wiki: Wiki) -> dict[str, bytes]:
+    source = installed_from()
+    requirements = starter_file("requirements.txt") + (f"{source}\n".encode() if source else b"")
+    return {
+        _from_top(wiki, WORKFLOW): _workflow(wiki, "workflow.yml"),
+        _from_top(wiki, WATCH_WORKFLOW): _workflow(wiki, "watch.yml"),
+        _from_top(wiki, REQUIREMENTS): requirements,
+    }
+
+
+def _workflow(wiki: Wiki, name: str) -> bytes:
+    """Fill in a starter workflow's folder, and the steps that install benchwiki from `$BASE`."""
+    text = starter_file(name).replace(b"      - INSTALL\n", starter_file("install.yml"))
+    return text.replace(b'"WIKI"', json.dumps(wiki.prefix or ".").encode())
+
+
+def _names_a_source(wiki: Wiki) -> bool:
+    requirements = WorkTree(wiki.repo, "").read(REQUIREMENTS) or b""
+    return re.search(rb"^ *[^#\s]", requirements, re.M) is not None
+
+
+def _pattern(path: str) -> str:
+    return re.sub(r"[][*?\\]", r"\\\g<0>", path).replace(" ", "[[:space:]]")
+
+
+def _attributes_not_in_force(view: View) -> list[str]:
+    """List the lines of `.gitattributes` that the wiki needs, and whose effect Git does not see."""
+    retractions = view.settings.retractions
+    needed = [
+        (f"{_pattern(view.folder)}/*.md", view.path_of("any-page"), ["merge", "diff"]),
+        (_pattern(retractions), retractions, ["merge"]),
+    ]
+    repo, in_repo = view.snapshot.repo, view.snapshot.in_repo
+    return [
+        " ".join([posixpath.normpath(f"/{pattern}"), *(f"{name}=benchwiki" for name in names)])
+        for pattern, example, names in needed
+        if not all(uses_driver(repo, name, in_repo(example)) for name in names)
+    ]
+
+
+def _mended_attributes(view: View) -> list[Edit]:
+    """Add the missing lines, and drop our line for a folder that the pages have left."""
+
+    def if_in_use(line: re.Match[bytes]) -> bytes:
+        folder = os.fsdecode(line[1])
+        return line[0] if folder == view.folder or view.snapshot.files(folder, ".md") else b""
+
+    old = view.snapshot.read(".gitattributes")
+    new = _OUR_PAGES_LINE.sub(if_in_use, old or b"")
+    newline = b"\r\n" if old and b"\r\n" in old else b"\n"
+    for line in map(str.encode, _attributes_not_in_force(view)):
+        if line not in new.splitlines():  # a line that is there is overridden, as a copy would be
+            new += (newline if new and not new.endswith(b"\n") else b"") + line + newline
+    return [] if new == (old or b"") else [Edit(".gitattributes", old, new)]

@@ -1,0 +1,55 @@
+"""`keep-unsigned`: letting the sign-offs made so far stand once signatures are required."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from editor.evidence.jobs.signing import unsigned_evidence
+from editor.rules.publication import is_as_reviewed
+from editor.rules.signoffs.signatures import unsigned_text
+from editor.rules.signoffs.stamps import Signoffs
+from editor.store.edits import Edit, apply_edits
+from editor.store.files import exclusively
+from editor.wiki.arguments import job
+from editor.wiki.history.approvals import ReviewLost, last_approval
+from editor.wiki.policy import Policy
+from editor.wiki.wiki import Wiki
+
+
+class KeptUnsigned(NamedTuple):
+    """The outcome of listing the sign-offs that count without a signature."""
+
+    path: str
+    pages: dict[str, list[Signoffs]]
+
+
+@job
+def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
+    """List the committed sign-offs that have no signature, last approved revisions included."""
+    with exclusively(wiki.repo):
+        view = wiki.working()
+        committed = wiki.head_under(view.policy)
+        history = committed.history()
+        before = Policy(committed.snapshot)
+        path = view.settings.unsigned_signoffs
+        # Once signatures are required the list may only shrink, or a forgery would get onto it.
+        is_closed = before.settings.signers and committed.snapshot.read(path) is not None
+        pages: dict[str, list[Signoffs]] = {}
+        labels: dict[str, str] = {}
+        for page_id, page in committed.summaries.items():
+            is_bound = page.digest and not page.mismatched
+            found = [page.signoffs] if is_bound else []
+            with suppress(ReviewLost):
+                if not is_as_reviewed(page) and (old := last_approval(committed, history, page_id)):
+                    found.append(old.signoffs)
+            for signoffs in found:
+                stamps = (stamp for stamp in signoffs.stamps() if not stamp.signature)
+                digests = (s.digest for s in stamps if not is_closed or s.digest in before.unsigned)
+                if unsigned := dict.fromkeys(filter(None, digests), page_id):
+                    pages.setdefault(page_id, []).append(signoffs)
+                    labels |= unsigned
+        for digest, file in unsigned_evidence(committed):
+            if not is_closed or digest in before.unsigned:
+                labels[digest] = file
+        new = unsigned_text(labels).encode()
+        apply_edits(wiki.tree, [Edit(path, view.snapshot.read(path), new)])
+    return KeptUnsigned(path, pages)

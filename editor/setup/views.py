@@ -1,0 +1,138 @@
+"""Words the results of `init`, `adopt`, `import` and `keep-unsigned`, as text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from editor.setup.jobs.adopt import Adopted, Adoptee
+from editor.setup.jobs.import_records import ImportedPage
+from editor.setup.jobs.init import REQUIREMENTS, Initialized
+from editor.setup.jobs.keep_unsigned import KeptUnsigned
+from editor.text import counted, listed
+from editor.ui.json import json_form
+from editor.ui.lines import Line, Span, table
+from editor.ui.signoffs import signoffs_json, signoffs_text
+
+
+def init_text(result: Initialized) -> Iterator[Line]:
+    """Yield the files that were written or kept, and the next step."""
+    yield Span(f"The wiki in {result.root} is set up.", "bold")
+    rows = [["wrote", path] for path in result.written] + [["kept", path] for path in result.kept]
+    yield from table(rows, "  ")
+    if result.overridden:
+        yield f"Other attributes keep Git from using benchwiki for {', '.join(result.overridden)}."
+        yield "  Look in .git/info/attributes and in each .gitattributes, where the last line wins."
+    else:
+        does = "diffs and merges" if result.textconv == "on" else "merges"
+        yield f"Git {does} its pages by meaning, in this clone."
+    if result.textconv == "removed":
+        yield "git diff and git blame show pages as they are written again."
+        yield "  To see them by meaning: benchwiki diff, or benchwiki init --textconv"
+    if result.needs_source:
+        yield f"For the workflow, add the line git+URL@COMMIT of benchwiki to {REQUIREMENTS}."
+    yield f"Next: {'commit these files, then ' if result.written else ''}benchwiki new-page"
+
+
+@json_form.register
+def init_json(result: Initialized) -> dict[str, Any]:
+    """Return the wiki's root, the files that were written or kept, and what is left to do."""
+    return result._asdict() | {"root": str(result.root)}
+
+
+def adopt_text(result: Adopted) -> Iterator[Line]:
+    """Yield every sign-off that is bound, and the pages skipped or edited since."""
+    yield from table([_adoptee(page) for page in result.pages])
+    yield from result.evidence
+    yield from table(
+        [[name, Span(f"skipped: {why}", "yellow")] for name, why in result.skipped.items()]
+    )
+    if not result.pages and not result.evidence:
+        yield "No page has typed sign-offs that can be bound."
+        return
+    verb = "Would bind" if result.dry_run else "Bound"
+    bound = counted(len(result.pages), "page")
+    if result.evidence:
+        bound += f" and {counted(len(result.evidence), 'evidence file')}"
+    yield from ("", Span(f"{verb} the sign-offs of {bound}.", "bold"))
+    edited = [page for page in result.pages if page.edited_since]
+    if reviewed := [page.id for page in edited if page.signoffs.review.is_present]:
+        yield f"{len(reviewed):,} edited after the review: {listed(reviewed)}"
+        yield "  To see how, once this is committed: benchwiki diff --since-review"
+    if researched := [page.id for page in edited if not page.signoffs.review.is_present]:
+        yield f"{len(researched):,} edited after the research: {listed(researched)}"
+    yield "Nothing was written." if result.dry_run else "Next: look at git diff, and commit it."
+
+
+def _adoptee(page: Adoptee) -> list[str | Span]:
+    notes = ["edited since"] if page.edited_since else []
+    notes += ["its older review is cleared"] if page.bound == "research-over-review" else []
+    return [
+        page.id,
+        Span(page.commit[:10], "dim"),
+        signoffs_text(page.signoffs),
+        Span("; ".join(notes), "yellow"),
+    ]
+
+
+@json_form.register
+def adopt_json(result: Adopted) -> dict[str, Any]:
+    """Return every sign-off that is bound, and why each other page was skipped."""
+    pages = [
+        {
+            "id": page.id,
+            "bound": page.bound,
+            "commit": page.commit,
+            "edited_since": page.edited_since,
+        }
+        | signoffs_json(page.signoffs)
+        for page in result.pages
+    ]
+    skipped = [{"id": name, "reason": reason} for name, reason in result.skipped.items()]
+    return {
+        "pages": pages,
+        "evidence": result.evidence,
+        "skipped": skipped,
+        "dry_run": result.dry_run,
+    }
+
+
+def import_text(pages: list[ImportedPage]) -> Iterator[Line]:
+    """Yield each imported page, with the sign-offs that the maintainer vouches for."""
+    yield Span(
+        f"Imported {counted(len(pages), 'page')}, binding these sign-offs on your word:", "bold"
+    )
+    rows = [
+        [p.path, signoffs_text(p.signoffs), "(was there already)" if p.was_there else ""]
+        for p in pages
+    ]
+    yield from table(rows, "  ")
+    yield "Dispositions and model coverage are not imported: a release derives them from"
+    yield "evidence files and model cards."
+    yield "Next: benchwiki check, then commit the pages."
+
+
+def import_json(pages: list[ImportedPage]) -> dict[str, Any]:
+    """Return each imported page, with its sign-offs."""
+    return {"pages": [{"id": p.id, "path": p.path, **signoffs_json(p.signoffs)} for p in pages]}
+
+
+def keep_unsigned_text(result: KeptUnsigned) -> Iterator[Line]:
+    """Yield every unsigned sign-off that may stand, and the next step."""
+    yield from table(
+        [[name, signoffs_text(each)] for name, found in result.pages.items() for each in found]
+    )
+    pages = counted(len(result.pages), "page")
+    yield Span(
+        f"{result.path} lets the unsigned sign-offs of {pages} stand until they expire.", "bold"
+    )
+    yield "Next: commit it, together with the setting `signers` and the signers file."
+
+
+@json_form.register
+def keep_unsigned_json(result: KeptUnsigned) -> dict[str, Any]:
+    """Return every unsigned sign-off that may stand, and the file that lists them."""
+    pages = [
+        {"id": name, **signoffs_json(s)} for name, found in result.pages.items() for s in found
+    ]
+    return {"path": result.path, "pages": pages}

@@ -1,1 +1,0 @@
-"""Digests, and who may sign what."""

@@ -1,0 +1,200 @@
+"""`site`: turns a release's folder, and nothing else, into a static site."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from editor.errors import Code, Refused, UsageError
+from editor.page.record import MAX_RECORD_BYTES, json_bytes, record_path
+from editor.release.manifest import MANIFEST, Build, read_manifest
+from editor.site.published import (
+    Contents,
+    Entry,
+    PublishedPage,
+    Release,
+    Standing,
+    read_redirects,
+    shaped,
+)
+from editor.store.files import read_file, write_whole
+from editor.store.pagefind import has_pagefind, write_index
+from editor.store.parallel import map_on_all_cores
+from editor.store.release_folder import (
+    carry_over,
+    files_in,
+    files_that_count,
+    folders_used_for,
+    replacing,
+    require_replaceable,
+    sole_writer,
+)
+from editor.text import listed, quoted
+from editor.wiki.arguments import job
+
+_FILE_LIST = "site.json"
+_REDIRECTS = "redirects.json"
+_LARGEST = 16 * MAX_RECORD_BYTES  # a catalogue has a row for every page
+_PAGES_IN_AN_INDEX = 400  # Pagefind needs 0.4 MB a page; the browser joins the indexes
+_HOST = r"(\w[\w-]*(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d{1,5})?"
+_STEP = r"/(?!\.\.?(/|$))([\w.~+@-]|%[0-9a-fA-F]{2})+"
+_BASE_URL = re.compile(rf"https?://{_HOST}({_STEP})*/?", re.ASCII)
+_ABOUT_THE_WHOLE = {"build.json", "catalogue.json"}
+_ANOTHER_FOLDER = "Give a folder beside the release with --out."
+# A host reads these from the top of the site. They are the user's, and each new site keeps them.
+_HOST_FILES = {"CNAME", ".nojekyll", ".htaccess", "_headers", "_redirects", "robots.txt"}
+_MAKE_AGAIN = "Make the release again, or get a whole copy of it."
+
+File = tuple[str, bytes]
+
+
+class Site(NamedTuple):
+    """What every file of a site is written from."""
+
+    release: Release
+    base_url: str  # with its final slash, or empty where it is not known
+    indexes: int  # for full-text search, in `pagefind/0/` and onwards
+
+
+class Renderer(NamedTuple):
+    """Writes a site's files. A door supplies it, since reports lie above jobs."""
+
+    path_of: Callable[[str], str]  # a page's file, by its id
+    page: Callable[[Site, PublishedPage], bytes]
+    other_files: Callable[[Site, list[Entry]], Iterable[File]]
+
+
+class BuiltSite(NamedTuple):
+    """A site that was written, with hints on how to add what it lacks."""
+
+    out: Path
+    build: Build
+    pages: list[str]
+    redirects: dict[str, str]
+    has_search: bool
+    hints: list[str]
+
+
+class _ReleaseFolder:
+    """Gives a release's files, and refuses any that is not as its manifest says."""
+
+    def __init__(self, folder: Path) -> None:
+        present = files_that_count(folder)
+        self.manifest = read_file(folder / MANIFEST, _LARGEST) if MANIFEST in present else b""
+        if not (stamped := read_manifest(self.manifest)):
+            fix = "Give the folder that `benchwiki release` wrote, which holds manifest.json."
+            raise UsageError(f"{folder} is not a release", fix)
+        self._folder, self.build = folder, stamped.build
+        self.contents = shaped(Contents, self.manifest, MANIFEST)
+        listed_files = set(self.contents.files)
+        needed = {*_ABOUT_THE_WHOLE, *map(record_path, self.contents.pages)}
+        if missing := (needed | listed_files) - (present & listed_files):
+            raise self._mismatch(f"it lacks {listed(sorted(missing))}")
+        # A later version may add JSON files about the whole release, and nothing else.
+        others = {name for name in listed_files if "/" not in name and name.endswith(".json")}
+        if surplus := present - needed - others - {MANIFEST}:
+            raise self._mismatch(f"it also holds {listed(sorted(surplus))}")
+
+    def read(self, name: str) -> bytes:
+        data = read_file(self._folder / name, _LARGEST)
+        if hashlib.sha256(data).hexdigest() != self.contents.files[name]:
+            raise self._mismatch(f"{name} has changed")
+        return data
+
+    def redirects(self) -> dict[str, str]:
+        pages = self.contents.pages
+        found = read_redirects(self.read(_REDIRECTS)) if _REDIRECTS in self.contents.files else {}
+        return {old: new for old, new in found.items() if new in pages and old not in pages}
+
+    def _mismatch(self, how: str) -> Refused:
+        return Refused(f"{self._folder} does not match its manifest: {how}", _MAKE_AGAIN)
+
+
+@job
+def build_site(
+    release: str | os.PathLike[str],
+    renderer: Renderer,
+    *,
+    out: str | os.PathLike[str] = "site",
+    base_url: str | None = None,
+) -> BuiltSite:
+    """Write the site of a release in the place of `out`, which is new, empty or an earlier site."""
+    source, folder = Path(os.path.realpath(release)), Path(os.path.realpath(out))
+    address = _read_base_url(base_url)
+    files = _ReleaseFolder(source)
+    if Path.cwd().is_relative_to(folder):
+        raise UsageError(f"the site cannot replace {folder} from inside it", _ANOTHER_FOLDER)
+    if folder.is_relative_to(source) or any(map(source.is_relative_to, folders_used_for(folder))):
+        message = f"a site in {folder} would overwrite or change the release"
+        raise UsageError(message, _ANOTHER_FOLDER)
+    pages, redirects = list(files.contents.pages), files.redirects()
+    whole = Release(files.build, {page_id: page_id for page_id in pages} | redirects)
+    starts = range(0, len(pages) if has_pagefind() else 0, _PAGES_IN_AN_INDEX)
+    site = Site(whole, address, len(starts))
+
+    def complete(draft: Path) -> None:
+        paths = [draft / renderer.path_of(page_id) for page_id in pages]
+        for number, start in enumerate(starts):
+            write_index(paths[start : start + _PAGES_IN_AN_INDEX], draft / f"pagefind/{number}")
+        write_whole(draft / _FILE_LIST, json_bytes({"benchwiki_site": sorted(files_in(draft))}))
+        require_replaceable(folder, "site", _expected_files)  # again, as a site takes a while
+        carry_over(_HOST_FILES, folder, draft)
+
+    with sole_writer(folder):
+        require_replaceable(folder, "site", _expected_files)
+        with replacing(folder, _files(site, files, renderer), complete=complete):
+            return BuiltSite(
+                folder, files.build, pages, redirects, bool(starts), list(_hints(site))
+            )
+
+
+def _files(site: Site, files: _ReleaseFolder, renderer: Renderer) -> Iterator[File]:
+    """Yield the release's own files first, so that a changed one is refused before any work."""
+    yield MANIFEST, files.manifest
+    for name in files.contents.files:
+        yield name, files.read(name)
+    pages, entries = files.contents.pages, []
+    calls = (
+        (renderer, site, page_id, files.read(record_path(page_id)), standing)
+        for page_id, standing in pages.items()
+    )
+    for file, entry in map_on_all_cores(_render, calls, len(pages)):
+        entries.append(entry)
+        yield file
+    yield from renderer.other_files(site, entries)
+
+
+def _render(
+    renderer: Renderer, site: Site, page_id: str, data: bytes, standing: Standing
+) -> tuple[File, Entry]:
+    page = PublishedPage(page_id, data, standing)
+    is_unsigned = standing.state == "approved" and not page.record.page.freshness.reviewed
+    if is_unsigned or standing.stale != (standing.expires < site.release.build.as_of):
+        raise Refused(f"the manifest contradicts {record_path(page_id)}", _MAKE_AGAIN)
+    return (renderer.path_of(page_id), renderer.page(site, page)), page.entry
+
+
+def _expected_files(folder: Path) -> set[str] | None:
+    """List an earlier site's files and the host's. A folder of any other kind gives None."""
+    try:
+        written = json.loads(read_file(folder / _FILE_LIST, _LARGEST))["benchwiki_site"]
+        return {_FILE_LIST, *written, *_HOST_FILES}
+    except (UsageError, ValueError, KeyError, TypeError):
+        return _HOST_FILES if files_that_count(folder) <= _HOST_FILES else None
+
+
+def _read_base_url(given: str | None) -> str:
+    if given and not _BASE_URL.fullmatch(given):
+        fix = "Give the site's whole address, such as https://example.org/wiki/"
+        raise UsageError(f"{quoted(given)} cannot be a base URL", fix, code=Code.INVALID_ARGUMENT)
+    return given.rstrip("/") + "/" if given else ""
+
+
+def _hints(site: Site) -> Iterator[str]:
+    if not has_pagefind():
+        yield "To search the full text, build with the extra `site`: pip install '.[site]'"
+    if not site.base_url:
+        yield "To publish it, give --base-url: the sitemap and the 404 page's links need it."

@@ -1,0 +1,184 @@
+"""Fetches, keeps and reads the clone's copies of cited sources."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import PurePath
+from typing import NamedTuple
+
+from editor.errors import Code, Refused, UsageError
+from editor.page.reader import FrontMatter
+from editor.sources.document import SAVED_TEXT, Document, Passage
+from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Copies, Copy, Outcome, hash_of
+from editor.store.web.hosts import Part
+from editor.store.web.journal import Journal
+from editor.wiki.wiki import Wiki, today
+
+__all__ = ["Copy", "Library", "Outcome", "Refreshed", "cited_urls", "without_fragment"]
+
+# Not `mimetypes`, whose answers differ between systems: Windows calls a CSV file Excel's.
+_TYPES_OF_FILES = {
+    **dict.fromkeys((".md", ".markdown"), "text/markdown"),
+    **dict.fromkeys((".html", ".htm"), "text/html"),
+    **dict.fromkeys((".yaml", ".yml"), "application/yaml"),
+    ".json": "application/json",
+    ".csv": "text/csv",
+    ".tsv": "text/tab-separated-values",
+    ".py": "text/x-python",
+    ".txt": SAVED_TEXT,
+}
+
+
+class Refreshed(NamedTuple):
+    """What is known of a URL after an attempt to fetch it."""
+
+    copy: Copy
+    before: str = ""  # the hash of its copy until then
+    is_resumed: bool = False  # the attempt was made by a run that was then interrupted
+
+    @property
+    def is_new(self) -> bool:
+        """Tell whether the attempt gave a first copy, or other bytes than before."""
+        return self.copy.hash != self.before
+
+    @property
+    def status(self) -> str:
+        """Give `new`, `changed` or `unchanged`, or else the way in which the attempt failed."""
+        if self.copy.outcome is not Outcome.OK:
+            return self.copy.outcome.value
+        return "unchanged" if not self.is_new else "changed" if self.before else "new"
+
+
+def without_fragment(url: str) -> str:
+    """Return the URL under which a copy is kept. A fragment names a place in the same copy."""
+    return url.strip().partition("#")[0]
+
+
+def cited_urls(page: FrontMatter) -> list[str]:
+    """Return a page's sources and then its paper, data, code and leaderboard, each once.
+
+    The publisher's own page is left out, since it is mostly a home page.
+    """
+    fields = page.fields
+    urls = [source.url for source in fields.sources]
+    urls += [fields.paper.url, fields.dataset.url, fields.repo_url, fields.leaderboard_url]
+    return list(dict.fromkeys(without_fragment(url) for url in urls if url))
+
+
+class Library:
+    """The copies of one clone. Threads and processes may share them. Only `refresh` fetches."""
+
+    def __init__(self, wiki: Wiki) -> None:
+        self._folder = wiki.repo.state_dir / "sources"
+        self._copies = Copies(self._folder)
+
+    def copy(self, url: str) -> Copy | None:
+        """Return what is known of a URL, or None if it was never fetched or added."""
+        return self._copies.note(without_fragment(url))
+
+    def document(self, url: str) -> Document | None:
+        """Return the text of the last good copy, or None if there is none."""
+        copy = self.copy(url)
+        return self._document(copy.url, copy.hash) if copy and copy.hash else None
+
+    def add(self, url: str, data: bytes, name: str = "") -> Copy:
+        """Keep a file of this name as the copy of a URL. One without text is refused."""
+        url = without_fragment(url)
+        parts = [Part(url, _TYPES_OF_FILES.get(PurePath(name).suffix.lower(), ""), data)]
+        document = Document(unreadable=TOO_LARGE) if len(data) > MAX_SOURCE_BYTES else _read(parts)
+        if document.unreadable:
+            message = f"{name or 'the file'} cannot be read: {document.unreadable}"
+            fix = "Open the source in a browser, and save it as a PDF or as text."
+            raise Refused(message, fix, code=Code.UNREADABLE)
+        return self._keep(url, parts, document, by_hand=True)
+
+    def refresh(
+        self, urls: Iterable[str], *, allow_private: bool = False, recorded: Container[str] = ()
+    ) -> Iterator[Refreshed]:
+        """Fetch each URL once, and yield each outcome as soon as it is stored.
+
+        A run that was left unfinished goes on, if the same URLs are asked for on the same day.
+        A copy whose hash is among the `recorded` ones was readable then, and is kept unread.
+        """
+        from editor.store.web.run import fetch_all
+
+        wanted = dict.fromkeys(map(without_fragment, urls))
+        journal = Journal(self._folder / "runs", wanted, today())
+        for url, before in journal.done().items():
+            if url in wanted and (copy := self.copy(url)):
+                del wanted[url]
+                yield Refreshed(copy, before, is_resumed=True)
+        if not wanted:
+            journal.finish()
+        answers = fetch_all(list(wanted), self._fetched_parts, allow_private=allow_private)
+        with closing(answers):
+            for url, outcome, why, parts in answers:
+                before = known.hash if (known := self.copy(url)) else ""
+                copy = self._take(url, parts, recorded) if parts else self._fail(url, outcome, why)
+                del wanted[url]
+                if not wanted:  # now, since a caller may stop at the last outcome
+                    journal.finish()
+                elif copy.outcome is not Outcome.UNREACHABLE:
+                    journal.add(url, before)
+                yield Refreshed(copy, before)
+
+    def _fetched_parts(self, url: str) -> list[Part]:
+        copy = self.copy(url)
+        return self._copies.parts(url, copy.hash) if copy and copy.hash else []
+
+    def _take(self, url: str, parts: Sequence[Part], recorded: Container[str]) -> Copy:
+        """Keep what was fetched, unless it is worse than the copy that is there."""
+        copy, hash = self.copy(url), hash_of(parts)
+        if hash in recorded and not (copy and copy.by_hand):
+            return self._keep(url, parts, None, by_hand=False)
+        document = self._copies.text(url, hash) or _read(parts)
+        if document.unreadable:
+            return self._fail(url, Outcome.UNREADABLE, document.unreadable)
+        # A paywall often shows an abstract, which reads well and is not the source.
+        if copy and copy.by_hand and 2 * _length(document) < _length(self.document(url)):
+            why = "it has less than half the text of the copy that was added by hand"
+            return self._fail(url, Outcome.UNREADABLE, why)
+        return self._keep(url, parts, document, by_hand=False)
+
+    def _keep(
+        self, url: str, parts: Sequence[Part], document: Document | None, by_hand: bool
+    ) -> Copy:
+        old, hash = self.copy(url) or Copy(url, Outcome.OK), hash_of(parts)
+        fetched = old.fetched if hash == old.hash else today()
+        copy = Copy(url, Outcome.OK, "", hash, fetched, today(), by_hand)
+        if self._copies.parts(url, hash) != list(parts):
+            self._copies.put_parts(url, parts)
+            if document:
+                self._copies.put_text(url, hash, document)
+        self._copies.put_note(copy)
+        if old.hash not in ("", hash):
+            self._copies.drop(url, old.hash)
+        return copy
+
+    def _fail(self, url: str, outcome: Outcome, why: str) -> Copy:
+        copy = (self.copy(url) or Copy(url, outcome))._replace(outcome=outcome, why=why)
+        self._copies.put_note(copy)
+        return copy
+
+    def _document(self, url: str, hash: str) -> Document | None:
+        document = self._copies.text(url, hash)
+        if document is None and (parts := self._copies.parts(url, hash)):
+            document = _read(parts)
+            with suppress(UsageError):  # a read-only or full disk only costs time
+                self._copies.put_text(url, hash, document)
+        return document
+
+
+def _read(parts: Sequence[Part]) -> Document:
+    """Read the files of a copy as one document, which is unreadable if its first file is."""
+    from editor.sources.readers.reading import read_source
+
+    read = [read_source(p.data, url=p.url, content_type=p.content_type) for p in parts]
+    passages: list[Passage] = []
+    for document in read:
+        start = max((each.block + 1 for each in passages), default=0)
+        passages += (each._replace(block=start + each.block) for each in document.passages)
+    return read[0] if read[0].unreadable else read[0]._replace(passages=tuple(passages))
+
+
+def _length(document: Document | None) -> int:
+    return sum(len(passage.text) for passage in document.passages) if document else 0

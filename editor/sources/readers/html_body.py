@@ -1,0 +1,161 @@
+"""Turns the headings, paragraphs, lists and tables of HTML into passages."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborNode
+
+from editor.sources.document import Passage
+from editor.sources.readers.outline import Outline, clean, label
+from editor.sources.readers.tables import Box, add_table
+
+_UNSHOWN = {
+    *("script", "style", "noscript", "template", "svg", "iframe", "title", "-comment"),
+    *("s", "del", "strike"),  # what is struck out is no longer said
+}
+_BLOCKS = {
+    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div"),
+    *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li"),
+    *("main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
+}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_MAX_DEPTH = 120
+_BADGE = re.compile(r"https?://img\.shields\.io/badge/([^?#]{1,200})")
+_TEX_SIGNS = {r"\%": "%", "{,}": ",", r"\pm": "±", r"\sim": "~", r"\approx": "≈", r"\,": ""}
+_TEX_FONT = re.compile(r"\\(?:math|text)(?:bf|rm|it|tt)?\{([^{}]*)\}")
+
+
+class Body:
+    """Reads elements in order, gathering inline text until a block ends it."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._words: list[str] = []
+        self._links: list[tuple[str, str]] = []
+        self._term = ""
+
+    def read(self, body: LexborNode | None) -> None:
+        """Add all that an element holds."""
+        if body is not None:
+            self._children(body, 0)
+            self._end_paragraph()
+
+    def _children(self, node: LexborNode, depth: int) -> None:
+        for child in node.iter(include_text=True):
+            self._visit(child, depth + 1)
+
+    def _visit(self, node: LexborNode, depth: int) -> None:
+        tag = node.tag
+        if tag in _BLOCKS or tag in _HEADINGS:
+            self._end_paragraph()
+            self._block(node, depth)
+            self._end_paragraph()
+        elif tag != "-text" and tag not in _UNSHOWN and depth < _MAX_DEPTH and _holds_blocks(node):
+            self._children(node, depth)
+        else:
+            self._words.append(self._inline(node, depth))
+
+    def _block(self, node: LexborNode, depth: int) -> None:
+        tag = node.tag
+        if tag in _HEADINGS:
+            self._outline.heading(_HEADINGS[tag], self._inline(node, depth))
+        elif tag == "pre":
+            self._outline.code(node.text().splitlines())
+        elif tag == "table" and not _is_layout(node):
+            self._table(node, depth)
+        elif tag == "dt":
+            self._term = label(self._inline(node, depth)).rstrip(":")
+        elif tag == "dd" and self._term:
+            self._words.append(f"{self._term}: {self._inline(node, depth)}")
+        elif depth < _MAX_DEPTH:
+            self._children(node, depth)
+        else:
+            self._words.append(self._inline(node, depth))
+
+    def _end_paragraph(self) -> None:
+        if (text := "".join(self._words)).strip():
+            self._outline.paragraph(text)
+        for words, target in dict.fromkeys(self._links):
+            self._outline.add(Passage(f"{words} ({target})".lstrip(), value=target, kind="link"))
+        self._words, self._links = [], []
+
+    def _inline(self, node: LexborNode, depth: int) -> str:
+        tag = node.tag
+        if tag == "-text":
+            return node.text_content or ""
+        if tag in _UNSHOWN:
+            return ""
+        if tag == "img":
+            return f" {_picture(node)} "
+        if tag == "math" and (tex := node.attributes.get("alttext")):
+            return _maths(tex)
+        if depth >= _MAX_DEPTH:
+            return node.text(separator=" ")
+        text = "".join([self._inline(child, depth + 1) for child in node.iter(include_text=True)])
+        if tag == "a":
+            target = clean(node.attributes.get("href") or "")
+            if target.startswith(("http://", "https://")) and target != text:
+                self._links.append((label(text), target))
+        if tag == "sup" and text[:1].isdigit():
+            return f"^{text}"  # or 84.2 with footnote 1 would read as 84.21
+        return f" {text} " if tag == "br" or tag in _BLOCKS else text
+
+    def _table(self, table: LexborNode, depth: int) -> None:
+        own = table.css_first("caption")
+        caption = self._inline(own, depth) if own else ""
+        self._outline.paragraph(caption)
+        rows = (list(self._boxes(row, depth)) for row in _rows(table))
+        add_table(self._outline, rows, caption or _figure_caption(table))
+
+    def _boxes(self, row: LexborNode, depth: int) -> Iterator[Box]:
+        is_head = row.parent is not None and row.parent.tag == "thead"
+        for cell in row.iter():
+            if cell.tag in ("td", "th"):
+                text, spans = clean(self._inline(cell, depth)), cell.attributes
+                is_header = is_head or cell.tag == "th"
+                yield Box(text, is_header, _span(spans.get("colspan")), _span(spans.get("rowspan")))
+
+
+def _holds_blocks(node: LexborNode) -> bool:
+    return node.css_first("p, div, table, li, pre, h1, h2, h3") is not None
+
+
+def _rows(table: LexborNode) -> Iterator[LexborNode]:
+    """Yield a table's own rows, and not those of a table in one of its cells."""
+    return (row for section in table.iter() for row in section.iter() if row.tag == "tr")
+
+
+def _is_layout(table: LexborNode) -> bool:
+    return table.css_first("h1, h2, pre, table table th, [role=presentation] > tbody") is not None
+
+
+def _figure_caption(table: LexborNode) -> str:
+    """Return the caption of the figure around a table, which may lie in a few wrappers."""
+    node = table
+    for _ in range(4):
+        if (parent := node.parent) is None:
+            break
+        if parent.tag == "figure":
+            return next((child.text() for child in parent.iter() if child.tag == "figcaption"), "")
+        node = parent
+    return ""
+
+
+def _span(written: str | None) -> int:
+    return max(1, int(written[:6])) if written and written.isdecimal() else 1
+
+
+def _picture(image: LexborNode) -> str:
+    """Return what a static badge says, or else a picture's alternative text."""
+    attributes = image.attributes
+    if badge := _BADGE.match(attributes.get("data-canonical-src") or attributes.get("src") or ""):
+        *parts, _colour = re.split(r"(?<!-)-(?!-)", badge[1])
+        return unquote(": ".join(parts).replace("--", "-").replace("_", " "))
+    return attributes.get("alt") or ""
+
+
+def _maths(tex: str) -> str:
+    for command, sign in _TEX_SIGNS.items():
+        tex = tex.replace(command, sign)
+    return _TEX_FONT.sub(r"\1", tex)

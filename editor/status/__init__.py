@@ -1,0 +1,1 @@
+"""Tells where pages stand, finds them, and says what to do next."""

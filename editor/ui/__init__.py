@@ -1,0 +1,1 @@
+"""Holds the pieces that the views and commands of several features share."""

@@ -1,0 +1,117 @@
+"""Marks on words or fields, such as claims and threads, and how they find their place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple, Self
+
+from editor.page.changes.location import LinkDefinitions, Opening, Section
+from editor.page.quotes import Passage, Reading, as_typed, places_of
+from editor.text import tidy
+from editor.ui.article.tree import Line, Tag, tag
+
+_OPENING = re.compile("<mark [^>]*>")
+
+
+class Mark(NamedTuple):
+    """Asks for `<mark data-mark=ID>` around words. The first piece of it also has the `id`."""
+
+    id: str
+    classes: str
+    path: str  # as in a diff
+    text: str = ""  # a sentence or a quote; without it, the field or the section's heading
+    start: int = 0  # of the words to mark, in `text`
+    end: int | None = None
+    nth: int = 0  # which one, if `text` stands at `path` several times
+    title: str = ""
+    attributes: tuple[tuple[str, str], ...] = ()  # of the first piece, such as `tabindex`
+
+    @classmethod
+    def on_passage(cls, id: str, classes: str, reading: Reading, passage: Passage) -> Self:
+        """Mark the words that a thread quotes, where `find_again` found them."""
+        title, words = reading.section(passage), reading.words(passage)
+        nth = sum(p < passage and reading.section(p) == title for p in reading.find(words))
+        return cls(id, classes, (Section(title) if title else Opening()).path, words, nth=nth)
+
+
+class _Words:
+    """Some lines as one text with single spaces, in which each character knows its place."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        chars: list[str] = []
+        self.places: list[tuple[Line, int] | None] = []
+        for line in lines:
+            for offset, char in [*line.letters(), (-1, " ")]:
+                if not char.isspace() or (chars and chars[-1] != " "):
+                    chars.append(" " if char.isspace() else char)
+                    self.places.append((line, offset) if offset >= 0 else None)
+        self.text = as_typed("".join(chars))
+
+    def stretches(self, start: int, end: int) -> Iterator[tuple[Line, int, int]]:
+        for line, places in groupby(filter(None, self.places[start:end]), lambda place: place[0]):
+            offsets = [offset for _, offset in places]
+            yield line, offsets[0], offsets[-1] + 1
+
+
+class Places:
+    """Knows the lines at each path of a page, and puts marks on them."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, list[Line]] = defaultdict(list)
+        self._labels: dict[str, Line] = {}
+        self._cells: dict[tuple[str, str], tuple[Line, int]] = {}
+        self._words: dict[str, _Words] = {}
+        self._firsts: dict[str, str] = {}
+
+    def add(self, path: str, line: Line) -> Line:
+        """Note that the line stands at the path, after those added before, and return it."""
+        self._lines[path].append(line)
+        return line
+
+    def add_label(self, path: str, line: Line) -> Line:
+        """Note the line that stands for the whole of a field or a section, and return it."""
+        self._labels.setdefault(path, line)
+        return line
+
+    def add_row(self, path: str, columns: Sequence[Line], cells: Sequence[Line]) -> None:
+        """Note each cell under the sentence that a claim makes of it, naming row and column."""
+        for index, (column, cell) in enumerate(zip(columns, cells, strict=False)):
+            lead = f"{_plain(cells[0])} ({_plain(column)}): " if index else f"{_plain(column)}: "
+            self._cells.setdefault((path, lead + _plain(cell)), (cell, len(lead)))
+
+    def put(self, mark: Mark) -> bool:
+        """Put a mark on the page, and tell whether its place was found."""
+        stretches = self._find(mark)
+        piece = tag("mark", mark.classes, data_mark=mark.id, title=mark.title)
+        for line, start, end in stretches:
+            line.wrap(start, end, piece)
+        if stretches:
+            first = Tag("mark", (("id", mark.id), *mark.attributes, *piece.attributes))
+            self._firsts[piece.opening] = first.opening
+        return bool(stretches)
+
+    def with_ids(self, html: str) -> str:
+        """Give each mark's first piece its id. Pieces are known only once the HTML is written."""
+        return _OPENING.sub(lambda found: self._firsts.pop(found[0], found[0]), html)
+
+    def _find(self, mark: Mark) -> list[tuple[Line, int, int]]:
+        if not mark.text:
+            label = self._labels.get(mark.path)
+            return [(label, 0, sum(len(span.text) for span in label.spans))] if label else []
+        end = len(tidy(mark.text)) if mark.end is None else mark.end
+        if cell := self._cells.get((mark.path, mark.text)):
+            line, lead = cell
+            return list(_Words([line]).stretches(max(mark.start - lead, 0), end - lead))
+        # A footnote is shown at the end, whichever section it is written in.
+        for path in [mark.path, *[LinkDefinitions.path] * mark.path.startswith(Opening.path)]:
+            if path not in self._words:
+                self._words[path] = _Words(self._lines[path])
+            words = self._words[path]
+            if found := places_of(mark.text, words.text)[mark.nth :]:
+                return list(words.stretches(found[0].start + mark.start, found[0].start + end))
+        return []
+
+
+def _plain(line: Line) -> str:
+    return tidy("".join(char for _, char in line.letters()))

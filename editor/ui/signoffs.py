@@ -1,0 +1,26 @@
+"""Words a page's sign-offs, for a terminal and as JSON."""
+
+from __future__ import annotations
+
+from editor.rules.signoffs.stamps import Amendment, Signoffs
+from editor.text import counted
+
+
+def signoffs_text(signoffs: Signoffs) -> str:
+    """Return who researched and who reviewed a page, and when."""
+    stamps = (f"{role}ed by {stamp.name} on {stamp.date}" for role, stamp in signoffs.present())
+    amended = [counted(len(signoffs.amendments), "amendment")] if signoffs.amendments else []
+    return ", ".join([*stamps, *amended]) or "no sign-offs"
+
+
+def signoffs_json(signoffs: Signoffs) -> dict[str, str]:
+    """Return the day and name of each sign-off, under the keys that a page uses."""
+    stamps = signoffs.present()
+    return {
+        key: value for role, s in stamps for key, value in zip(role.keys, s.typed, strict=False)
+    }
+
+
+def amendment_phrase(amendment: Amendment) -> str:
+    """Say who amended a page, when and why."""
+    return f"amended by {amendment.stamp.name} on {amendment.stamp.date}: {amendment.reason}"

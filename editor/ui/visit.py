@@ -1,0 +1,144 @@
+"""What a handler is given, and the boundary that turns its errors into pages.
+
+A handler is a plain function from a `Visit` to a response. It runs in a thread of its own:
+
+    ROUTES = [get("/pages/{id}", show), post("/pages/{id}/approve", approve)]
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from editor.errors import BenchwikiError, Code
+from editor.store.crash_log import unexpected
+from editor.ui.html import render_page
+from editor.wiki.wiki import Wiki
+
+_T = TypeVar("_T")
+_STATUS = {
+    Code.NO_SUCH_PAGE: 404,
+    Code.NO_SUCH_REVISION: 404,
+    Code.USAGE: 400,
+    Code.INVALID_ARGUMENT: 400,
+    Code.GIT_FAILED: 500,
+    Code.INTERNAL: 500,
+}
+# The form fields that hold a person's own words, which an error page hands back.
+_TYPED = ("note", "text", "reason", "suggestion")
+
+
+class Notice(NamedTuple):
+    """A sentence that the next screen shows once."""
+
+    text: str
+    tone: str
+
+
+@dataclass
+class Desk:
+    """What lasts for as long as the server runs."""
+
+    folder: Path
+    name: str
+    allow_private: bool = False
+    notices: list[Notice] = field(default_factory=list)
+    _kept: dict[type, Any] = field(default_factory=dict)
+
+    def kept(self, kind: type[_T]) -> _T:
+        """Return this desk's one instance of a class, for what a screen has to remember."""
+        instance: _T = self._kept.setdefault(kind, kind())
+        return instance
+
+
+class Visit(ExitStack):
+    """One request: who asks, what they sent, and the wiki as it is now."""
+
+    def __init__(self, request: Request, form: FormData | None = None) -> None:
+        super().__init__()
+        self.request = request
+        self.desk: Desk = request.app.state.desk
+        self.name = self.desk.name
+        self.path = request.path_params
+        self.query = request.query_params
+        self.form = form or FormData()
+
+    @cached_property
+    def wiki(self) -> Wiki:
+        """Return the wiki, which stays open until the request is answered."""
+        return self.enter_context(Wiki.open(self.desk.folder))
+
+    def field(self, name: str) -> str:
+        """Return a form field's text, which is empty if it was not sent."""
+        return next(iter(self.fields(name)), "")
+
+    def fields(self, name: str) -> list[str]:
+        """Return every value of a form field, with the line ends that were typed."""
+        return [str(value).replace("\r\n", "\n") for value in self.form.getlist(name)]
+
+    def render(self, template: str, /, status: int = 200, **values: Any) -> Response:
+        """Answer with a template, in which this visit is `visit`."""
+        return HTMLResponse(render_page(template, visit=self, **values), status)
+
+    def redirect(self, to: str, notice: str = "", tone: str = "good") -> Response:
+        """Send the browser to another screen of the desk, which shows the notice once."""
+        if notice:
+            self.desk.notices.append(Notice(notice, tone))
+        return RedirectResponse(to, 303)
+
+    def take_notices(self) -> list[Notice]:
+        """Return the notices that wait, and forget them."""
+        waiting, self.desk.notices = self.desk.notices, []
+        return waiting
+
+    def failed(self, error: BenchwikiError, status: int | None = None) -> Response:
+        """Answer with an error, its fix, and whatever was typed into the form."""
+        typed = [text for name in _TYPED for text in self.fields(name) if text.strip()]
+        return self.render(
+            "ui/desk/error.html", status or status_of(error), error=error, typed=typed
+        )
+
+
+Handler = Callable[[Visit], Response]
+
+
+def status_of(error: BenchwikiError) -> int:
+    """Return the HTTP status of an error. What the rules refuse is a conflict."""
+    return _STATUS.get(error.code, 409)
+
+
+def get(path: str, handler: Handler) -> Route:
+    """Make the route of a screen, which must change nothing."""
+    return _route("GET", path, handler)
+
+
+def post(path: str, handler: Handler) -> Route:
+    """Make the route that a form is sent to."""
+    return _route("POST", path, handler)
+
+
+def _route(method: str, path: str, handler: Handler) -> Route:
+    async def endpoint(request: Request) -> Response:
+        # A group has fields for each of its pages, and Starlette stops at 1,000.
+        async with request.form(max_files=0, max_fields=100_000) as form:
+            return await run_in_threadpool(_answer, handler, Visit(request, form))
+
+    return Route(path, endpoint, methods=[method], name=handler.__name__)
+
+
+def _answer(handler: Handler, visit: Visit) -> Response:
+    with visit:
+        try:
+            return handler(visit)
+        except BenchwikiError as error:
+            return visit.failed(error)
+        except Exception as error:
+            return visit.failed(unexpected(error, ["desk", visit.request.url.path]))

@@ -1,0 +1,1 @@
+"""Notices when a source no longer says what was recorded of it."""

@@ -1,0 +1,175 @@
+"""Words the results of `sources record` and `sources watch`: as text, Markdown and JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from editor.claims.citations import short_passage
+from editor.text import counted, listed
+from editor.ui.json import json_form
+from editor.ui.lines import Line, Span, Style, commit_span, wrap
+from editor.ui.markdown import code, escape, heading_row, row
+from editor.ui.paging import extent_json
+from editor.watch.jobs.record import Recording
+from editor.watch.jobs.watch import Watched
+from editor.watch.standing import Move, SourceStatus, WatchedSource
+
+_STYLES: dict[SourceStatus, Style] = {SourceStatus.MOVED: "red", SourceStatus.DEAD: "red"}
+_NEXT = {
+    SourceStatus.MOVED: "Mend each page whose facts moved, and run: benchwiki research PAGE",
+    SourceStatus.DEAD: "Replace each dead source, or cite an archived copy of it.",
+    SourceStatus.CHANGED: "To check a page against a changed source: benchwiki claims PAGE",
+    SourceStatus.UNRECORDED: "To watch what is unrecorded, run: benchwiki sources record",
+}
+_MOST_ROWS = 100
+_TITLES = {
+    SourceStatus.DEAD: "Dead sources",
+    SourceStatus.CHANGED: "Sources that changed",
+    SourceStatus.UNREACHABLE: "Sources that could not be read",
+}
+
+
+def watched_text(result: Watched, width: int) -> Iterator[Line]:
+    """Yield the sources that need a look, the worst pages first, and then the summary."""
+    quiet = (SourceStatus.UNRECORDED, SourceStatus.HOLDS, SourceStatus.UNCHANGED)
+    for status in SourceStatus:
+        if status in quiet and len(result.pages) > 1:
+            continue
+        for page in (page for page in result.pages if page.status is status):
+            yield Span(page.id, "bold")
+            for source in page.sources:
+                if source.status not in quiet or len(result.pages) == 1:
+                    yield from _source_lines(source, width)
+            yield ""
+    yield Span(summary(result), "bold")
+    met = {source.status for page in result.pages for source in page.sources}
+    yield from (advice for status, advice in _NEXT.items() if status in met)
+
+
+def _source_lines(source: WatchedSource, width: int) -> Iterator[Line]:
+    style = _STYLES.get(source.status, "green" if source.status.is_sound else "yellow")
+    yield ["  ", Span(source.status.ljust(12), style), source.url]
+    for move in source.moved:
+        yield from wrap([Span(move.citation.path, "cyan"), f": {move_phrase(move)}"], width, "    ")
+        now = short_passage(move.passage, move.now)
+        for label, passage in (("was", move.citation.passage), ("now", now)):
+            yield from wrap(passage.text, width, Span(f"      {label}: ", "dim"))
+    if why := reason(source):
+        yield from wrap(Span(why, "dim"), width, "    ")
+
+
+def recording_text(result: Recording) -> Iterator[Line]:
+    """Yield what was recorded, the moves that this wrote over, and the sources without a copy."""
+    if written := [page for page in result.pages if page.is_written]:
+        sources = counted(sum(page.sources for page in written), "source")
+        passages = counted(sum(page.passages for page in written), "passage")
+        what = f"{sources} and {passages} for {listed([page.id for page in written])}"
+        yield [Span("Recorded ", "green"), what, commit_span(result.commit)]
+    else:
+        yield "There is nothing new to record."
+    for page in result.pages:
+        for move in (move for source in page.before.sources for move in source.moved):
+            fact = f"{page.id} {move.citation.path}: {move_phrase(move)}."
+            yield [Span("warning: ", "yellow"), f"{fact} Mend it now: no watch will say so again."]
+    if lacking := {url for page in result.pages for url in page.without_copy}:
+        yield f"There is no copy of {counted(len(lacking), 'source')}. Run: benchwiki sources fetch"
+
+
+def summary(result: Watched) -> str:
+    """Return the sentence that counts the pages by status, the worst first."""
+    counts = Counter(page.status for page in result.pages)
+    statuses = ", ".join(f"{counts[each]:,} {each}" for each in SourceStatus if counts[each])
+    return f"{counted(len(result.pages), 'page')}{': ' if statuses else ''}{statuses}."
+
+
+def move_phrase(move: Move) -> str:
+    """Say what became of a page's value."""
+    verb = "is beaten by" if move.is_beaten else "is now"
+    return f"{move.citation.value} {verb} {move.now}"
+
+
+def reason(source: WatchedSource) -> str:
+    """Say why a source is not known to hold, apart from any facts that moved."""
+    if source.gone:
+        values = list(dict.fromkeys(each.value or each.path for each in source.gone))
+        return f"no passage is left for {listed(values, 5)}"
+    return source.why
+
+
+def watch_markdown(result: Watched) -> str:
+    """Return the facts that moved, with their passages, and then the sources that need a look."""
+    moves = list(_move_rows(result))
+    parts = ["## Source watch", summary(result) + ("" if moves else " No fact was seen to move.")]
+    parts += _section("Facts that moved", ("Page", "Fact", "Was", "Now", "Source"), moves)
+    for status, title in _TITLES.items():
+        rows = [
+            row(code(page.id), code(source.url), escape(reason(source)))
+            for page in result.pages
+            for source in page.sources
+            if source.status is status
+        ]
+        parts += _section(title, ("Page", "Source", "Why"), rows)
+    findings = [finding for page in result.pages for finding in page.findings]
+    faults = [row(code(finding.path), escape(finding.message)) for finding in findings]
+    parts += _section("Files that cannot be read", ("File", "Why"), faults)
+    return "\n\n".join(parts) + "\n"
+
+
+def _move_rows(result: Watched) -> Iterator[str]:
+    for page in result.pages:
+        for source in page.sources:
+            for move in source.moved:
+                fact = f"{code(move.citation.path)}: {escape(move_phrase(move))}"
+                was, now = move.citation.passage.text, short_passage(move.passage, move.now).text
+                yield row(code(page.id), fact, escape(was), escape(now), code(source.url))
+
+
+def _section(title: str, columns: tuple[str, ...], rows: list[str]) -> list[str]:
+    if not rows:
+        return []
+    table = "\n".join([heading_row(*columns), *rows[:_MOST_ROWS]])
+    more = len(rows) - _MOST_ROWS
+    rest = [f"And {more:,} more: `benchwiki sources watch`"] if more > 0 else []
+    return [f"### {title} ({len(rows):,})", table, *rest]
+
+
+@json_form.register
+def watched_json(result: Watched) -> dict[str, Any]:
+    """Return each page's status, each source's, and the facts that moved."""
+    return {
+        "pages": [
+            {"id": page.id, "status": page.status, "sources": list(map(_source, page.sources))}
+            for page in result.pages
+        ],
+        **extent_json(result.extent),
+    }
+
+
+@json_form.register
+def recording_json(result: Recording) -> dict[str, Any]:
+    """Return what each page's record holds, and the moved facts that it no longer shows."""
+    pages = [
+        {
+            "id": page.id,
+            "path": page.path,
+            "written": page.is_written,
+            "sources": page.sources,
+            "passages": page.passages,
+            "without_copy": page.without_copy,
+            "moved": [_move(move) for source in page.before.sources for move in source.moved],
+        }
+        for page in result.pages
+    ]
+    findings = [finding._asdict() for finding in result.findings]
+    return {"pages": pages, "findings": findings, "commit": result.commit}
+
+
+def _source(source: WatchedSource) -> dict[str, Any]:
+    return {"url": source.url, "status": source.status, "moved": list(map(_move, source.moved))}
+
+
+def _move(move: Move) -> dict[str, str]:
+    fact = move.citation
+    return {"path": fact.path, "value": fact.value, "was": move.was, "now": move.now}

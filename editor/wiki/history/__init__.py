@@ -1,0 +1,1 @@
+"""Reads from Git's history which revision of a page was approved."""

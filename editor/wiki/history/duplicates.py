@@ -1,0 +1,61 @@
+"""Finds the approved revision of a duplicate that `rename --into` deleted."""
+
+from contextlib import suppress
+
+from editor.rules.summary import Summary, summarize
+from editor.store.history import History
+from editor.store.lineage import Node
+from editor.wiki.history.approvals import (
+    Approval,
+    ReviewLost,
+    approval_among,
+    last_approval,
+    last_texts,
+)
+from editor.wiki.history.revisions import Revisions
+from editor.wiki.view import View
+
+
+def approval_before_merge(
+    view: View, history: History, heir: Summary, duplicate: str
+) -> Approval | None:
+    """Return what was published of a duplicate until its deletion, if anything.
+
+    The commit that deleted it has to be one that wrote it into `merged_ids`. Otherwise an edit
+    that nobody reviewed could bring back any page that was ever deleted.
+    """
+    nodes = Revisions.of(view, history, duplicate).nodes
+    deletions = {node.commit for node in nodes if not node.blob}
+    for page_id in (heir.id, *heir.merged_ids):
+        revisions = Revisions.of(view, history, page_id)
+        pages = (revisions.page(node) for node in revisions.nodes if node.commit in deletions)
+        if any(page and duplicate in page.fields.merged_ids for page in pages):
+            last = _before_deletion(nodes)
+            with suppress(ReviewLost):
+                before = list(filter(last.descends_from, nodes))
+                return approval_among(Revisions(view, duplicate, before))
+    return None
+
+
+def waiting_duplicate(committed: View, heir: Summary, page_id: str) -> Summary | None:
+    """Return the duplicate that had this id, as it last stood, while its merge waits for review."""
+    if page_id not in heir.merged_ids or heir.id not in committed.paths:
+        return None
+    history = committed.history()
+    with suppress(ReviewLost):
+        approval = last_approval(committed, history, heir.id)
+        if approval and page_id in approval.page.fields.merged_ids:
+            return None
+    found = []
+    for each in heir.merged_ids:
+        if (revisions := Revisions.of(committed, history, each)).nodes:
+            page = revisions.page(_before_deletion(revisions.nodes))
+            if page and page_id in (each, *page.fields.former_ids):
+                found.append(summarize(page))
+    # One that was renamed before its merge is found under each id. The last has them all.
+    return max(found, key=lambda page: len(page.former_ids), default=None)
+
+
+def _before_deletion(nodes: list[Node]) -> Node:
+    """Return the last revision in which a deleted page still existed."""
+    return max(last_texts(nodes[0]), key=lambda node: node.number)

@@ -1,1 +1,0 @@
-"""`adopt`: binding typed sign-offs to the page as it stood when they were typed."""

@@ -1,1 +1,0 @@
-"""`check`: every finding in one run."""

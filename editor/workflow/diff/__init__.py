@@ -1,1 +1,0 @@
-"""`diff`: what changed in meaning, between two revisions or two files."""

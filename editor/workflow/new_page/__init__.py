@@ -1,1 +1,0 @@
-"""`new-page`: a draft from a template and answers."""

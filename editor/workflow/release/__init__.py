@@ -1,1 +1,0 @@
-"""`release`: publishing one commit."""

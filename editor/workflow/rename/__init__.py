@@ -1,1 +1,0 @@
-"""`rename`: giving a page another id, or folding a duplicate into another page."""

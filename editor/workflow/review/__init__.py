@@ -1,1 +1,0 @@
-"""`review`: reading pages, and deciding on them."""

@@ -1,0 +1,241 @@
+"""`claims` and `cite`, and what `research`, `amend` and `review` show of claims."""
+
+import shutil
+
+import pytest
+
+from editor.review.jobs.groups import review_groups
+from editor.review.views.text import Showing, group_text
+from editor.sources.jobs.library import Library
+from editor.ui.lines import render
+from editor.wiki.wiki import Wiki
+from tests.support.terminal import Terminal
+
+URL = "https://example.org/sums"
+CARD = "---\ndataset_info:\n  splits:\n  - name: test\n    num_examples: {}\n---\n"
+SOURCE = CARD.format(1319) + (
+    "The sums test has 1,319 problems. It is released under the MIT licence.\n\n"
+    "Its training part holds 7,473 problems.\n\nWe paid for 412 hours of work.\n"
+)
+FILLER = "About lineage, the sources on sums say little."
+PASSAGE = f"--url {URL} --passage"
+
+
+def add_copy(wiki, text=SOURCE, url=URL):
+    with Wiki.open(wiki.root) as opened:
+        Library(opened).add(url, text.encode(), "README.md")
+
+
+def claim(wiki, value):
+    (page,) = wiki.ok("claims sums --format json").json["pages"]
+    (found,) = (each for each in page["claims"] if each["value"] == value)
+    return found
+
+
+def reviewed(wiki):
+    return wiki.ok("review --as reviewer --format json").json["groups"]
+
+
+def text_of_review(wiki):
+    with Wiki.open(wiki.root) as opened:
+        (group,) = review_groups(opened, name="reviewer").groups
+        return render(group_text(group, "reviewer", 80, Showing.LATEST), colour=False)
+
+
+@pytest.fixture
+def sums(wiki):
+    wiki.draft()
+    wiki.edit("sums", FILLER, "Nobody knows why 412 was chosen.\nAll parts make 8,792 together.")
+    wiki.commit()
+    add_copy(wiki)
+    return wiki
+
+
+def test_a_wrong_number_is_shown_first_beside_its_passage(sums):
+    sums.edit("sums", "1319", "1391")
+    found = claim(sums, "1391")
+    assert found["verdict"] == "differs"
+    assert (found["path"], found["source"], found["source_value"]) == ("dataset.size", URL, "1319")
+    assert "1391" in sums.text("sums").splitlines()[found["line"] - 1]
+    assert "8,792" in sums.text("sums").splitlines()[claim(sums, "8,792")["line"] - 1]
+    shown = sums.ok("claims").stdout
+    assert shown.index("num_examples: 1319") < shown.index("Not found") < shown.index("8,792")
+    assert "MIT" not in shown
+    assert "MIT licence" in sums.ok("claims --all").stdout
+
+
+def test_a_sources_text_cannot_control_the_terminal(sums):
+    add_copy(sums, "The sums test has 1,391 problems \u202e[red].\n")
+    shown = sums.ok("claims").stdout
+    assert "[red]" in shown
+    assert "\u202e" not in shown
+
+
+def test_without_copies_it_says_how_to_get_them(wiki):
+    wiki.draft()
+    assert claim(wiki, "1319")["verdict"] == "no-source"
+    for command in ("claims", "research sums"):
+        assert "benchwiki sources fetch sums" in wiki.ok(command).stdout
+    assert not (wiki.root / "citations").exists()
+
+
+def test_an_unreadable_page_or_note_stops_nothing_else(sums):
+    sums.write("pages/broken.md", "No front matter.")
+    sums.write("citations/sums.yaml", "cited: 3\n")
+    result = sums.run("claims --format json")
+    assert (result.exit_code, result.json["refused"][0]["id"]) == (1, "broken")
+    assert "citations/sums.yaml:1" in result.json["pages"][0]["caveat"]
+    assert "citations/sums.yaml:1" in sums.ok("research sums").stdout
+
+
+def test_a_cited_passage_counts_until_its_value_changes(sums):
+    assert claim(sums, "412")["verdict"] != "found"
+    sums.ok(f"cite sums --quote 412 {PASSAGE} '412 hours'")
+    assert sums.git("status", "--porcelain") == ""
+    found = claim(sums, "412")
+    assert (found["verdict"], found["cited"]["standing"]) == ("found", "confirmed")
+    assert "We paid for 412 hours of work." in sums.ok("claims").stdout
+    sums.edit("sums", "412", "413")
+    assert claim(sums, "413")["cited"] is None
+
+
+def test_a_sentence_can_be_cited_and_citing_it_again_changes_nothing(sums):
+    command = f"cite sums --quote 'About who publishes it' {PASSAGE} 'We paid' --format json"
+    (cited,) = sums.ok(command).json["claims"]
+    assert (cited["verdict"], cited["passage"]) == (None, "We paid for 412 hours of work.")
+    assert sums.ok(command).json["commit"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (f"--on dataset.size {PASSAGE} 'has 1,319 riddles'", "The sums test has 1,319 problems."),
+        (f"--on dataset.size {PASSAGE} '319 problems'", "is not in the copy"),
+        (f"--on dataset.size {PASSAGE} 'The sums test has'", "does not hold 1319"),
+        ("--on dataset.size --url https://example.org/other --passage x", "does not cite"),
+        ("--quote 8,792 --derived '7473 + 1318'", "gives 8,791"),
+        ("--on dataset.license --derived '1 + 2'", "only a number"),
+        ("--on dataset.sise --derived '1 + 2'", "dataset.size"),
+        ("--on tags --derived '1 + 2'", "has no value"),
+        ("--quote 'say little' --derived '1 + 2'", "Quote more words"),
+        ("--quote 'parts make 9' --derived '1 + 2'", "All parts make 8,792"),
+        ("--derived '1 + 2'", "--on FIELD or --quote"),
+        (f"--on dataset.size --url {URL}", "--passage"),
+        (f"--quote 8,792 --derived '7473 + 1319' --expect v2:{'0' * 64}", "digest"),
+    ],
+)
+def test_a_refused_citation_writes_nothing(sums, arguments, words):
+    before = sums.files()
+    result = sums.run(f"cite sums {arguments}")
+    assert result.exit_code in (1, 2)
+    assert words in result.stderr
+    assert sums.files() == before
+
+
+def test_a_derivation_shows_its_parts_and_is_worked_out_again(sums):
+    sums.ok("cite sums --quote 8,792 --derived '7473 + 1000 + 319'")
+    found = claim(sums, "8,792")
+    assert found["verdict"] == "derived"
+    assert [part["source"] for part in found["derived"]["parts"]] == [URL, None, None]
+    sums.write("citations/sums.yaml", sums.read("citations/sums.yaml").replace("319", "320"))
+    assert claim(sums, "8,792")["verdict"] == "not-found"
+    assert "does NOT give" in sums.ok("claims").stdout
+
+
+def test_a_derivation_of_which_no_part_is_found_deserves_a_look(sums):
+    sums.ok("cite sums --quote 8,792 --derived '8000 + 792'")
+    assert claim(sums, "8,792")["verdict"] == "unsure"
+
+
+def test_a_derivation_from_nothing_does_not_hide_a_difference(sums):
+    sums.edit("sums", "1319", "1391")
+    sums.ok("cite sums --on dataset.size --derived '1390 + 1'")
+    assert claim(sums, "1391")["verdict"] == "differs"
+
+
+def test_only_the_readers_own_copy_vouches_for_a_passage(sums):
+    add_copy(sums, SOURCE + "\nThe grand sum is 8,792.\n")
+    sums.ok(f"cite sums --quote 8,792 {PASSAGE} 'sum is 8,792'")
+    add_copy(sums)
+    found = claim(sums, "8,792")
+    assert (found["verdict"], found["cited"]["standing"]) == ("not-found", "not-in-copy")
+    assert "NOT in your copy" in sums.ok("claims").stdout
+    note = sums.read("citations/sums.yaml")
+    sums.write("citations/sums.yaml", note.replace("The grand sum is 8,792.", "We paid"))
+    assert claim(sums, "8,792")["cited"]["standing"] == "without-value"
+    shutil.rmtree(next(sums.root.glob(".git/*/sources")))
+    found = claim(sums, "8,792")
+    assert (found["verdict"], found["cited"]["standing"]) == ("no-source", "unconfirmed")
+
+
+def test_research_records_in_its_commit_and_no_verdict_blocks_it(sums):
+    sums.edit("sums", "MIT", "Apache-2.0")
+    assert "Apache-2.0" in sums.ok("research sums").stdout
+    assert sums.git("show", "--name-only", "--format=").split() == [
+        "citations/sums.yaml",
+        "pages/sums.md",
+    ]
+    assert claim(sums, "1319")["verdict"] == "found"
+    sums.write(
+        "citations/sums.yaml", sums.read("citations/sums.yaml").replace("num_examples", "rows")
+    )
+    found = claim(sums, "1319")
+    assert (found["verdict"], found["cited"]["standing"]) == ("unsure", "not-in-copy")
+
+
+def test_research_asks_in_a_terminal_when_a_value_differs(sums):
+    sums.edit("sums", "1319", "1391")
+    head, terminal = sums.head, Terminal(sums, "research sums")
+    terminal.sees("num_examples: 1319")
+    terminal.answers("Sign all the same?")
+    assert (terminal.exit_code(), sums.head) == (1, head)
+
+
+def test_research_warns_when_no_source_was_opened_lately(wiki):
+    wiki.draft()
+    assert "unopened" not in wiki.ok("research sums --format json").json
+    wiki.calendar.advance(40)
+    assert wiki.ok("research sums --format json").json["unopened"] == ["sums"]
+
+
+def test_a_first_review_opens_with_the_claims_and_a_second_round_has_the_changed(sums):
+    sums.edit("sums", "1319", "1391")
+    sums.sign("sums", reviewer=None)
+    terminal = Terminal(sums, "review --as reviewer", columns=80)
+    terminal.answers("quit", "q")
+    assert terminal.exit_code() == 0
+    assert terminal.screen.index("The page says 1391") < terminal.screen.index("Word problems")
+    sums.ok("review sums --as reviewer --request-changes 'The size'")
+    sums.edit("sums", "1391", "1319")
+    sums.sign("sums", reviewer=None)
+    claims = reviewed(sums)[0]["pages"][0]["claims"]["claims"]
+    assert [(each["value"], each["verdict"]) for each in claims] == [("1319", "found")]
+    (group,) = sums.ok("review --as second --format json").json["groups"]
+    assert not group["pages"][0]["claims"]["only_changed"]
+
+
+def test_amendments_show_only_changed_claims_and_a_group_sums_them_up(wiki):
+    wiki.approved("sums", "more")
+    add_copy(wiki)
+    add_copy(wiki, CARD.format(1391) + "About more.", "https://example.org/more")
+    for page_id in ("sums", "more"):
+        wiki.edit(page_id, "1319", "1391")
+    assert "The page says 1391" in wiki.ok("amend sums more --reason Typo").stdout
+    (group,) = reviewed(wiki)
+    verdicts = {p["id"]: [c["verdict"] for c in p["claims"]["claims"]] for p in group["pages"]}
+    assert verdicts == {"sums": ["differs"], "more": ["found"]}
+    screen = text_of_review(wiki)
+    assert screen.index("2 changed values") < screen.index("1319 → 1391") < screen.index("on sums")
+
+
+def test_renewals_form_one_group_that_shows_what_changed_in_the_sources(wiki):
+    add_copy(wiki)
+    add_copy(wiki, url="https://example.org/more")
+    wiki.approved("sums", "more")
+    add_copy(wiki, SOURCE.replace("is released", "is now released"))
+    wiki.ok("renew sums more --offline")
+    (group,) = reviewed(wiki)
+    assert (group["kind"], len(group["pages"])) == ("renewal", 2)
+    screen = text_of_review(wiki)
+    for words in ("Renewal of 2 pages", "It is released", "It is now released"):
+        assert words in screen

@@ -1,1 +1,0 @@
-from tests.support.desk import browse, desk, open_desk  # noqa: F401
