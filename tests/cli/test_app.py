@@ -1,14 +1,25 @@
-import pkgutil
 import re
+from importlib import import_module
+from inspect import getmembers, isfunction, signature
+from pathlib import Path
 
-from editor.cli import commands
+import editor
 from editor.cli.app import every_command
 from tests.support.wiki import run_in
 
 
-def test_every_module_of_commands_is_registered():
-    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
-    assert {command.callback.__name__ for command in every_command().values()} == modules
+def test_every_command_that_a_feature_defines_is_registered():
+    registered = {command.callback.__name__ for command in every_command().values()}
+    defined = {
+        name
+        for file in Path(editor.__file__).parent.glob("*/commands.py")
+        for name, function in getmembers(
+            import_module(f"editor.{file.parent.name}.commands"), isfunction
+        )
+        if function.__module__ == f"editor.{file.parent.name}.commands"
+        and re.search(r"Annotated", str(signature(function)))
+    }
+    assert registered == defined
 
 
 def test_check_imports_neither_rich_nor_another_command_s_job(wiki, monkeypatch):
@@ -26,7 +37,8 @@ def test_the_help_lists_every_command_once_by_who_uses_it(wiki):
     assert len(names["For researchers, the five to learn first"]) == 5
     assert names["For reviewers"] == ["review", "desk"]
     listed = [name for each in names.values() for name in each]
-    assert sorted(listed) == sorted({words.split()[0] for words in every_command()})
+    for_git = ["merge-driver", "textconv"]
+    assert sorted(listed + for_git) == sorted({words.split()[0] for words in every_command()})
 
 
 def test_no_description_is_cut_short(wiki):

@@ -225,7 +225,7 @@ def test_a_summary_survives_being_cached_as_json(text):
 
 
 def test_every_rule_that_a_reader_names_is_in_the_catalogue():
-    layers = ("yamltext", "schema", "page", "signoff", "eligibility", "records")
+    layers = ("page", "page/*", "rules/signoffs", "evidence", "author")
     files = [file for name in layers for file in Path(editor.__file__).parent.glob(f"{name}/*.py")]
     source = "".join(file.read_text("utf-8") for file in files)
     named = set(

@@ -29,7 +29,19 @@ FAULTS = (*SIGNALS, "SIGINT to all", "full disk", "one I/O error")
 AMID_THE_CARDS = "amid the cards"  # in place of a step's number: while workers read model cards
 _WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.chmod", "fsync"}
 _PATIENCE_SECONDS = 60
-_NOT_SABOTAGED = ("__main__", "prompts", "prefill", ".mcp", ".desk", ".web", ".site")
+_NOT_SABOTAGED = (
+    "__main__",
+    "prompts",
+    "prefill",
+    ".mcp",
+    ".desk",
+    ".web",
+    ".screens",
+    ".visit",
+    ".tools",
+    ".asking",
+    ".keys",
+)
 
 
 class Run(NamedTuple):

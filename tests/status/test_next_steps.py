@@ -1,8 +1,7 @@
 import json
 import shlex
 
-from editor.cli.json_forms import to_json
-
+from editor.api import to_json
 from editor.status.jobs.next_steps import next_steps
 from editor.watch.jobs.last_watch import MovedFact, remember_watch
 from editor.wiki.wiki import Wiki
