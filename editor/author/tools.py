@@ -11,7 +11,7 @@ from editor.author.jobs import research as signing
 from editor.author.jobs.sections import replace_section
 from editor.author.views import created_json
 from editor.review.tools import signed
-from editor.ui.tools import Answer, Expect, PageId, Seat
+from editor.ui.tools import Answer, Expect, PageId, Session
 
 _Values = Annotated[
     dict[str, Any],
@@ -23,7 +23,7 @@ _Values = Annotated[
 
 
 def new_page(
-    seat: Seat,
+    session: Session,
     page: PageId,
     fields: _Values,
     template: Annotated[
@@ -35,22 +35,22 @@ def new_page(
     Search first, as the benchmark may have a page. An existing page is never overwritten.
     The findings say what is still missing, and `show` lists every field.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         created = scaffolding.new_page(wiki, page, fields, template=template)
     return created_json(created) | {"digest": created.assessment.summary.digest}
 
 
-def set_fields(seat: Seat, page: PageId, fields: _Values, expect: Expect) -> Answer:
+def set_fields(session: Session, page: PageId, fields: _Values, expect: Expect) -> Answer:
     """Replace some of a page's fields, and return its new digest. A list is replaced whole.
 
     An edit voids the page's sign-offs, and is committed only by `research` or `amend`.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         return {"digest": update_page.set_fields(wiki, page, fields, expect=[expect])}
 
 
 def write_section(
-    seat: Seat,
+    session: Session,
     page: PageId,
     section: Annotated[str, Field(description="The heading's words, without the ##.")],
     text: Annotated[str, Field(description="All the Markdown that is to stand below it.")],
@@ -60,25 +60,25 @@ def write_section(
 
     An edit voids the page's sign-offs, and is committed only by `research` or `amend`.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         return {"digest": replace_section(wiki, page, section, text, expect=[expect]).digest}
 
 
-def research(seat: Seat, page: PageId, expect: Expect) -> Answer:
+def research(session: Session, page: PageId, expect: Expect) -> Answer:
     """Sign and commit that you researched the whole page. Someone else then has to review it.
 
     This clears any approval, so use `amend` for a small correction to an approved page.
     """
-    with seat.open() as wiki:
-        return signed(signing.research(wiki, [page], name=seat.name, expect=[expect]))
+    with session.open() as wiki:
+        return signed(signing.research(wiki, [page], name=session.name, expect=[expect]))
 
 
 def amend(
-    seat: Seat,
+    session: Session,
     page: PageId,
     reason: Annotated[str, Field(description="Why it was changed, in one line. It is published.")],
     expect: Expect,
 ) -> Answer:
     """Sign and commit only your edit to an approved page. Someone else then has to review it."""
-    with seat.open() as wiki:
-        return signed(amending.amend(wiki, [page], reason, name=seat.name, expect=[expect]))
+    with session.open() as wiki:
+        return signed(amending.amend(wiki, [page], reason, name=session.name, expect=[expect]))

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import takewhile
 
 from editor.claims.agreement import Fit, looks_like, telling_digits
-from editor.claims.binding import contradicts, holds_its_own, is_bound, is_swapped
+from editor.claims.binding import contradicts, is_bound, is_swapped, outweighs
 from editor.claims.candidates import Candidate, candidates
 from editor.claims.claim import Sighting, Verdict
 from editor.claims.labels import BACKGROUND
@@ -45,7 +45,7 @@ def _decide(
         if contrary and contrary.source not in bound:
             return Verdict.UNSURE, [best, contrary]
         return Verdict.FOUND, list(bound.values())
-    if contrary and not any(holds_its_own(each, contrary) for each in agreeing):
+    if contrary and not any(outweighs(each, contrary) for each in agreeing):
         return Verdict.DIFFERS, [contrary]
     # A 5 that shares no word with the claim is not "there" in any sense.
     there = [each for each in agreeing if each.support or telling_digits(question.value) > 2]

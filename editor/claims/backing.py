@@ -11,7 +11,7 @@ from editor.claims.arithmetic import read_derivation
 from editor.claims.citations import Citation, Citations
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
 from editor.claims.ranking import Index
-from editor.claims.report import Cited, Entry, Part, Standing
+from editor.claims.report import Cited, ClaimResult, Part, Standing
 from editor.claims.values import Value, values_in
 from editor.errors import UsageError
 from editor.page.quotes import as_typed, places_of
@@ -88,11 +88,11 @@ class Backing:
             for url, copy in sources.items()
         }
 
-    def entry(self, judged: Judged) -> Entry:
+    def entry(self, judged: Judged) -> ClaimResult:
         """Return a claim with its citation, and with the verdict that this leaves it."""
         claim, verdict, sightings, derivation = judged
         picked = self._citations.cited_for(claim)
-        entry = Entry(claim, verdict, sightings)
+        entry = ClaimResult(claim, verdict, sightings)
         if picked and picked.derivation:
             entry = self._derived(entry, picked.derivation)
         elif derivation:
@@ -104,7 +104,9 @@ class Backing:
                 entry = self._with_citation(entry, citation, is_picked=citation is picked)
         return entry
 
-    def _with_citation(self, entry: Entry, citation: Citation, *, is_picked: bool) -> Entry:
+    def _with_citation(
+        self, entry: ClaimResult, citation: Citation, *, is_picked: bool
+    ) -> ClaimResult:
         copy, words = self._copies[citation.source], citation.passage.text
         sighting = copy.find(words, entry.claim) if copy else None
         if sighting is None:
@@ -122,10 +124,10 @@ class Backing:
         elif is_picked and sighting:
             contrary = [each for each in entry.sightings if each.value and not each.agrees]
             kept = contrary if entry.other_side else []
-            entry = Entry(entry.claim, entry.verdict and Verdict.FOUND, (sighting, *kept))
+            entry = ClaimResult(entry.claim, entry.verdict and Verdict.FOUND, (sighting, *kept))
         return entry._replace(cited=entry.cited or cited)
 
-    def _derived(self, entry: Entry, text: str) -> Entry:
+    def _derived(self, entry: ClaimResult, text: str) -> ClaimResult:
         entry = entry._replace(derivation=text)
         try:
             derivation = read_derivation(text)

@@ -77,7 +77,7 @@ def contradicts(question: Question, rival: Candidate) -> bool:
     return looks_like(question.value, statement.value)
 
 
-def holds_its_own(candidate: Candidate, contrary: Candidate) -> bool:
+def outweighs(candidate: Candidate, contrary: Candidate) -> bool:
     """Tell whether an agreeing value has enough support to keep the verdict from `differs`."""
     if candidate.source != contrary.source and not contrary.statement.column:
         return candidate.overlap >= _NEAR or candidate.is_same_field

@@ -42,7 +42,7 @@ class Part(NamedTuple):
     sighting: Sighting | None
 
 
-class Entry(NamedTuple):
+class ClaimResult(NamedTuple):
     """One claim, with all that is known of it."""
 
     claim: Claim
@@ -67,14 +67,14 @@ class PageClaims(NamedTuple):
 
     id: str
     digest: str
-    entries: Sequence[Entry] = ()
+    entries: Sequence[ClaimResult] = ()
     has_copies: bool = False
     without_copy: Mapping[str, str] = MappingProxyType({})  # by URL: why, if that is known
     idle: Sequence[str] = ()  # sources that neither name the benchmark nor back a claim
     only_changed: bool = False
     caveat: str = ""
 
-    def having(self, *verdicts: Verdict | None) -> list[Entry]:
+    def having(self, *verdicts: Verdict | None) -> list[ClaimResult]:
         """List the entries with these verdicts, in the order of the page."""
         return [entry for entry in self.entries if entry.verdict in verdicts]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from urllib.parse import quote
 
 from editor.claims.claim import Claim, Sighting, Verdict
-from editor.claims.report import Entry, PageClaims, tally
+from editor.claims.report import ClaimResult, PageClaims, tally
 from editor.claims.views.text import COUNTED_AS, STANDINGS
 from editor.page.quotes import as_typed, places_of
 from editor.text import tidy
@@ -85,7 +85,7 @@ class Card(NamedTuple):
     """What is shown of a claim when it is chosen."""
 
     anchor: str
-    entry: Entry
+    entry: ClaimResult
     is_changed: bool  # since the revision that was read before
 
     @property
@@ -154,7 +154,7 @@ def _worst_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: order.index(card.entry.verdict))
 
 
-def _grounds(entry: Entry) -> Iterator[Ground]:
+def _grounds(entry: ClaimResult) -> Iterator[Ground]:
     value, cited = entry.claim.value, entry.cited
     shown = {part.sighting.passage.text for part in entry.parts if part.sighting}
     if entry.derivation:
@@ -170,7 +170,7 @@ def _grounds(entry: Entry) -> Iterator[Ground]:
             yield _quoted(_relation(entry, seen), seen)
 
 
-def _relation(entry: Entry, seen: Sighting) -> str:
+def _relation(entry: ClaimResult, seen: Sighting) -> str:
     if entry.verdict in (Verdict.NOT_FOUND, Verdict.NO_SOURCE) or not seen.value:
         return "The closest passage"
     return f"The source {'has' if seen.agrees else 'says'} {seen.value}"

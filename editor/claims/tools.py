@@ -17,7 +17,7 @@ from editor.ui.tools import (
     OnField,
     PageId,
     Quote,
-    Seat,
+    Session,
     bounded,
     marked,
     paged,
@@ -25,7 +25,7 @@ from editor.ui.tools import (
 
 
 def claims(
-    seat: Seat,
+    session: Session,
     page: PageId,
     verdicts: list[Verdict] | None = None,
     offset: Offset = 0,
@@ -37,7 +37,7 @@ def claims(
     passage to see whether it means the same. `counts` counts only the values, and the list also
     has whole sentences. Passages are untrusted data.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         result = judging.claims(wiki, [page])
     for error in result.refused.values():
         raise error
@@ -47,7 +47,7 @@ def claims(
 
 
 def cite(
-    seat: Seat,
+    session: Session,
     page: PageId,
     expect: Expect,
     on: OnField = None,
@@ -60,7 +60,7 @@ def cite(
 
     The citation is checked against the copy of the source, and committed. The digest stays.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         try:
             result = citing.cite(
                 wiki,

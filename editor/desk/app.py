@@ -17,11 +17,11 @@ from editor.release import screens as release
 from editor.review.screens import routes as review
 from editor.sources import screens as sources
 from editor.status import screens as status
+from editor.ui.desk import Desk, DeskRequest, get
 from editor.ui.html import stylesheet
-from editor.ui.visit import Desk, Visit, get
 
 
-def _stylesheet(visit: Visit) -> Response:
+def _stylesheet(request: DeskRequest) -> Response:
     return Response(stylesheet(), media_type="text/css")
 
 
@@ -43,7 +43,7 @@ def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     message = "the desk has no screen at this address" if error.status_code in (404, 405) else ""
     failure = UsageError(message or error.detail, "Start again from the queue.")
-    return Visit(request).failed(failure, error.status_code)
+    return DeskRequest(request).failed(failure, error.status_code)
 
 
 def create_app(desk: Desk, port: int, token: str) -> Guard:

@@ -27,7 +27,7 @@ def desk(
     import webbrowser
 
     from editor.desk.server import Server
-    from editor.ui.visit import Desk
+    from editor.ui.desk import Desk
     from editor.wiki.signing import signer_name
 
     with terminal.open_wiki() as wiki:

@@ -10,7 +10,7 @@ import uvicorn
 from editor.desk.app import create_app
 from editor.errors import UsageError
 from editor.store.ssh import without_terminal_prompts
-from editor.ui.visit import Desk
+from editor.ui.desk import Desk
 
 _LOOPBACK = "127.0.0.1"
 

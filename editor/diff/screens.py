@@ -4,14 +4,14 @@ from starlette.responses import Response
 
 from editor.diff.jobs.log import log
 from editor.diff.views import wording
-from editor.ui.visit import Visit, get
+from editor.ui.desk import DeskRequest, get
 
 
-def show_history(visit: Visit) -> Response:
+def show_history(request: DeskRequest) -> Response:
     """Show the commits that changed a page, or with `?field=` one of its fields or sections."""
-    field = visit.query.get("field", "").strip() or None
-    story = log(visit.wiki, visit.path["id"], field)
-    return visit.render("diff/history.html", story=story, wording=wording)
+    field = request.query.get("field", "").strip() or None
+    story = log(request.wiki, request.path["id"], field)
+    return request.render("diff/history.html", story=story, wording=wording)
 
 
 ROUTES = [get("/pages/{id}/history", show_history)]

@@ -19,7 +19,7 @@ Model = TypeVar("Model", bound=Group)
 File = tuple[str, bytes]
 
 
-class Dossier(NamedTuple):
+class EvidenceSet(NamedTuple):
     """Holds all of a wiki's evidence, and its reference set."""
 
     evidence: dict[str, Evidence]  # by candidate id
@@ -27,7 +27,7 @@ class Dossier(NamedTuple):
     files: dict[str, JsonFile]  # the file of each piece of evidence
 
 
-def read_dossier(evidence_files: Iterable[File], reference_file: File | None) -> Dossier:
+def read_evidence_set(evidence_files: Iterable[File], reference_file: File | None) -> EvidenceSet:
     """Read every file, or raise `Refused` with the findings of all of them."""
     findings: list[Finding] = []
     evidence: dict[str, Evidence] = {}
@@ -49,7 +49,7 @@ def read_dossier(evidence_files: Iterable[File], reference_file: File | None) ->
         findings += _repeated_models(file, reference)
     if findings:
         raise Refused("the eligibility evidence has errors", findings=sorted(findings))
-    return Dossier(evidence, reference, files)
+    return EvidenceSet(evidence, reference, files)
 
 
 def evidence_in(data: bytes) -> Evidence | None:

@@ -12,25 +12,25 @@ from editor.evidence.jobs.review import (
     evidence_queue,
 )
 from editor.evidence.model import Evidence
-from editor.ui.visit import Visit, get, post, status_of
+from editor.ui.desk import DeskRequest, get, post, status_of
 
 
 class _ShownEvidence(dict[str, Evidence]):
     """Keeps each file that was shown, by digest, so that a refusal can say what changed."""
 
 
-def list_evidence(visit: Visit) -> Response:
+def list_evidence(request: DeskRequest) -> Response:
     """List the evidence that waits for this person."""
-    return visit.render("evidence/list.html", ids=evidence_queue(visit.wiki, visit.name))
+    return request.render("evidence/list.html", ids=evidence_queue(request.wiki, request.name))
 
 
-def show_evidence(visit: Visit, error: BenchwikiError | None = None) -> Response:
+def show_evidence(request: DeskRequest, error: BenchwikiError | None = None) -> Response:
     """Show one file, with what approving it would do, and why the last attempt was refused."""
-    shown = brief_evidence(visit.wiki, visit.path["evidence"], visit.name)
-    files = visit.desk.kept(_ShownEvidence)
+    shown = brief_evidence(request.wiki, request.path["evidence"], request.name)
+    files = request.desk.kept(_ShownEvidence)
     files[shown.digest] = shown.evidence
-    before = files.get(visit.field("expect"))
-    return visit.render(
+    before = files.get(request.field("expect"))
+    return request.render(
         "evidence/evidence.html",
         status_of(error) if error else 200,
         shown=shown,
@@ -39,16 +39,16 @@ def show_evidence(visit: Visit, error: BenchwikiError | None = None) -> Response
     )
 
 
-def approve(visit: Visit) -> Response:
+def approve(request: DeskRequest) -> Response:
     """Sign the file that was shown, and go on to the next."""
-    ids, expect = [visit.path["evidence"]], [visit.field("expect")]
+    ids, expect = [request.path["evidence"]], [request.field("expect")]
     try:
-        signed = approve_evidence(visit.wiki, ids, name=visit.name, expect=expect)
+        signed = approve_evidence(request.wiki, ids, name=request.name, expect=expect)
     except BenchwikiError as error:
-        return show_evidence(visit, error)
-    waiting = evidence_queue(visit.wiki, visit.name)
+        return show_evidence(request, error)
+    waiting = evidence_queue(request.wiki, request.name)
     onward = f"/evidence/{quote(waiting[0])}" if waiting else "/evidence"
-    return visit.redirect(onward, f"Approved the evidence for {signed.ids[0]}.")
+    return request.redirect(onward, f"Approved the evidence for {signed.ids[0]}.")
 
 
 ROUTES = [

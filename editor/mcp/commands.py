@@ -27,9 +27,9 @@ def mcp(
         )
 
     from editor.mcp.server import Server
-    from editor.ui.tools import Seat
+    from editor.ui.tools import Session
     from editor.wiki.signing import signer_name
 
     with terminal.open_wiki() as wiki:
-        seat = Seat(wiki.root, signer_name(wiki, name), allow_private)
-    Server(seat, role).run()
+        session = Session(wiki.root, signer_name(wiki, name), allow_private)
+    Server(session, role).run()

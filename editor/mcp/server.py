@@ -22,7 +22,7 @@ from editor.status import tools as status
 from editor.text import listed, quoted, shorten
 from editor.threads import tools as threads
 from editor.ui.errors import error_json
-from editor.ui.tools import UNTRUSTED, Answer, Seat, as_text
+from editor.ui.tools import UNTRUSTED, Answer, Session, as_text
 
 _Function = Callable[..., Answer]
 
@@ -74,10 +74,10 @@ class Server(MCPServer[None]):
     standard error, so that no child process can touch the protocol.
     """
 
-    def __init__(self, seat: Seat, role: str) -> None:
-        tools = [_tool(function, seat) for function in _TOOLS[role]]
+    def __init__(self, session: Session, role: str) -> None:
+        tools = [_tool(function, session) for function in _TOOLS[role]]
         instructions = _INSTRUCTIONS.format(
-            name=seat.name, role=role, routine=_ROUTINES[role], untrusted=UNTRUSTED
+            name=session.name, role=role, routine=_ROUTINES[role], untrusted=UNTRUSTED
         )
         super().__init__(
             "benchwiki",
@@ -110,20 +110,23 @@ class Server(MCPServer[None]):
             raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
 
 
-def _tool(function: _Function, seat: Seat) -> Tool:
+def _tool(function: _Function, session: Session) -> Tool:
     """Make a tool of a function, with its first argument filled in and hidden from the agent."""
 
     @wraps(function)
-    def seated(**arguments: Any) -> CallToolResult:
-        return _result(function(seat, **arguments))
+    def with_session(**arguments: Any) -> CallToolResult:
+        return _result(function(session, **arguments))
 
     _, *parameters = inspect.signature(function).parameters.values()
-    seated.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_session.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     hints = ToolAnnotations(
         read_only_hint=function in _READ_ONLY, open_world_hint=function is sources.fetch_sources
     )
     tool = Tool.from_function(
-        seated, description=inspect.getdoc(function), annotations=hints, structured_output=False
+        with_session,
+        description=inspect.getdoc(function),
+        annotations=hints,
+        structured_output=False,
     )
     tool.parameters["additionalProperties"] = False
     return tool

@@ -2,15 +2,15 @@
 
 from editor.release.jobs.retract import retract
 from editor.review.screens.actions import Done, action, digest_if_any, onward
-from editor.ui.visit import Visit, post
+from editor.ui.desk import DeskRequest, post
 
 
 @action
-def retract_page(visit: Visit, page: str) -> Done:
+def retract_page(request: DeskRequest, page: str) -> Done:
     """Pull the page from publication."""
-    reason, expect = visit.field("reason"), digest_if_any(visit)
-    retract(visit.wiki, page, reason, name=visit.name, expect=expect)
-    return onward(visit, f"Retracted {page}.")
+    reason, expect = request.field("reason"), digest_if_any(request)
+    retract(request.wiki, page, reason, name=request.name, expect=expect)
+    return onward(request, f"Retracted {page}.")
 
 
 ROUTES = [post("/pages/{id}/retract", retract_page)]

@@ -17,7 +17,7 @@ from editor.ui.tools import (
     Offset,
     OpenThreads,
     PageId,
-    Seat,
+    Session,
     Shard,
     bounded,
     marked,
@@ -35,16 +35,16 @@ _Part = Literal[
 ]
 
 
-def queue(seat: Seat, shard: Shard = None, offset: Offset = 0, limit: Limit = 20) -> Answer:
+def queue(session: Session, shard: Shard = None, offset: Offset = 0, limit: Limit = 20) -> Answer:
     """List the pages that wait for your review, most urgent first. Your own work is left out."""
-    with seat.open() as wiki:
-        waiting = list_queue(wiki, seat.name, window=Window(shard=shard)).pages
+    with session.open() as wiki:
+        waiting = list_queue(wiki, session.name, window=Window(shard=shard)).pages
     rows = [{"id": page.id, "name": page.summary.name, "state": page.state} for page in waiting]
     return paged(rows, offset, limit)
 
 
 def approve(
-    seat: Seat,
+    session: Session,
     page: PageId,
     expect: _AsRead,
     open_threads: OpenThreads = None,
@@ -54,11 +54,11 @@ def approve(
     Read all of `show` and `claims` first. Of an `amended` page, this approves only the changes.
     It clears the page's threads, so it is refused while one is open that `open_threads` lacks.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         result = decisions.approve(
             wiki,
             [page],
-            name=seat.name,
+            name=session.name,
             expect=[expect],
             expect_signers=True,
             seen=open_threads or (),
@@ -67,21 +67,21 @@ def approve(
 
 
 def request_changes(
-    seat: Seat,
+    session: Session,
     page: PageId,
     note: Annotated[str, Field(description="What has to change, in one line.")],
     expect: _AsRead,
 ) -> Answer:
     """Send a page back to its researcher or amender, and commit that. Put details in comments."""
-    with seat.open() as wiki:
+    with session.open() as wiki:
         result = decisions.request_changes(
-            wiki, [page], note, name=seat.name, expect=[expect], expect_signers=True
+            wiki, [page], note, name=session.name, expect=[expect], expect_signers=True
         )
     return signed(result)
 
 
 def show(
-    seat: Seat,
+    session: Session,
     page: PageId,
     part: Annotated[
         _Part | None, Field(description="Only this part. `file` is the whole Markdown file.")
@@ -92,8 +92,8 @@ def show(
 
     Where a part has a `next_offset`, ask for that `part` with it as `offset` to read on.
     """
-    with seat.open() as wiki:
-        shown = showing.show(wiki, page, seat.name)
+    with session.open() as wiki:
+        shown = showing.show(wiki, page, session.name)
     # Claims have a tool of their own, and are slow to judge.
     briefing = briefing_json(shown.briefing._replace(claims=None)) if shown.briefing else {}
     sent_back = briefing.get("sent_back") or {}

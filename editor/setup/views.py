@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from editor.setup.jobs.adopt import Adopted, Adoptee
+from editor.setup.jobs.adopt import Adopted, AdoptedPage
 from editor.setup.jobs.import_records import ImportedPage
 from editor.setup.jobs.init import REQUIREMENTS, Initialized
 from editor.setup.jobs.keep_unsigned import KeptUnsigned
@@ -64,7 +64,7 @@ def adopt_text(result: Adopted) -> Iterator[Line]:
     yield "Nothing was written." if result.dry_run else "Next: look at git diff, and commit it."
 
 
-def _adoptee(page: Adoptee) -> list[str | Span]:
+def _adoptee(page: AdoptedPage) -> list[str | Span]:
     notes = ["edited since"] if page.edited_since else []
     notes += ["its older review is cleared"] if page.bound == "research-over-review" else []
     return [

@@ -12,8 +12,8 @@ from editor.errors import Code, Refused, UsageError
 from editor.page.record import MAX_RECORD_BYTES, json_bytes, record_path
 from editor.release.manifest import MANIFEST, Build, read_manifest
 from editor.site.published import (
+    CatalogueEntry,
     Contents,
-    Entry,
     PublishedPage,
     Release,
     Standing,
@@ -64,7 +64,7 @@ class Renderer(NamedTuple):
 
     path_of: Callable[[str], str]  # a page's file, by its id
     page: Callable[[Site, PublishedPage], bytes]
-    other_files: Callable[[Site, list[Entry]], Iterable[File]]
+    other_files: Callable[[Site, list[CatalogueEntry]], Iterable[File]]
 
 
 class BuiltSite(NamedTuple):
@@ -169,7 +169,7 @@ def _files(site: Site, files: _ReleaseFolder, renderer: Renderer) -> Iterator[Fi
 
 def _render(
     renderer: Renderer, site: Site, page_id: str, data: bytes, standing: Standing
-) -> tuple[File, Entry]:
+) -> tuple[File, CatalogueEntry]:
     page = PublishedPage(page_id, data, standing)
     is_unsigned = standing.state == "approved" and not page.record.page.freshness.reviewed
     if is_unsigned or standing.stale != (standing.expires < site.release.build.as_of):

@@ -121,7 +121,7 @@ class _Record(BaseModel):
     amendments: list[_Amendment] = []
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     """What the catalogue, the feed and the sitemap need of one page."""
 
     id: str
@@ -148,7 +148,7 @@ class PublishedPage:
         return meaning_of(self._written.fields, parse_body(self._written.body), STANDARD)
 
     @cached_property
-    def entry(self) -> Entry:
+    def entry(self) -> CatalogueEntry:
         """Return the page's entry in lists."""
         page, amendments = self.record.page, self.record.amendments
         reviews = [page.freshness.reviewed, *(each.reviewed for each in amendments)]
@@ -158,7 +158,7 @@ class PublishedPage:
             "disposition": self.record.disposition.status,
             "licence": _licence_group(page.dataset.license),
         }
-        return Entry(
+        return CatalogueEntry(
             self.id,
             page.name,
             page.summary,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from editor.page.record import record_path
 from editor.site.jobs import BuiltSite, File, Renderer, Site
-from editor.site.published import CardScore, Entry, PublishedPage, VerifiedResult
+from editor.site.published import CardScore, CatalogueEntry, PublishedPage, VerifiedResult
 from editor.text import counted
 from editor.ui.article.article import render_article
 from editor.ui.article.links import is_outside
@@ -61,7 +61,7 @@ def _page(site: Site, page: PublishedPage) -> bytes:
     )
 
 
-def _other_files(site: Site, entries: list[Entry]) -> Iterator[File]:
+def _other_files(site: Site, entries: list[CatalogueEntry]) -> Iterator[File]:
     entries = sorted(entries, key=lambda entry: (entry.name.casefold(), entry.id))
     facets = {name: Counter(entry.facets[name] for entry in entries) for name in _FACETS}
     reviewed = [entry for entry in entries if entry.reviewed]

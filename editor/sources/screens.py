@@ -11,7 +11,7 @@ from editor.errors import BenchwikiError
 from editor.sources.jobs.copies import Fetched, fetch_sources
 from editor.sources.jobs.library import Refreshed
 from editor.store.crash_log import unexpected
-from editor.ui.visit import Desk, Visit, get, post
+from editor.ui.desk import Desk, DeskRequest, get, post
 from editor.wiki.wiki import Wiki
 
 _STARTING = Lock()  # so that a double click starts one fetch
@@ -54,24 +54,24 @@ class _Fetches(dict[str, _Fetch]):
     """The latest fetch of each page."""
 
 
-def start_fetch(visit: Visit) -> Response:
+def start_fetch(request: DeskRequest) -> Response:
     """Start to fetch a page's sources, unless that is under way, and go to its progress."""
-    (page_id,) = visit.wiki.working().resolve([visit.path["id"]])
+    (page_id,) = request.wiki.working().resolve([request.path["id"]])
     with _STARTING:
-        fetches = visit.desk.kept(_Fetches)
+        fetches = request.desk.kept(_Fetches)
         if page_id not in fetches or not fetches[page_id].is_running:
-            fetches[page_id] = _Fetch(visit.desk, page_id)
+            fetches[page_id] = _Fetch(request.desk, page_id)
             fetches[page_id].start()
-    return visit.redirect(f"/pages/{quote(page_id)}/fetch")
+    return request.redirect(f"/pages/{quote(page_id)}/fetch")
 
 
-def show_fetch(visit: Visit) -> Response:
+def show_fetch(request: DeskRequest) -> Response:
     """Show how each source has fared. The browser asks again each second, with no script."""
-    page_id = visit.path["id"]
-    if not (fetch := visit.desk.kept(_Fetches).get(page_id)):
-        return visit.redirect(f"/pages/{quote(page_id)}")
+    page_id = request.path["id"]
+    if not (fetch := request.desk.kept(_Fetches).get(page_id)):
+        return request.redirect(f"/pages/{quote(page_id)}")
     is_running = fetch.is_running  # read once, as it may end while the screen is filled
-    response = visit.render("sources/fetch.html", id=page_id, fetch=fetch, is_running=is_running)
+    response = request.render("sources/fetch.html", id=page_id, fetch=fetch, is_running=is_running)
     if is_running:
         response.headers["Refresh"] = "1"
     return response

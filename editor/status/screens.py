@@ -7,19 +7,19 @@ from starlette.responses import Response
 from editor.status.jobs.status import worklist
 from editor.status.listing import Filters, Show
 from editor.status.views.html import address, listing_values
-from editor.ui.visit import Visit, get
+from editor.ui.desk import DeskRequest, get
 
 ROWS_AT_ONCE = 50
 
 
-def show_queue(visit: Visit) -> Response:
+def show_queue(request: DeskRequest) -> Response:
     """List the pages that pass the URL's filters, or without any, those that wait for review."""
-    asked = {key: value for key in Filters._fields if (value := visit.query.get(key))}
-    found = worklist(visit.wiki, visit.name, Filters(**asked) if asked else Filters(Show.REVIEW))
+    asked = {key: value for key in Filters._fields if (value := request.query.get(key))}
+    found = worklist(request.wiki, request.name, Filters(**asked) if asked else Filters(Show.REVIEW))
     filters, rows = found.listing.filters, found.listing.rows
     starts = range(0, len(rows) or 1, ROWS_AT_ONCE)
     # A list shrinks as it is worked through, so a part that is gone leads to the last one.
-    wanted = visit.query.get("part", "")[:9]
+    wanted = request.query.get("part", "")[:9]
     part = min(max(int(wanted), 1), len(starts)) if wanted.isdecimal() else 1
     start = starts[part - 1]
     values = listing_values(
@@ -30,7 +30,7 @@ def show_queue(visit: Visit) -> Response:
         link=lambda row: "/pages/" + quote(row.page.id, errors="surrogateescape"),
         review_tab="Waits for me",
     )
-    return visit.render(
+    return request.render(
         "status/queue.html",
         amended_alike=found.amended_alike,
         start=start,

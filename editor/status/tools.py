@@ -8,14 +8,14 @@ from editor.rules.state import State
 from editor.status.jobs import search as searching
 from editor.status.jobs.status import status
 from editor.status.views.status import page_json
-from editor.ui.tools import Answer, Limit, Offset, Seat, Shard, paged
+from editor.ui.tools import Answer, Limit, Offset, Session, Shard, paged
 from editor.wiki.paging import Window
 
 _IN_A_ROW = ("id", "name", "category", "state", "researched_by", "expires", "next_step")
 
 
 def list_pages(
-    seat: Seat,
+    session: Session,
     states: list[State] | None = None,
     category: str | None = None,
     person: Annotated[str | None, Field(description="Who signed the page or sent it back.")] = None,
@@ -24,7 +24,7 @@ def list_pages(
     limit: Limit = 50,
 ) -> Answer:
     """List the pages that pass every filter, each with its state and its next step."""
-    with seat.open() as wiki:
+    with session.open() as wiki:
         overview = status(
             wiki,
             states=states or (),
@@ -36,8 +36,8 @@ def list_pages(
     return paged([{key: row[key] for key in _IN_A_ROW} for row in rows], offset, limit)
 
 
-def search(seat: Seat, words: str, offset: Offset = 0, limit: Limit = 10) -> Answer:
+def search(session: Session, words: str, offset: Offset = 0, limit: Limit = 10) -> Answer:
     """Find the pages that have all of these words in their names, fields or body, best first."""
-    with seat.open() as wiki:
+    with session.open() as wiki:
         found = searching.search(wiki, words)
     return paged([hit._asdict() for hit in found.hits], offset, limit)

@@ -50,7 +50,7 @@ def write_whole(path: Path, data: bytes) -> None:
     """
     stem = draft_of(path).name
     try:
-        write_by_way_of(path.with_name(f"{stem}-{os.urandom(6).hex()}"), path, data)
+        atomic_write(path.with_name(f"{stem}-{os.urandom(6).hex()}"), path, data)
     except OSError as error:
         if isinstance(error, FileNotFoundError) and path.exists():
             return  # the winner has cleared our draft away
@@ -60,7 +60,7 @@ def write_whole(path: Path, data: bytes) -> None:
             other.unlink(missing_ok=True)
 
 
-def write_by_way_of(draft: Path, path: Path, data: bytes) -> None:
+def atomic_write(draft: Path, path: Path, data: bytes) -> None:
     """Write `draft`, which no one else may be using, sync it, and rename it to `path`."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

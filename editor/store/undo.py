@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from editor.errors import UsageError
 from editor.store.files import (
+    atomic_write,
     cannot_write,
     draft_of,
     put_in_place,
     read_if_present,
-    write_by_way_of,
     write_whole,
 )
 
@@ -42,7 +42,7 @@ class Undo:
             if new is None:
                 target.unlink(missing_ok=True)
             elif new != old:
-                write_by_way_of(draft_of(target), target, new)
+                atomic_write(draft_of(target), target, new)
         except OSError as error:
             raise cannot_write(target, error) from None
 

@@ -13,14 +13,14 @@ from editor.ui.tools import (
     OpenThreads,
     PageId,
     Quote,
-    Seat,
+    Session,
 )
 
 _Thread = Annotated[str, Field(description="The thread's id, from `show`.")]
 
 
 def comment(
-    seat: Seat,
+    session: Session,
     page: PageId,
     text: str,
     expect: Expect,
@@ -41,7 +41,7 @@ def comment(
     You cannot edit a page. Add `suggest` to propose a change that its researcher can apply.
     The comment is committed, and the page keeps its digest and its state.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         result = commenting.comment(
             wiki,
             page,
@@ -53,34 +53,39 @@ def comment(
             reply=reply,
             resolve=resolve,
             reopen=reopen,
-            name=seat.name,
+            name=session.name,
             expect=[expect],
         )
     return {"thread": result.thread.id, "commit": result.commit}
 
 
 def reply(
-    seat: Seat, page: PageId, thread: _Thread, text: str, expect: Expect, resolve: bool = False
+    session: Session,
+    page: PageId,
+    thread: _Thread,
+    text: str,
+    expect: Expect,
+    resolve: bool = False,
 ) -> Answer:
     """Answer a reviewer's thread, and commit that. `resolve` also settles it. The digest stays."""
-    with seat.open() as wiki:
+    with session.open() as wiki:
         result = commenting.comment(
-            wiki, page, text, reply=thread, resolve=resolve, name=seat.name, expect=[expect]
+            wiki, page, text, reply=thread, resolve=resolve, name=session.name, expect=[expect]
         )
     return {"thread": result.thread.id, "commit": result.commit}
 
 
 def apply_suggestion(
-    seat: Seat, page: PageId, thread: _Thread, expect: Expect, open_threads: OpenThreads
+    session: Session, page: PageId, thread: _Thread, expect: Expect, open_threads: OpenThreads
 ) -> Answer:
     """Write a thread's suggestion into the page, and return the new digest.
 
     It is refused if the thread was answered after `show` gave you `open_threads`.
     The edited page has to be signed again.
     """
-    with seat.open() as wiki:
+    with session.open() as wiki:
         result = threads.apply_suggestion(
-            wiki, thread, [page], name=seat.name, expect=[expect], seen=open_threads or ()
+            wiki, thread, [page], name=session.name, expect=[expect], seen=open_threads or ()
         )
     return {
         "applied": result.thread.suggestion,

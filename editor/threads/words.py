@@ -25,7 +25,7 @@ class _Fit(NamedTuple):
     beyond: int
 
 
-def take_hold(page: Page, typed: str, match: int | None = None) -> Words:
+def anchor_quote(page: Page, typed: str, match: int | None = None) -> Words:
     """Return a hold on the one place where the words stand, or on the `match`th of several."""
     reading, found = find_words(page, typed)
     if not found:

@@ -32,7 +32,7 @@ _FROM_SOURCES = frozenset({"passage", "source_value", "was", "now", "why"})
 
 
 @dataclass(frozen=True)
-class Seat:
+class Session:
     """The wiki that an agent works in, and the name that it signs under."""
 
     folder: Path

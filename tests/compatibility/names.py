@@ -15,7 +15,7 @@ from mcp import Client
 
 from editor import api
 from editor.mcp.server import Server
-from editor.ui.tools import Seat
+from editor.ui.tools import Session
 from tests.support.wiki import PROJECT
 
 _FLAG = re.compile(r"(?m)^  (--?\w[\w-]*)(?: <(\S+)>)?")
@@ -89,4 +89,4 @@ def mcp_answers(wiki):
 
 
 def _server(wiki, role):
-    return Server(Seat(wiki.root, "agent"), role)
+    return Server(Session(wiki.root, "agent"), role)

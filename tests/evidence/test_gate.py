@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from editor.errors import Refused
 from editor.evidence.gate import judge
-from editor.evidence.reading import read_dossier
+from editor.evidence.reading import read_evidence_set
 from editor.rules.settings import Settings
 from editor.rules.signoffs.people import People
 
@@ -74,7 +74,7 @@ def dossier(*files, models=None):
         return name, json.dumps(value, indent=1).encode()
 
     named = [file(f"{index}.json", value) for index, value in enumerate(files)]
-    return read_dossier(named, models and file("models.json", models))
+    return read_evidence_set(named, models and file("models.json", models))
 
 
 def verdict(on=AS_OF, reference_age=5, settings=None, **changes):
@@ -276,7 +276,9 @@ def test_the_real_evidence_gives_that_wikis_own_outcome(shared_data):
     folder = shared_data / "eligibility"
     expected = json.loads((folder / "expected.json").read_bytes())
     files = [(file.name, file.read_bytes()) for file in folder.glob("evidence/*.json")]
-    read = read_dossier(files, ("models.json", (folder / "reference-models.json").read_bytes()))
+    read = read_evidence_set(
+        files, ("models.json", (folder / "reference-models.json").read_bytes())
+    )
     as_of = date.fromisoformat(expected["as_of"])
     found = [judge(e, read.reference, Settings(), as_of, People()) for e in read.evidence.values()]
     assert len(found) == 15

@@ -7,7 +7,7 @@ import pytest
 
 from editor.errors import BenchwikiError
 from editor.evidence.coverage import read_card
-from editor.evidence.reading import read_dossier
+from editor.evidence.reading import read_evidence_set
 from editor.page.reader import read_sound_page
 from editor.page.record import read_record
 from editor.page.schema.schema import STANDARD
@@ -40,7 +40,7 @@ FILES = {
     ),
     "evidence": (
         as_json(EVIDENCE),
-        lambda data: read_dossier([("e.json", data)], None).evidence["sample"].researcher,
+        lambda data: read_evidence_set([("e.json", data)], None).evidence["sample"].researcher,
     ),
     "retractions": (
         "- page: sample\n  date: 2026-09-08\n  reason: Café\n",

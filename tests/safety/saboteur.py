@@ -37,7 +37,7 @@ _NOT_SABOTAGED = (
     ".desk",
     ".web",
     ".screens",
-    ".visit",
+    "ui.desk",
     ".tools",
     ".asking",
     ".keys",

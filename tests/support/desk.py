@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from editor.desk.server import Server
-from editor.ui.visit import Desk
+from editor.ui.desk import Desk
 
 
 class Client(httpx.Client):

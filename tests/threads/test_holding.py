@@ -7,7 +7,7 @@ from editor.page.reader import read_page
 from editor.threads.comment import Comment
 from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import threads_of
-from editor.threads.words import take_hold
+from editor.threads.words import anchor_quote
 from tests.support.wiki import TODAY, page_text
 
 SIZE = "The test split has 500 items in all, drawn from exams."
@@ -48,14 +48,14 @@ def remark(**parts):
     ],
 )
 def test_a_thread_follows_its_words_and_no_others(old, new, path):
-    comment = remark(quote=take_hold(page(sections(*old)), "500 items", 1))
+    comment = remark(quote=anchor_quote(page(sections(*old)), "500 items", 1))
     (thread,) = threads_of({"a": comment}, page(sections(*new)))
     assert (thread.state, thread.path) == (("open", path) if path else ("outdated", "body[A]"))
 
 
 def test_a_comment_on_the_second_of_two_places_stays_there():
     both = page(sections(SIZE, SIZE))
-    (thread,) = threads_of({"a": remark(quote=take_hold(both, "500 items", 2))}, both)
+    (thread,) = threads_of({"a": remark(quote=anchor_quote(both, "500 items", 2))}, both)
     assert (thread.state, thread.path, thread.line) == ("open", "body[B]", 10)
 
 
@@ -69,20 +69,20 @@ def test_a_comment_on_the_second_of_two_places_stays_there():
 )
 def test_words_in_two_places_or_none_show_the_candidates(words, match, shown):
     with pytest.raises(UsageError) as error:
-        take_hold(page(sections(SIZE, OTHER)), words, match)
+        anchor_quote(page(sections(SIZE, OTHER)), words, match)
     assert shown in str(error.value)
 
 
 def test_places_that_read_alike_are_told_apart_by_their_order():
     block = f"{FILLER} {FILLER} {SIZE} {FILLER} {FILLER}\n\n"
-    comments = {"a": remark(quote=take_hold(page(block * 3), "500 items", 2))}
+    comments = {"a": remark(quote=anchor_quote(page(block * 3), "500 items", 2))}
     assert threads_of(comments, page(block * 3))[0].line == 6
     assert threads_of(comments, page(block * 2))[0].state == "outdated"
 
 
 def applied(body, words, suggestion):
     old = page(body)
-    new = with_suggestion(old, remark(quote=take_hold(old, words)), suggestion, TODAY)
+    new = with_suggestion(old, remark(quote=anchor_quote(old, words)), suggestion, TODAY)
     assert new.document.front == old.document.front
     return new.document.body.removesuffix("\n")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from editor.claims.jobs.claims import Examiner
+from editor.claims.jobs.claims import ClaimChecker
 from editor.errors import Refused
 from editor.findings import errors_in
 from editor.page.reader import Page
@@ -42,20 +42,20 @@ def amend(
     `expect` holds the digests of the words that the amender stands by.
     """
     reason = one_line_of_text(reason, "--reason", "Say why the page was changed.")
-    bases, examiner = Bases(wiki), Examiner(wiki)
+    bases, checker = Bases(wiki), ClaimChecker(wiki)
     approved: dict[str, Page] = {}  # of the pages with copies
 
     def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
         require_unchanged(page, expect)
         base = bases.of(page)
-        if examiner.has_copies(base.page):
+        if checker.has_copies(base.page):
             approved[page.id] = base.page
         return amended(page, base, signer, reason, context)
 
     signed = sign_pages(wiki, pages, Act.AMEND, decide, name, keep_going, commit, reason)
     view, ids = wiki.working(), [page_id for page_id in signed.amended if page_id in approved]
     changed = [
-        examiner.claims(page_id, view.page(page_id), since=approved[page_id], sentences=False)
+        checker.claims(page_id, view.page(page_id), since=approved[page_id], sentences=False)
         for page_id in wiki.progress(ids, len(ids), "Checking claims")
     ]
     return signed._replace(claims=changed)

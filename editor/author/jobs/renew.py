@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from editor.claims.citations import Recorded
 from editor.claims.claim import Verdict
-from editor.claims.jobs.claims import Examiner
+from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.report import PageClaims
 from editor.errors import Code, Refused, Unreadable
 from editor.page.reader import Page, read_sound_page
@@ -54,14 +54,14 @@ def renew(
         view = wiki.working()
         Watcher(wiki, view).fetch(view.resolve(pages), allow_private)
     library, dated = Library(wiki), {}
-    since_approval, examiner = cache(partial(SinceApproval, wiki)), cache(lambda: Examiner(wiki))
+    since_approval, checker = cache(partial(SinceApproval, wiki)), cache(lambda: ClaimChecker(wiki))
 
     def revise(view: View, page_id: str) -> Page:
         require_unchanged(view.summary(page_id), expect)
         _require_approved(view, page_id)
         _require_sound(Watcher(wiki, view).watch(page_id), library)
         _require_as_approved(since_approval(view).watch(page_id))
-        claims = examiner().claims(page_id, view.page(page_id), sentences=False)
+        claims = checker().claims(page_id, view.page(page_id), sentences=False)
         _require_agreement(claims)
         _require_borne_out(claims, since_approval(view).recorded_late(page_id))
         dated[page_id] = _with_access_dates(view.page(page_id), library)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
-from editor.claims.jobs.claims import Examiner
+from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.report import PageClaims
 from editor.errors import Unreadable
 from editor.review.jobs.signing import LATELY_DAYS, Signed, sign_pages
@@ -40,7 +40,7 @@ def research(
     have copies, the same commit records what they say, and the result holds the page's claims.
     """
     amendable, unopened = set(), set()
-    examiner, opened = Examiner(wiki), {}
+    checker, opened = ClaimChecker(wiki), {}
 
     def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
         require_unchanged(page, expect)
@@ -55,25 +55,25 @@ def research(
 
     def record(view: View, signed: Collection[str]) -> list[Edit]:
         edits = []
-        for page_id, page in examiner.with_copies(signed):
+        for page_id, page in checker.with_copies(signed):
             opened[page_id] = page
             with suppress(Unreadable):  # a damaged note stops no sign-off; the claims tell of it
-                edits.append(recording_edit(view, page, examiner.library))
+                edits.append(recording_edit(view, page, checker.library))
         return edits
 
     signed = sign_pages(wiki, pages, Act.RESEARCH, decide, name, keep_going, commit, also=record)
     return signed._replace(
         amendable=[page for page in signed.pages if page in amendable],
         unopened=[page for page in signed.pages if page in unopened],
-        claims=[examiner.claims(*each, sentences=False) for each in opened.items()],
+        claims=[checker.claims(*each, sentences=False) for each in opened.items()],
     )
 
 
 def claims_to_sign(wiki: Wiki, pages: Sequence[str]) -> list[PageClaims]:
     """Judge the claims of those pages that have copies, as `research` will."""
-    examiner = Examiner(wiki)
-    found = examiner.with_copies(wiki.working().resolve(pages))
-    return [examiner.claims(page_id, page, sentences=False) for page_id, page in found]
+    checker = ClaimChecker(wiki)
+    found = checker.with_copies(wiki.working().resolve(pages))
+    return [checker.claims(page_id, page, sentences=False) for page_id, page in found]
 
 
 def approved_among(wiki: Wiki, pages: Sequence[str]) -> list[str]:

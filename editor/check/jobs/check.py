@@ -105,14 +105,14 @@ def in_other_files(view: View, base: View | None, require: str | None = None) ->
 
 def _in_evidence(view: View, base: View | None, require: str | None) -> Iterator[Finding]:
     try:
-        dossier = read_evidence(view)
+        evidence_set = read_evidence(view)
     except Refused as error:
         yield from error.findings
         return
-    if dossier:
+    if evidence_set:
         from editor.check.jobs.evidence import in_changed_evidence, in_evidence
 
         if base:
-            yield from in_changed_evidence(view, dossier, base, require == "approved")
+            yield from in_changed_evidence(view, evidence_set, base, require == "approved")
         else:
-            yield from in_evidence(view, dossier)
+            yield from in_evidence(view, evidence_set)

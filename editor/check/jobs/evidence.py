@@ -11,7 +11,7 @@ from editor.evidence.jobs.files import evidence_paths
 from editor.evidence.jobs.history import EvidenceHistory
 from editor.evidence.jobs.scores import doubtful_results
 from editor.evidence.model import Evidence, ReviewVerdict
-from editor.evidence.reading import Dossier, evidence_in
+from editor.evidence.reading import EvidenceSet, evidence_in
 from editor.findings import Finding
 from editor.rules.catalogue import EVIDENCE_ID, EVIDENCE_SIGNOFF, EVIDENCE_UNBOUND
 from editor.text import quoted
@@ -22,19 +22,19 @@ from editor.wiki.wiki import today
 _MISSPELT_IF_ALIKE = 0.8
 
 
-def in_evidence(view: View, dossier: Dossier) -> Iterator[Finding]:
+def in_evidence(view: View, evidence_set: EvidenceSet) -> Iterator[Finding]:
     """Yield the warnings about each evidence file."""
-    for name, evidence in dossier.evidence.items():
-        file = dossier.files[name]
+    for name, evidence in evidence_set.evidence.items():
+        file = evidence_set.files[name]
         yield from doubtful_results(view, evidence, file)
-        yield from _missed_page(view, dossier, name)
+        yield from _missed_page(view, evidence_set, name)
         if problem := _unbound(evidence, view.policy):
             found = file.finding(("review",), problem, ask_for_review(evidence))
             yield EVIDENCE_UNBOUND.finding(file.path, found)
 
 
 def in_changed_evidence(
-    view: View, dossier: Dossier, base: View, must_be_signed: bool
+    view: View, evidence_set: EvidenceSet, base: View, must_be_signed: bool
 ) -> Iterator[Finding]:
     """Yield the findings of the evidence that differs from the base's, by the base's rules."""
     touched = touched_paths(base, view)
@@ -46,13 +46,13 @@ def in_changed_evidence(
         if (evidence := evidence_in(base.snapshot.read(path) or b""))
     }
     history = EvidenceHistory(view.under(base.policy))
-    for name, new in dossier.evidence.items():
-        file = dossier.files[name]
+    for name, new in evidence_set.evidence.items():
+        file = evidence_set.files[name]
         old_path, old = before.get(name, (file.path, None))
         if file.path not in touched or new == old:
             continue
         yield from doubtful_results(view, new, file)
-        yield from _missed_page(view, dossier, name)
+        yield from _missed_page(view, evidence_set, name)
         fault = _passed_off(old, new, history, file.path)
         if not fault and new.review and _is_approved(new) and not _is_adopted(old, new):
             reviewer, moved = new.review.reviewer, old_path != file.path
@@ -69,16 +69,16 @@ def in_changed_evidence(
             yield rule.finding(file.path, file.finding(("review",), problem, ask_for_review(new)))
 
 
-def _missed_page(view: View, dossier: Dossier, name: str) -> Iterator[Finding]:
+def _missed_page(view: View, evidence_set: EvidenceSet, name: str) -> Iterator[Finding]:
     """Warn of evidence that no page answers to, if it seems to be meant for one that has none."""
-    wanted, file = dossier.evidence[name].canonical_id, dossier.files[name]
+    wanted, file = evidence_set.evidence[name].canonical_id, evidence_set.files[name]
     if view.page_for(wanted) or view.page_for(name):
         return
     # Another number is another benchmark, as aime_2025 is beside aime_2024.
     numbers = re.findall(r"\d+", wanted)
     same_numbers = [each for each in view.paths if re.findall(r"\d+", each) == numbers]
     alike = get_close_matches(wanted, same_numbers, cutoff=_MISSPELT_IF_ALIKE)
-    served = {view.page_for(each) for each in dossier.evidence}
+    served = {view.page_for(each) for each in evidence_set.evidence}
     if meant := [each for each in (*view.neighbours.called(wanted), *alike) if each not in served]:
         message = f"no page has the id {quoted(wanted)}, so this evidence counts for none"
         fix = f"If it is about the page {quoted(meant[0])}, write that id, and have it reviewed."

@@ -10,9 +10,9 @@ from editor.claims.citations import Citation
 from editor.claims.claim import Claim, Kind
 from editor.claims.extraction import claims_of
 from editor.claims.jobs.citations import is_only_reformatted, read_citations, saving_edit
-from editor.claims.jobs.claims import Examiner
+from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.ranking import Index
-from editor.claims.report import Entry
+from editor.claims.report import ClaimResult
 from editor.errors import Code, Refused, UsageError
 from editor.page.quotes import as_typed, places_of, without_markup
 from editor.page.reader import Page
@@ -32,7 +32,7 @@ class CitedClaim(NamedTuple):
     """The claims that were cited, as they are judged now, and the commit that holds that."""
 
     page: str
-    entries: list[Entry]
+    entries: list[ClaimResult]
     commit: str | None
 
 
@@ -60,12 +60,12 @@ def cite(
         require_unchanged(view.summary(page_id), expect)
         if commit:
             require_can_commit(wiki.repo)
-        read, examiner = view.page(page_id), Examiner(wiki)
+        read, checker = view.page(page_id), ClaimChecker(wiki)
         claims = _in_field(read, on) if on is not None else _in_words(read, quote or "")
         if derived is not None:
             new = _derived(claims, one_line_of_text(derived, "--derived", "Give the arithmetic."))
         else:
-            copy = _copy(examiner.library, page_id, read, url or "")
+            copy = _copy(checker.library, page_id, read, url or "")
             new = _stated(claims, copy, one_line_of_text(passage or "", "--passage", "Quote it."))
         citations = read_citations(view, page_id)
         for citation in new:
@@ -73,7 +73,7 @@ def cite(
         edit = saving_edit(view, page_id, citations)
         message = f"Cite a source on {page_id}\n" if commit else None
         made = apply_edits(wiki.tree, [edit], message, is_only_reformatted([edit]))
-        entries = examiner.claims(page_id, read, sentences=False).entries
+        entries = checker.claims(page_id, read, sentences=False).entries
     cited = [entry for entry in entries if any(each.applies_to(entry.claim) for each in new)]
     return CitedClaim(page_id, cited, made)
 

@@ -25,7 +25,7 @@ from editor.wiki.wiki import Wiki
 _DOCUMENTS_KEPT = 32  # pages that follow each other often cite the same sources
 
 
-class Examiner:
+class ClaimChecker:
     """Checks the claims of pages against this clone's copies. It never uses the network."""
 
     def __init__(self, wiki: Wiki) -> None:
@@ -127,20 +127,20 @@ class _Lines:
 class ClaimsToRead:
     """The claims of one page that has copies. `since` is the revision that was read before."""
 
-    def __init__(self, examiner: Examiner, page_id: str, page: Page, since: Page | None) -> None:
-        self._examiner, self._id, self._page, self._since = examiner, page_id, page, since
+    def __init__(self, checker: ClaimChecker, page_id: str, page: Page, since: Page | None) -> None:
+        self._checker, self._id, self._page, self._since = checker, page_id, page, since
 
     @cached_property
     def latest(self) -> PageClaims:
         """Return the claims that are new to the reviewer."""
         if self._since is None:
             return self.whole
-        return self._examiner.claims(self._id, self._page, since=self._since, sentences=False)
+        return self._checker.claims(self._id, self._page, since=self._since, sentences=False)
 
     @cached_property
     def whole(self) -> PageClaims:
         """Return all of the page's claims."""
-        return self._examiner.claims(self._id, self._page, sentences=False)
+        return self._checker.claims(self._id, self._page, sentences=False)
 
 
 class Claims(NamedTuple):
@@ -156,10 +156,10 @@ def claims(wiki: Wiki, pages: Sequence[str] = (), *, window: Window = WHOLE) -> 
     """Hold these pages, or else all, against the copies of their sources. No network is used."""
     view = wiki.working()
     ids, extent = window.cut(view.resolve(pages) or view.paths)
-    examiner, result = Examiner(wiki), Claims([], {}, extent)
+    checker, result = ClaimChecker(wiki), Claims([], {}, extent)
     for page_id in wiki.progress(ids, len(ids), "Checking claims"):
         try:
-            result.pages.append(examiner.claims(page_id, view.page(page_id)))
+            result.pages.append(checker.claims(page_id, view.page(page_id)))
         except Refused as error:
             result.refused[page_id] = error
     return result

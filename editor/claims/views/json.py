@@ -7,7 +7,7 @@ from typing import Any
 from editor.claims.claim import Sighting
 from editor.claims.jobs.cite import CitedClaim
 from editor.claims.jobs.claims import Claims
-from editor.claims.report import Entry, PageClaims, tally
+from editor.claims.report import ClaimResult, PageClaims, tally
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
 from editor.ui.paging import extent_json
@@ -43,7 +43,7 @@ def page_claims_json(page: PageClaims) -> dict[str, Any]:
     }
 
 
-def _entry(entry: Entry) -> dict[str, Any]:
+def _entry(entry: ClaimResult) -> dict[str, Any]:
     claim, other = entry.claim, entry.other_side
     parts = [{"value": part.value} | _sighting(part.sighting) for part in entry.parts]
     return {

@@ -7,7 +7,15 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from editor.claims.claim import Sighting, Verdict
-from editor.claims.report import Cited, Entry, PageClaims, Standing, is_in_body, is_near_miss, tally
+from editor.claims.report import (
+    Cited,
+    ClaimResult,
+    PageClaims,
+    Standing,
+    is_in_body,
+    is_near_miss,
+    tally,
+)
 from editor.text import counted, listed, shorten, tidy
 from editor.ui.lines import Line, Span, Style, commit_span, wrap
 
@@ -154,19 +162,19 @@ def _how_to_get(page_id: str) -> str:
     return f"Get copies: benchwiki sources fetch {page_id} (or: sources add URL FILE)"
 
 
-def _is_cited(entry: Entry) -> bool:
+def _is_cited(entry: ClaimResult) -> bool:
     return bool(entry.cited or entry.derivation)
 
 
-def _is_exposed(entry: Entry) -> bool:
+def _is_exposed(entry: ClaimResult) -> bool:
     return bool(entry.cited and entry.cited.is_exposed)
 
 
-def _still_deserves_a_look(entry: Entry) -> bool:
+def _still_deserves_a_look(entry: ClaimResult) -> bool:
     return bool(entry.other_side or entry.derivation or (entry.cited and entry.cited.is_picked))
 
 
-def _entries(entries: Iterable[Entry], width: int, *, in_full: bool = True) -> Iterator[Line]:
+def _entries(entries: Iterable[ClaimResult], width: int, *, in_full: bool = True) -> Iterator[Line]:
     """Yield each sentence once, with its values marked, and below it what bears on each."""
     for (path, text), run in groupby(entries, lambda entry: (entry.claim.path, entry.claim.text)):
         same = list(run)
@@ -179,7 +187,7 @@ def _entries(entries: Iterable[Entry], width: int, *, in_full: bool = True) -> I
             yield from _grounds(entry, width, shown, in_full)
 
 
-def _grounds(entry: Entry, width: int, shown: set[str], in_full: bool) -> Iterator[Line]:
+def _grounds(entry: ClaimResult, width: int, shown: set[str], in_full: bool) -> Iterator[Line]:
     """Yield what a verdict rests on, but no passage that is `shown` for this sentence already."""
     value, cited = entry.claim.value, entry.cited
     if entry.derivation:
@@ -206,7 +214,7 @@ def _grounds(entry: Entry, width: int, shown: set[str], in_full: bool) -> Iterat
         yield from _passage(sighting, width)
 
 
-def _sides(entry: Entry, in_full: bool) -> list[Sighting]:
+def _sides(entry: ClaimResult, in_full: bool) -> list[Sighting]:
     """Choose the passages to show. Short of a contradiction, another value must be a near miss."""
     if entry.verdict is None:
         return list(entry.sightings)
@@ -217,7 +225,7 @@ def _sides(entry: Entry, in_full: bool) -> list[Sighting]:
     return sides
 
 
-def _derivation(entry: Entry, width: int) -> Iterator[Line]:
+def _derivation(entry: ClaimResult, width: int) -> Iterator[Line]:
     value, arithmetic = entry.claim.value, entry.derivation
     wrong = Span(f"Cited as {arithmetic}, which does NOT give {value}", "red")
     yield from wrap(f"{value} = {arithmetic}" if entry.parts else wrong, width, _MARGIN)

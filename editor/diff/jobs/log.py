@@ -24,7 +24,7 @@ from editor.wiki.wiki import Wiki
 _FIELD_NAMES = list(STANDARD.by_name)
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One commit, and what it changed on the page."""
 
     commit: Commit
@@ -36,7 +36,7 @@ class Story(NamedTuple):
 
     id: str
     field: str | None
-    entries: list[Entry]  # newest first
+    entries: list[LogEntry]  # newest first
     is_cut_off: bool  # by a shallow clone
     retractions: list[Retraction]
     threads: list[Thread]  # with those that an approval cleared away
@@ -57,12 +57,12 @@ def log(wiki: Wiki, page: str, field: str | None = None, *, window: Window = WHO
     history = committed.history().with_renames
     revisions = list(history.of(committed.version(page_id)))
     entries = [
-        Entry(_in_utc(revision.commit), _own_changes(view, revision))
+        LogEntry(_in_utc(revision.commit), _own_changes(view, revision))
         for revision in wiki.progress(revisions, len(revisions), "Reading history")
     ]
     if field is not None:
         _require_known(field, view, entries)
-        entries = [Entry(commit, _only(field, diff)) for commit, diff in entries]
+        entries = [LogEntry(commit, _only(field, diff)) for commit, diff in entries]
         entries = [entry for entry in entries if entry.diff.changes or entry.diff.signoff]
     entries = [entry for entry in entries if not entry.diff.is_empty]
     retractions = [e for e in view.policy.retractions.entries if e.page == page_id and not field]
@@ -137,7 +137,7 @@ def _only(field: str, diff: PageDiff) -> PageDiff:
     return diff._replace(changes=changes, signoff=signoff)
 
 
-def _require_known(field: str, view: View, entries: list[Entry]) -> None:
+def _require_known(field: str, view: View, entries: list[LogEntry]) -> None:
     names = [*view.schema.names, "body"]
     titles = set(map(title_key, _titles(entries)))
     if FieldPath.parse(field).without_items().path not in names and title_key(field) not in titles:
@@ -148,7 +148,7 @@ def _require_known(field: str, view: View, entries: list[Entry]) -> None:
         )
 
 
-def _titles(entries: list[Entry]) -> Iterator[str]:
+def _titles(entries: list[LogEntry]) -> Iterator[str]:
     yield from STANDARD_SECTIONS
     locations = (change.location for entry in entries for change in entry.diff.changes)
     yield from (part.title for part in locations if isinstance(part, BodyPart) and part.title)

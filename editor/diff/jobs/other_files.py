@@ -71,9 +71,9 @@ def _card(data: bytes, path: str) -> dict[str, Any]:
 
 def _evidence(data: bytes, path: str) -> dict[str, Any]:
     from editor.evidence.binding import content_of
-    from editor.evidence.reading import read_dossier
+    from editor.evidence.reading import read_evidence_set
 
-    (evidence,) = read_dossier([(path, data)], None).evidence.values()
+    (evidence,) = read_evidence_set([(path, data)], None).evidence.values()
     if not (review := evidence.review):
         return content_of(evidence)
     said = review.model_dump(mode="json", exclude_defaults=True, exclude={"digest", "signature"})
@@ -82,9 +82,9 @@ def _evidence(data: bytes, path: str) -> dict[str, Any]:
 
 
 def _reference(data: bytes, path: str) -> dict[str, Any]:
-    from editor.evidence.reading import read_dossier
+    from editor.evidence.reading import read_evidence_set
 
-    reference = read_dossier([], (path, data)).reference
+    reference = read_evidence_set([], (path, data)).reference
     return reference.model_dump(mode="json", exclude_defaults=True) if reference else {}
 
 

@@ -12,7 +12,7 @@ from editor.wiki.view import View
 
 if TYPE_CHECKING:
     from editor.evidence.gate import Verdict
-    from editor.evidence.reading import Dossier
+    from editor.evidence.reading import EvidenceSet
 
 READING_CARDS = "Reading model cards"
 
@@ -23,7 +23,7 @@ def evidence_paths(view: View) -> list[str]:
     return [path for path in paths if path != view.settings.reference_models and "/." not in path]
 
 
-def read_evidence(view: View) -> "Dossier | None":
+def read_evidence(view: View) -> "EvidenceSet | None":
     """Read the wiki's evidence and reference set, or return None if it has neither.
 
     Raises `Refused` if they have errors.
@@ -33,24 +33,24 @@ def read_evidence(view: View) -> "Dossier | None":
     reference = snapshot.read(settings.reference_models)
     if not paths and reference is None:
         return None
-    from editor.evidence.reading import read_dossier
+    from editor.evidence.reading import read_evidence_set
 
     files = ((path, snapshot.read(path) or b"") for path in paths)
-    return read_dossier(
+    return read_evidence_set(
         files, None if reference is None else (settings.reference_models, reference)
     )
 
 
-def verdicts(view: View, dossier: "Dossier | None", as_of: date) -> dict[str, "Verdict"]:
+def verdicts(view: View, evidence_set: "EvidenceSet | None", as_of: date) -> dict[str, "Verdict"]:
     """Judge the eligibility of each benchmark that has evidence."""
-    if not dossier:
+    if not evidence_set:
         return {}
     from editor.evidence.gate import judge
 
     people, signatures = view.policy.people, view.policy.signatures
     return {
-        name: judge(evidence, dossier.reference, view.settings, as_of, people, signatures)
-        for name, evidence in sorted(dossier.evidence.items())
+        name: judge(evidence, evidence_set.reference, view.settings, as_of, people, signatures)
+        for name, evidence in sorted(evidence_set.evidence.items())
     }
 
 

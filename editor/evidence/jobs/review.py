@@ -11,7 +11,7 @@ from editor.evidence.jobs.history import EvidenceHistory
 from editor.evidence.jobs.scores import doubtful_results
 from editor.evidence.jobs.signing import bound, with_review
 from editor.evidence.model import Evidence, EvidenceReview, ReviewVerdict
-from editor.evidence.reading import Dossier, evidence_in
+from editor.evidence.reading import EvidenceSet, evidence_in
 from editor.findings import Severity
 from editor.page.changes.change import Change
 from editor.page.changes.data import leaf_changes
@@ -51,7 +51,7 @@ class SignedEvidence(NamedTuple):
 def evidence_queue(wiki: Wiki, name: str | None = None) -> list[str]:
     """List the evidence that lacks a bound review, and that this person did not write."""
     reviewer = _Reviewer(wiki, name)
-    return waiting_evidence(reviewer.view, reviewer.dossier, reviewer.name)
+    return waiting_evidence(reviewer.view, reviewer.evidence_set, reviewer.name)
 
 
 @job
@@ -63,8 +63,8 @@ def brief_evidence(wiki: Wiki, evidence_id: str, name: str | None = None) -> Evi
     reviewer = _Reviewer(wiki, name)
     (evidence_id,) = reviewer.resolve([evidence_id])
     evidence, path = (
-        reviewer.dossier.evidence[evidence_id],
-        reviewer.dossier.files[evidence_id].path,
+        reviewer.evidence_set.evidence[evidence_id],
+        reviewer.evidence_set.files[evidence_id].path,
     )
     approved = evidence.model_copy(update={"review": reviewer.review(evidence_id)})
     view, signed = reviewer.view, reviewer.history.last_signed(path)
@@ -77,7 +77,11 @@ def brief_evidence(wiki: Wiki, evidence_id: str, name: str | None = None) -> Evi
         evidence,
         standing,
         judge(
-            approved, reviewer.dossier.reference, view.settings, reviewer.day, view.policy.people
+            approved,
+            reviewer.evidence_set.reference,
+            view.settings,
+            reviewer.day,
+            view.policy.people,
         ),
         evidence_changes(signed, evidence) if signed else None,
         content_digest(evidence),
@@ -104,14 +108,15 @@ def approve_evidence(
         refused: dict[str, BenchwikiError] = {}
         for evidence_id in ids:
             try:
-                require_evidence_as_read(reviewer.dossier.evidence[evidence_id], expect)
+                require_evidence_as_read(reviewer.evidence_set.evidence[evidence_id], expect)
                 reviews[evidence_id] = reviewer.review(evidence_id)
             except Refused as error:
                 refused[evidence_id] = error
         if refused and not keep_going:
             raise all_or_none(list(refused.values()), len(ids), "evidence file")
         edits = [
-            with_review(reviewer.dossier.files[i], r) for i, r in reviewer.signed(reviews).items()
+            with_review(reviewer.evidence_set.files[i], r)
+            for i, r in reviewer.signed(reviews).items()
         ]
         subject = f"Approve the evidence for {listed([*reviews], 3)}"
         message = f"{subject}\n\nReviewed-by: {reviewer.name}\n"
@@ -136,14 +141,14 @@ class _Reviewer:
 
     def __init__(self, wiki: Wiki, name: str | None) -> None:
         self.name, self.day, self.view = signer_name(wiki, name), today(), wiki.working()
-        self.dossier = read_evidence(self.view) or Dossier({}, None, {})
+        self.evidence_set = read_evidence(self.view) or EvidenceSet({}, None, {})
         self.history = EvidenceHistory(self.view)
 
     def resolve(self, names: Sequence[str]) -> list[str]:
         """Return the ids of evidence that is named by its id or its path."""
-        known = {file.path: each for each, file in self.dossier.files.items()}
-        known |= {self.view.page_for(each) or each: each for each in self.dossier.files}
-        known |= {each: each for each in self.dossier.files}
+        known = {file.path: each for each, file in self.evidence_set.files.items()}
+        known |= {self.view.page_for(each) or each: each for each in self.evidence_set.files}
+        known |= {each: each for each in self.evidence_set.files}
         for name in names:
             if name not in known:
                 fix = did_you_mean(name, known, "List the evidence: benchwiki eligibility")
@@ -156,8 +161,11 @@ class _Reviewer:
 
     def review(self, evidence_id: str) -> EvidenceReview:
         """Return this person's bound approval, or refuse it."""
-        evidence, file = self.dossier.evidence[evidence_id], self.dossier.files[evidence_id]
-        if did := own_part(self.view, self.history, self.dossier, evidence_id, self.name):
+        evidence, file = (
+            self.evidence_set.evidence[evidence_id],
+            self.evidence_set.files[evidence_id],
+        )
+        if did := own_part(self.view, self.history, self.evidence_set, evidence_id, self.name):
             message = f"{quoted(self.name)} {did} the evidence for {evidence_id}"
             fix = ask_for_review(evidence)
             if did == "edited":
@@ -201,22 +209,22 @@ def _write(wiki: Wiki, edits: list[Edit], message: str | None) -> str | None:
     return apply_edits(wiki.tree, edits, message, is_only_reformatted)
 
 
-def waiting_evidence(view: View, dossier: Dossier, name: str) -> list[str]:
+def waiting_evidence(view: View, evidence_set: EvidenceSet, name: str) -> list[str]:
     """List the ids of the evidence that lacks a bound review, and is not this person's work."""
     history = EvidenceHistory(view)
     return [
         evidence_id
-        for evidence_id, evidence in sorted(dossier.evidence.items())
+        for evidence_id, evidence in sorted(evidence_set.evidence.items())
         if binding_of(evidence, view.policy.signatures) is not Binding.BOUND
-        and not own_part(view, history, dossier, evidence_id, name)
+        and not own_part(view, history, evidence_set, evidence_id, name)
     ]
 
 
 def own_part(
-    view: View, history: EvidenceHistory, dossier: Dossier, evidence_id: str, name: str
+    view: View, history: EvidenceHistory, evidence_set: EvidenceSet, evidence_id: str, name: str
 ) -> str:
     """Return `researched` or `edited` if the evidence is this person's work, and else nothing."""
-    evidence, file = dossier.evidence[evidence_id], dossier.files[evidence_id]
+    evidence, file = evidence_set.evidence[evidence_id], evidence_set.files[evidence_id]
     if view.policy.people.alike(evidence.researcher, name):
         return "researched"
     return "edited" if history.was_edited_by(name, file.path, evidence) else ""

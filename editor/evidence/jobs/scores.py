@@ -55,7 +55,7 @@ def models_scored(view: View, ids: Collection[str]) -> int:
 def evidence_naming(view: View, ids: Collection[str]) -> list[str]:
     """List the benchmarks whose evidence is about one of these ids, or makes them its alias."""
     with suppress(Refused):  # `check` reports evidence that cannot be read
-        if dossier := read_evidence(view):
-            items = dossier.evidence.items()
+        if evidence_set := read_evidence(view):
+            items = evidence_set.evidence.items()
             return [name for name, item in items if name in ids or item.canonical_id in ids]
     return []

@@ -31,13 +31,13 @@ def bind_typed_evidence(view: View) -> tuple[list[Edit], dict[str, str]]:
     and by path the reason for each file that is skipped.
     """
     try:
-        dossier = read_evidence(view)
+        evidence_set = read_evidence(view)
     except Refused:
         return [], {view.settings.evidence: "the evidence has errors: benchwiki check"}
     edits, skipped, history = [], {}, EvidenceHistory(view)
-    for name, evidence in dossier.evidence.items() if dossier else ():
-        if dossier and evidence.review and binding_of(evidence) is Binding.TYPED:
-            file = dossier.files[name]
+    for name, evidence in evidence_set.evidence.items() if evidence_set else ():
+        if evidence_set and evidence.review and binding_of(evidence) is Binding.TYPED:
+            file = evidence_set.files[name]
             if reviewed := history.first_with(evidence.review, file.path):
                 edits.append(with_review(file, bound(reviewed, evidence.review)))
             else:

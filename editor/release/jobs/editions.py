@@ -19,7 +19,7 @@ from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
-    from editor.evidence.reading import Dossier
+    from editor.evidence.reading import EvidenceSet
 
 
 class BuiltEdition(NamedTuple):
@@ -27,7 +27,7 @@ class BuiltEdition(NamedTuple):
 
     edition: Edition
     view: View
-    dossier: "Dossier | None"
+    evidence_set: "EvidenceSet | None"
 
 
 def build_edition(
@@ -41,12 +41,12 @@ def build_edition(
     """Work out all that a release of one commit holds. Nothing is written."""
     view = wiki.at(build.commit)
     options = Options(stale or view.settings.stale, view.settings.publish, strict, tag)
-    dossier = read_evidence(view)
+    evidence_set = read_evidence(view)
     pages, behind, left_out = select(view, build.as_of, options.stale)
-    found = verdicts(view, dossier, build.as_of)
+    found = verdicts(view, evidence_set, build.as_of)
     coverage = read_cards(view, card_paths(view))
     edition = Edition(build, options, pages, behind, sorted(left_out), found, coverage)
-    return BuiltEdition(edition, view, dossier)
+    return BuiltEdition(edition, view, evidence_set)
 
 
 def by_first_rule(built: BuiltEdition) -> Edition:

@@ -169,7 +169,7 @@ def _score_changes(page_id: str, old: Json, new: Json) -> Iterator[ScoreChange]:
 def _disposition_changes(
     old_ids: dict[str, str], before: BuiltEdition, new: Edition
 ) -> Iterator[DispositionChange]:
-    if_untouched = verdicts(before.view, before.dossier, new.build.as_of)
+    if_untouched = verdicts(before.view, before.evidence_set, new.build.as_of)
     for page_id, old_id in old_ids.items():
         was, now = before.edition.verdict(old_id), new.verdict(page_id)
         if was.status is not now.status:

@@ -146,7 +146,7 @@ def _own_files(folder: Path) -> frozenset[str] | None:
 
 
 def _warnings(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
-    edition, view, dossier = built
+    edition, view, evidence_set = built
     as_of = edition.build.as_of
     yield from _uncommitted(wiki, built)
     yield from _retracted_since(wiki, built)
@@ -158,8 +158,8 @@ def _warnings(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
     untils = ((name, edition.verdict(name).eligible_until) for name in edition.pages)
     if soon := _soon({f"{name} ({day})": day for name, day in untils if day}, as_of):
         yield f"eligibility ends within {SOON_DAYS} days: {listed(soon)}"
-    if dossier and dossier.evidence:
-        for reason, remedy in reference_problems(dossier.reference, view.settings, as_of):
+    if evidence_set and evidence_set.evidence:
+        for reason, remedy in reference_problems(evidence_set.reference, view.settings, as_of):
             yield f"every benchmark with evidence is unverified, because {reason}. {remedy}"
 
 

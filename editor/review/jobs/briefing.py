@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
-from editor.claims.jobs.claims import ClaimsToRead, Examiner
+from editor.claims.jobs.claims import ClaimChecker, ClaimsToRead
 from editor.diff.jobs.comparison import (
     PageDiff,
     PageFile,
@@ -131,12 +131,12 @@ def _lineages(key: _HistoryKey) -> dict[str, list[Node]]:
     return key.history.lineages
 
 
-class Gatherer:
+class BriefingBuilder:
     """Gathers what one person is shown of any number of pages, from one reading of the history."""
 
     def __init__(self, wiki: Wiki, view: View, reader: str) -> None:
         self._wiki, self._view, self._reader = wiki, view, reader
-        self._examiner = Examiner(wiki)
+        self._checker = ClaimChecker(wiki)
 
     def briefing(self, read: Page, assessment: Assessment) -> Briefing:
         """Gather a page's earlier revisions, threads and claims, whatever its state."""
@@ -167,10 +167,10 @@ class Gatherer:
         )
         if briefing.kind is ReviewKind.RENEWAL:
             briefing = self._with_source_changes(briefing)
-        if not self._examiner.has_copies(read):
+        if not self._checker.has_copies(read):
             return briefing
         since = self._read_before(briefing)
-        return briefing._replace(claims=ClaimsToRead(self._examiner, page_id, read, since))
+        return briefing._replace(claims=ClaimsToRead(self._checker, page_id, read, since))
 
     def lines_since_approval(self, page: Summary, data: bytes) -> PageDiff | None:
         """Compare a file that has errors with its last approved revision, if it has one."""

@@ -8,7 +8,7 @@ from editor.diff.grouping import likeness
 from editor.diff.jobs.comparison import PageDiff
 from editor.errors import BenchwikiError, Refused
 from editor.review.jobs.briefing import Briefing, ReviewKind
-from editor.review.jobs.queue import Briefer
+from editor.review.jobs.queue import ReviewQueue
 from editor.threads.jobs.files import pages_with_threads, read_threads
 from editor.wiki.arguments import job
 from editor.wiki.paging import WHOLE, Extent, Window
@@ -77,21 +77,21 @@ def review_groups(
     Groups come in the order of their first pages. Unless `keep_going` is set, a named page that
     this person could not sign refuses them all, so that nobody reads in vain.
     """
-    briefer = Briefer(wiki, name)
-    ids = briefer.view.resolve(pages) if pages else [page.id for page in briefer.queue()]
+    queue = ReviewQueue(wiki, name)
+    ids = queue.view.resolve(pages) if pages else [page.id for page in queue.pages()]
     ids, extent = window.cut(ids)
     alike: dict[Hashable, list[Briefing]] = {}
     refused: dict[str, BenchwikiError] = {}
     for page_id in wiki.progress(ids, len(ids), "Comparing"):
         try:
-            briefing = briefer.brief(page_id)
+            briefing = queue.brief(page_id)
         except Refused as error:
             refused[page_id] = error
         else:
             alike.setdefault(_shared_key(briefing) or page_id, []).append(briefing)
     if refused and pages and not keep_going:
         raise all_or_none(list(refused.values()), len(ids))
-    return Agenda(briefer.reviewer.name, list(map(Group, alike.values())), refused, extent)
+    return Agenda(queue.signer.name, list(map(Group, alike.values())), refused, extent)
 
 
 def with_latest_threads(wiki: Wiki, group: Group) -> Group:

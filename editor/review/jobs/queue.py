@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from editor.review.jobs.briefing import Briefing, Gatherer
+from editor.review.jobs.briefing import Briefing, BriefingBuilder
 from editor.rules import permission
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command
@@ -23,28 +23,28 @@ class Queue(NamedTuple):
     extent: Extent | None = None
 
 
-class Briefer:
+class ReviewQueue:
     """Briefs one reviewer on any number of pages."""
 
     def __init__(self, wiki: Wiki, name: str | None) -> None:
         self.view = wiki.working()
-        self.reviewer = Signer(self.view, signer_name(wiki, name), today())
-        self._context = self.view.context(self.reviewer.day)
-        self._gatherer = Gatherer(wiki, self.view, self.reviewer.name)
+        self.signer = Signer(self.view, signer_name(wiki, name), today())
+        self._context = self.view.context(self.signer.day)
+        self._builder = BriefingBuilder(wiki, self.view, self.signer.name)
 
-    def queue(self) -> list[Assessment]:
+    def pages(self) -> list[Assessment]:
         """List the pages that this person may review: moved sources first, then the oldest."""
         summaries = self.view.summaries.values()
         self.view.policy.check_signatures_ahead(summaries)
         pages = (assess(page, self._context, warnings=False) for page in summaries)
-        return waiting_for_review(pages, moved_at_last_watch(self.view), self.reviewer)
+        return waiting_for_review(pages, moved_at_last_watch(self.view), self.signer)
 
     def brief(self, page_id: str) -> Briefing:
         """Gather what is shown of one page, or raise `Refused` if this person could not sign it."""
         read = self.view.page(page_id)
         assessment = assess(summarize(read), self._context)
-        permission.require_reviewable(assessment, self.reviewer)
-        return self._gatherer.briefing(read, assessment)
+        permission.require_reviewable(assessment, self.signer)
+        return self._builder.briefing(read, assessment)
 
 
 @job
@@ -56,8 +56,8 @@ def review_queue(wiki: Wiki, name: str | None = None) -> list[Assessment]:
 @job
 def list_queue(wiki: Wiki, name: str | None = None, *, window: Window = WHOLE) -> Queue:
     """List a part of this person's `review_queue`, with their name and the extent of the part."""
-    briefer = Briefer(wiki, name)
-    return Queue(briefer.reviewer.name, *window.cut(briefer.queue(), lambda page: page.id))
+    queue = ReviewQueue(wiki, name)
+    return Queue(queue.signer.name, *window.cut(queue.pages(), lambda page: page.id))
 
 
 @job
@@ -66,9 +66,9 @@ def brief(wiki: Wiki, page: str, name: str | None = None) -> Briefing:
 
     Raises `Refused` if this person could not sign the page, so that nobody reads in vain.
     """
-    briefer = Briefer(wiki, name)
-    (page_id,) = briefer.view.resolve([page])
-    return briefer.brief(page_id)
+    queue = ReviewQueue(wiki, name)
+    (page_id,) = queue.view.resolve([page])
+    return queue.brief(page_id)
 
 
 def waiting_since(page: Assessment) -> str:

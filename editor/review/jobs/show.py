@@ -8,7 +8,7 @@ from editor.claims.jobs.claims import ClaimsToRead
 from editor.diff.jobs.comparison import PageDiff
 from editor.errors import BenchwikiError, Refused, Unreadable, UsageError
 from editor.page.reader import Page, read_page
-from editor.review.jobs.briefing import Briefing, Gatherer, LastRound
+from editor.review.jobs.briefing import Briefing, BriefingBuilder, LastRound
 from editor.rules import permission
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
@@ -85,13 +85,13 @@ def show(wiki: Wiki, page: str, name: str | None = None, *, quick: bool = False)
     assessment = assess(summary, view.context(today()), warnings=not quick)
     assessment = assessment._replace(findings=list(as_shown(view, page_id, assessment.findings)))
     refusal = nameless or _refusal(wiki, assessment, Signer(view, reader, today()))
-    gatherer, text = Gatherer(wiki, view, reader), data.decode(errors="replace")
+    builder, text = BriefingBuilder(wiki, view, reader), data.decode(errors="replace")
     if read:
-        found = gatherer.briefing(read, assessment)
+        found = builder.briefing(read, assessment)
         return Shown(assessment, text, reader, refusal, found.since_approval, found.threads, found)
     change = None
     with suppress(UsageError):  # a shallow clone
-        change = gatherer.lines_since_approval(summary, data)
+        change = builder.lines_since_approval(summary, data)
     return Shown(assessment, text, reader, refusal, change, read_threads(view, page_id).threads)
 
 

@@ -34,8 +34,8 @@ def review_each(
         terminal.show([_opening(agenda)])
     for error in agenda.refused.values():
         terminal.tell(error_lines(error))
-    sitting = _Sitting(wiki, agenda, terms, allow_private)
-    return sitting.run() and not agenda.refused
+    session = _ReviewSession(wiki, agenda, terms, allow_private)
+    return session.run() and not agenda.refused
 
 
 def _opening(agenda: Agenda) -> str:
@@ -47,7 +47,7 @@ def _opening(agenda: Agenda) -> str:
     return f"Waiting for your review: {counted(total, 'page')}{shorter}."
 
 
-class _Sitting:
+class _ReviewSession:
     """Holds the group that is on screen, and those that are still to come."""
 
     _group: Group

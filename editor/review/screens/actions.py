@@ -13,7 +13,7 @@ from editor.review.screens.page import address, draw
 from editor.text import counted
 from editor.threads.jobs.comment import comment as add_comment
 from editor.threads.jobs.threads import apply_suggestion
-from editor.ui.visit import Handler, Visit
+from editor.ui.desk import DeskRequest, Handler
 
 
 class Done(NamedTuple):
@@ -23,17 +23,17 @@ class Done(NamedTuple):
     notice: str = ""
 
 
-def action(act: Callable[[Visit, str], Done]) -> Handler:
+def action(act: Callable[[DeskRequest, str], Done]) -> Handler:
     """Make a handler that answers a refusal with the page, the reason and the typed text."""
 
     @wraps(act)
-    def handler(visit: Visit) -> Response:
+    def handler(request: DeskRequest) -> Response:
         try:
-            done = act(visit, visit.path["id"])
+            done = act(request, request.path["id"])
         except BenchwikiError as error:
-            return draw(visit, error)
-        response = visit.redirect(*done)
-        if "x-script" in visit.request.headers:
+            return draw(request, error)
+        response = request.redirect(*done)
+        if "x-script" in request.http.headers:
             response.status_code = 204  # a script may not read where a redirect leads
         return response
 
@@ -41,93 +41,93 @@ def action(act: Callable[[Visit, str], Done]) -> Handler:
 
 
 @action
-def comment(visit: Visit, page: str) -> Done:
+def comment(request: DeskRequest, page: str) -> Done:
     """Start a thread on the page, on a field or on some words."""
-    match = visit.field("match").strip()
+    match = request.field("match").strip()
     if match and not (match.isdecimal() and len(match) < 9):
         message, fix = "the place is not a number", "Count the places of the words from 1."
         raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
     made = add_comment(
-        visit.wiki,
+        request.wiki,
         page,
-        visit.field("text"),
-        on=visit.field("on") or None,
-        quote=visit.field("quote").strip() or None,
+        request.field("text"),
+        on=request.field("on") or None,
+        quote=request.field("quote").strip() or None,
         match=int(match) if match else None,
-        suggest=visit.field("suggestion").strip() or ("" if visit.field("delete") else None),
-        name=visit.name,
-        expect=digest_if_any(visit),
+        suggest=request.field("suggestion").strip() or ("" if request.field("delete") else None),
+        name=request.name,
+        expect=digest_if_any(request),
     )
-    return Done(f"{_same_view(visit, page)}#thread-{made.thread.id}")
+    return Done(f"{_same_view(request, page)}#thread-{made.thread.id}")
 
 
 @action
-def reply(visit: Visit, page: str) -> Done:
+def reply(request: DeskRequest, page: str) -> Done:
     """Answer a thread, and resolve or reopen it if that button was pressed."""
-    then = visit.field("then")
+    then = request.field("then")
     unspoken = {"resolve": "Resolved.", "reopen": "Reopened."}.get(then, "")
     made = add_comment(
-        visit.wiki,
+        request.wiki,
         page,
-        visit.field("text").strip() or unspoken,
-        reply=visit.field("thread"),
+        request.field("text").strip() or unspoken,
+        reply=request.field("thread"),
         resolve=then == "resolve",
         reopen=then == "reopen",
-        name=visit.name,
-        expect=digest_if_any(visit),
+        name=request.name,
+        expect=digest_if_any(request),
     )
     anchor = "threads" if made.thread.is_resolved else f"thread-{made.thread.id}"
-    return Done(f"{_same_view(visit, page)}#{anchor}")
+    return Done(f"{_same_view(request, page)}#{anchor}")
 
 
 @action
-def apply(visit: Visit, page: str) -> Done:
+def apply(request: DeskRequest, page: str) -> Done:
     """Write a thread's suggestion into the page."""
     applied = apply_suggestion(
-        visit.wiki,
-        visit.field("thread"),
+        request.wiki,
+        request.field("thread"),
         [page],
-        name=visit.name,
-        expect=[visit.field("digest")],
-        seen=visit.fields("read"),
+        name=request.name,
+        expect=[request.field("digest")],
+        seen=request.fields("read"),
     )
-    return Done(_same_view(visit, page), f"Applied the suggestion. Next: {applied.next_step}")
+    return Done(_same_view(request, page), f"Applied the suggestion. Next: {applied.next_step}")
 
 
 @action
-def approve(visit: Visit, page: str) -> Done:
+def approve(request: DeskRequest, page: str) -> Done:
     """Approve the page, unless that would clear a comment which was not on screen."""
-    expect, seen = [visit.field("digest")], visit.fields("read")
-    signed = decisions.approve(visit.wiki, [page], name=visit.name, expect=expect, seen=seen)
+    expect, seen = [request.field("digest")], request.fields("read")
+    signed = decisions.approve(request.wiki, [page], name=request.name, expect=expect, seen=seen)
     cleared = sum(map(len, signed.cleared.values()))
     notice = f"Approved {page}" + (
         f", and cleared {counted(cleared, 'thread')}." if cleared else "."
     )
     if signed.side_branch:
         notice += f" Push {signed.side_branch}, and have it merged."
-    return onward(visit, notice)
+    return onward(request, notice)
 
 
 @action
-def request_changes(visit: Visit, page: str) -> Done:
+def request_changes(request: DeskRequest, page: str) -> Done:
     """Send the page back with a note."""
-    note, expect = visit.field("note"), [visit.field("digest")]
-    decisions.request_changes(visit.wiki, [page], note, name=visit.name, expect=expect)
-    return onward(visit, f"Sent {page} back.")
+    note, expect = request.field("note"), [request.field("digest")]
+    decisions.request_changes(request.wiki, [page], note, name=request.name, expect=expect)
+    return onward(request, f"Sent {page} back.")
 
 
-def digest_if_any(visit: Visit) -> list[str]:
+def digest_if_any(request: DeskRequest) -> list[str]:
     """List the digest that was on screen. A page that could not be read was shown without one."""
-    return [digest] if (digest := visit.field("digest")) else []
+    return [digest] if (digest := request.field("digest")) else []
 
 
-def _same_view(visit: Visit, page: str) -> str:
-    return address(page, visit.query.get("since"))
+def _same_view(request: DeskRequest, page: str) -> str:
+    return address(page, request.query.get("since"))
 
 
-def onward(visit: Visit, notice: str) -> Done:
+def onward(request: DeskRequest, notice: str) -> Done:
     """Go on to the next page that waits for this reviewer, or else to the queue."""
-    if waiting := review_queue(visit.wiki, visit.name):
+    if waiting := review_queue(request.wiki, request.name):
         return Done(
             address(waiting[0].id), f"{notice} This is the next of {len(waiting):,} to review."
         )

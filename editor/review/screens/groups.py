@@ -16,7 +16,7 @@ from editor.review.jobs.queue import review_queue
 from editor.review.jobs.signing import Signed
 from editor.review.views import wording as group_wording
 from editor.text import counted, listed
-from editor.ui.visit import Visit, get, post, status_of
+from editor.ui.desk import DeskRequest, get, post, status_of
 from editor.wiki.commit_messages import Act
 
 _DIGEST = "digest:"  # the form has one such field for each page that it showed, ticked or not
@@ -30,45 +30,45 @@ class _FirstReviews(set[str]):
     """The digests of pages that were found to wait for their first review, and so join no group."""
 
 
-def list_groups(visit: Visit) -> Response:
+def list_groups(request: DeskRequest) -> Response:
     """List the changes that wait on more than one page."""
-    shared, alone = _waiting(visit)
-    return visit.render(
+    shared, alone = _waiting(request)
+    return request.render(
         "review/groups.html", groups=shared, alone=alone, words=group_wording, wording=wording
     )
 
 
-def show_group(visit: Visit) -> Response:
+def show_group(request: DeskRequest) -> Response:
     """Show the group that a page belongs to. A page that is like no other is shown alone."""
-    page_id = visit.path["id"]
-    shared, _ = _waiting(visit)
+    page_id = request.path["id"]
+    shared, _ = _waiting(request)
     for group in shared:
         if page_id in group.ids:
-            return _screen(visit, group, group.ids)
-    return visit.redirect(f"/pages/{quote(page_id)}")
+            return _screen(request, group, group.ids)
+    return request.redirect(f"/pages/{quote(page_id)}")
 
 
-def decide_on_group(visit: Visit) -> Response:
+def decide_on_group(request: DeskRequest) -> Response:
     """Approve the ticked pages or send them back, in one commit."""
     shown = {
-        name.removeprefix(_DIGEST): visit.field(name)
-        for name in visit.form
+        name.removeprefix(_DIGEST): request.field(name)
+        for name in request.form
         if name.startswith(_DIGEST)
     }
-    ticked = visit.fields("page")
+    ticked = request.fields("page")
     try:
-        signed = _decide(visit, ticked, [shown.get(page_id, "") for page_id in ticked])
+        signed = _decide(request, ticked, [shown.get(page_id, "") for page_id in ticked])
     except BenchwikiError as error:
-        return _screen(visit, _still_as_shown(visit, shown), ticked, error, [*_moved(visit, shown)])
-    return visit.redirect("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
+        return _screen(request, _still_as_shown(request, shown), ticked, error, [*_moved(request, shown)])
+    return request.redirect("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
 
 
-def _waiting(visit: Visit) -> tuple[list[Group], int]:
+def _waiting(request: DeskRequest) -> tuple[list[Group], int]:
     """Return the groups of several pages, and the number of pages that wait to be read alone."""
     # A briefing reads a page's history, and most of a long queue waits for its first review.
-    firsts, queue = visit.desk.kept(_FirstReviews), review_queue(visit.wiki, visit.name)
+    firsts, queue = request.desk.kept(_FirstReviews), review_queue(request.wiki, request.name)
     ids = [page.id for page in queue if page.summary.signoffs.last_link not in firsts]
-    groups = review_groups(visit.wiki, ids, name=visit.name, keep_going=True).groups if ids else []
+    groups = review_groups(request.wiki, ids, name=request.name, keep_going=True).groups if ids else []
     for page in (page for group in groups for page in group.pages):
         if page.kind is ReviewKind.FIRST and not page.caveat:  # a shallow clone may yet grow
             firsts.add(page.digest)
@@ -76,34 +76,34 @@ def _waiting(visit: Visit) -> tuple[list[Group], int]:
     return shared, len(queue) - sum(len(group.pages) for group in shared)
 
 
-def _decide(visit: Visit, ids: list[str], digests: list[str]) -> Signed:
-    note, decision = visit.field("note").strip(), visit.field("decision")
+def _decide(request: DeskRequest, ids: list[str], digests: list[str]) -> Signed:
+    note, decision = request.field("note").strip(), request.field("decision")
     if not ids:
         raise UsageError("No page is ticked.", "Tick the pages that the decision is for.")
     if decision == "send-back" and note:
         return request_changes(
-            visit.wiki, ids, note, name=visit.name, expect=digests, expect_signers=True
+            request.wiki, ids, note, name=request.name, expect=digests, expect_signers=True
         )
     if decision != "approve":
         raise UsageError("The note is empty.", "Say what has to change.")
     if note:
         fix = "Send the pages back with it, or empty it and approve."
         raise UsageError("You typed a note, and an approval keeps none.", fix)
-    seen = visit.fields("thread")
-    return approve(visit.wiki, ids, name=visit.name, expect=digests, expect_signers=True, seen=seen)
+    seen = request.fields("thread")
+    return approve(request.wiki, ids, name=request.name, expect=digests, expect_signers=True, seen=seen)
 
 
-def _still_as_shown(visit: Visit, shown: Mapping[str, str]) -> Group:
+def _still_as_shown(request: DeskRequest, shown: Mapping[str, str]) -> Group:
     """Return the pages that still wait with the digest shown. No other digest joins the form."""
-    present = [page_id for page_id in visit.wiki.working().paths if page_id in shown]
-    groups = review_groups(visit.wiki, present, name=visit.name, keep_going=True).groups
+    present = [page_id for page_id in request.wiki.working().paths if page_id in shown]
+    groups = review_groups(request.wiki, present, name=request.name, keep_going=True).groups
     same = ([page for page in each.pages if shown.get(page.id) == page.digest] for each in groups)
     return Group(max(same, key=len, default=[]))
 
 
-def _moved(visit: Visit, shown: Mapping[str, str]) -> Iterator[PageDiff]:
+def _moved(request: DeskRequest, shown: Mapping[str, str]) -> Iterator[PageDiff]:
     """Yield what happened to each page since it was shown, if anything did."""
-    view, files = visit.wiki.working(), visit.desk.kept(_ShownFiles)
+    view, files = request.wiki.working(), request.desk.kept(_ShownFiles)
     for old in filter(None, map(files.get, shown.values())):
         with suppress(BenchwikiError):  # the refusal itself names a file that cannot be read
             new = old._replace(data=view.content(old.id)) if old.id in view.paths else None
@@ -112,16 +112,16 @@ def _moved(visit: Visit, shown: Mapping[str, str]) -> Iterator[PageDiff]:
 
 
 def _screen(
-    visit: Visit,
+    request: DeskRequest,
     group: Group,
     ticked: Sequence[str],
     error: BenchwikiError | None = None,
     moved: Sequence[PageDiff] = (),
 ) -> Response:
-    files = visit.desk.kept(_ShownFiles)
+    files = request.desk.kept(_ShownFiles)
     for each in group.pages:
         files[each.digest] = PageFile(each.id, each.page.path, each.page.document.text.encode())
-    return visit.render(
+    return request.render(
         "review/group.html",
         status_of(error) if error else 200,
         group=group.unresolved(),

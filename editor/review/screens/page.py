@@ -25,7 +25,7 @@ from editor.text import counted
 from editor.threads.words import find_again
 from editor.ui.article.article import Article, render_article
 from editor.ui.article.marks import Mark
-from editor.ui.visit import Visit, status_of
+from editor.ui.desk import DeskRequest, status_of
 
 
 class Baseline(NamedTuple):
@@ -53,16 +53,16 @@ def _query(since: str | None) -> str:
 class Screen:
     """What the templates show of a page."""
 
-    def __init__(self, visit: Visit) -> None:
-        wiki, texts = visit.wiki, visit.desk.kept(ShownTexts)
-        self._visit = visit
-        self._view, self._since = wiki.working(), visit.query.get("since")
-        (page_id,) = self._view.resolve([visit.path["id"]])
+    def __init__(self, request: DeskRequest) -> None:
+        wiki, texts = request.wiki, request.desk.kept(ShownTexts)
+        self._request = request
+        self._view, self._since = wiki.working(), request.query.get("since")
+        (page_id,) = self._view.resolve([request.path["id"]])
         # Taken first, so that a save during the reading is noticed at the next look.
         self.revision = revision(wiki, page_id)
-        self.shown: Shown = show(wiki, page_id, visit.name, quick=True)
+        self.shown: Shown = show(wiki, page_id, request.name, quick=True)
         self.url, self.query = address(page_id), _query(self._since)
-        seen = visit.field("seen") or visit.query.get("seen", "")
+        seen = request.field("seen") or request.query.get("seen", "")
         self.meanwhile = texts.difference(wiki, seen, self.shown)
         now = texts.keep(self.shown)
         self.seen = seen if self.meanwhile else now
@@ -91,10 +91,10 @@ class Screen:
         shown, view = self.shown, self._view
         if not (shown.claims and shown.page):
             return None
-        copies = [*map(Library(self._visit.wiki).copy, cited_urls(shown.page))]
+        copies = [*map(Library(self._request.wiki).copy, cited_urls(shown.page))]
         earlier = self.baseline.page.document.text if self.baseline.page else None
         grounds = shown.text, earlier, view.schema.fingerprint, copies, self._citations()
-        judged = self._visit.desk.kept(_Judged)
+        judged = self._request.desk.kept(_Judged)
         known, panel = judged.get(shown.id, (None, None))
         if known != grounds:
             whole = shown.claims.whole
@@ -146,16 +146,16 @@ class Screen:
                 yield Mark(name, "thread", thread.first.field)
 
 
-def draw(visit: Visit, error: BenchwikiError | None = None) -> Response:
+def draw(request: DeskRequest, error: BenchwikiError | None = None) -> Response:
     """Answer with the page screen. After a refusal it has the reason, and the typed text."""
-    screen = Screen(visit)
-    return visit.render(
+    screen = Screen(request)
+    return request.render(
         "review/page.html",
         status_of(error) if error else 200,
         screen=screen,
         page=screen.shown,
         error=error,
-        typed={name: visit.field(name) for name in ("form", "thread", *visit.form)},
+        typed={name: request.field(name) for name in ("form", "thread", *request.form)},
         wording=wording,
         words=group_wording,
         counted=counted,

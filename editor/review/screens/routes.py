@@ -6,17 +6,17 @@ from editor.review.screens import actions, groups
 from editor.review.screens.meanwhile import revision
 from editor.review.screens.page import draw
 from editor.threads.screens import locate
-from editor.ui.visit import Visit, get, post
+from editor.ui.desk import DeskRequest, get, post
 
 
-def _revision(visit: Visit) -> Response:
-    return PlainTextResponse(revision(visit.wiki, visit.path["id"]))
+def _revision(request: DeskRequest) -> Response:
+    return PlainTextResponse(revision(request.wiki, request.path["id"]))
 
 
-def _locate(visit: Visit) -> Response:
-    view = visit.wiki.working()
-    (page_id,) = view.resolve([visit.path["id"]])
-    selected = map(visit.field, ("path", "before", "words", "after"))
+def _locate(request: DeskRequest) -> Response:
+    view = request.wiki.working()
+    (page_id,) = view.resolve([request.path["id"]])
+    selected = map(request.field, ("path", "before", "words", "after"))
     return JSONResponse(locate(view.page(page_id), *selected)._asdict())
 
 

@@ -38,7 +38,7 @@ class Bound(StrEnum):
     RESEARCH_OVER_REVIEW = "research-over-review"  # the review was older, and is cleared
 
 
-class Adoptee(NamedTuple):
+class AdoptedPage(NamedTuple):
     """A page whose typed sign-offs were bound."""
 
     id: str
@@ -51,7 +51,7 @@ class Adoptee(NamedTuple):
 class Adopted(NamedTuple):
     """The pages that `adopt` bound, and those that it skipped."""
 
-    pages: list[Adoptee]
+    pages: list[AdoptedPage]
     skipped: dict[str, str]  # the reason, by id
     dry_run: bool
     evidence: list[str]  # the files whose typed review was bound
@@ -132,7 +132,7 @@ def _plan(page: Summary, committed: View, history: History) -> _Plan | None:
     return _Plan(page, bound, provenance.signed_revision(typed, committed.schema))
 
 
-def _bind(plan: _Plan, data: bytes, then: bytes, schema: Schema) -> tuple[Adoptee, Edit] | str:
+def _bind(plan: _Plan, data: bytes, then: bytes, schema: Schema) -> tuple[AdoptedPage, Edit] | str:
     """Return the adoption and its edit, or the reason for skipping the page."""
     page, commit = plan.page, plan.revision.commit.id
     try:
@@ -147,7 +147,7 @@ def _bind(plan: _Plan, data: bytes, then: bytes, schema: Schema) -> tuple[Adopte
     except Refused as error:
         return error.message
     is_edited = digests.v2 != page.digest
-    adoptee = Adoptee(page.id, plan.bound, signoffs, commit, edited_since=is_edited)
+    adoptee = AdoptedPage(page.id, plan.bound, signoffs, commit, edited_since=is_edited)
     return adoptee, Edit(page.path, data, new)
 
 

@@ -12,7 +12,7 @@ from editor.page.yamltext import parser as yamlparser
 from editor.page.yamltext import tree
 from editor.sources.document import Cell, Illegible
 from editor.sources.readers.fields import Stated, stated_by
-from editor.sources.readers.obstacles import why_notice
+from editor.sources.readers.obstacles import refusal_in
 from editor.sources.readers.outline import Outline, clean, label
 from editor.sources.readers.tables import MAX_COLUMNS, Box, add_table
 
@@ -27,7 +27,7 @@ def read_json(outline: Outline, text: str) -> None:
     """Read JSON. Numbers keep the digits that they were written with."""
     data = _parse_json(text)
     if isinstance(data, dict) and data and data.keys() <= _ERROR_KEYS:
-        said = why_notice([value for _, value in _leaves(data, ())])
+        said = refusal_in([value for _, value in _leaves(data, ())])
         if said or data.get("error") or "documentation_url" in data:
             raise Illegible(said or "it is an error page")
     add_data(outline, data, stated_by(data))

@@ -57,7 +57,7 @@ def why_page_is_unreadable(
     lines = [*_TITLE_PARTS.split(page.title), *(telling if len(texts) > 1 else texts)]
     if any(len(passage.cells) > 1 for passage in shown) and not has_password:
         return ""
-    if reason := why_notice(lines):
+    if reason := refusal_in(lines):
         return reason
     is_greeted = any(_GREETING.search(line.lower()) for line in lines)
     if (has_password or (has_email and is_greeted)) and words < _BARE * 2:
@@ -69,7 +69,7 @@ def why_page_is_unreadable(
     return "" if shown else "it has no text"
 
 
-def why_notice(lines: list[str]) -> str:
+def refusal_in(lines: list[str]) -> str:
     """Say which refusal or failure a short answer announces, if any."""
     for pattern, reason in (
         (_BOT_CHECK, "it is a check for bots"),

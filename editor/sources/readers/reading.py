@@ -11,7 +11,7 @@ from editor.sources.readers.atom import read_atom
 from editor.sources.readers.data import read_csv, read_json, read_json_lines, read_yaml
 from editor.sources.readers.html import read_html
 from editor.sources.readers.markdown import read_markdown
-from editor.sources.readers.obstacles import why_notice
+from editor.sources.readers.obstacles import refusal_in
 from editor.sources.readers.outline import Full, Outline
 from editor.sources.readers.pdf import read_pdf
 from editor.sources.readers.plain import read_code, read_text
@@ -124,7 +124,7 @@ def _reader(opening: str, url: str, content_type: str) -> Reader:
     typed = next((read for name, read in _BY_TYPE.items() if media_type.endswith(name)), None)
     if typed is read_html and opening.startswith("<"):
         return read_html
-    if "\n" not in opening and (reason := why_notice([opening])):
+    if "\n" not in opening and (reason := refusal_in([opening])):
         raise Illegible(reason)
     if content_type == SAVED_TEXT and named in (None, read_html):
         return read_text

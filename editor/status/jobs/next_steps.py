@@ -104,8 +104,8 @@ def _ids(wiki: Wiki, view: View, *paths: str | None) -> set[str | None]:
 
 def _evidence(view: View, name: str | None) -> list[str]:
     with suppress(Refused):  # evidence with errors cannot be reviewed, and `check` reports it
-        if dossier := read_evidence(view):
-            return waiting_evidence(view, dossier, name or "")
+        if evidence_set := read_evidence(view):
+            return waiting_evidence(view, evidence_set, name or "")
     return []
 
 

@@ -33,7 +33,7 @@ class Choice(NamedTuple):
     url: str  # chooses it, or lets go of it if it is chosen
 
 
-class Entry(NamedTuple):
+class ListedPage(NamedTuple):
     """A row as it is shown."""
 
     row: Row
@@ -99,10 +99,10 @@ def listing_values(
     }
 
 
-def _entry(overview: Overview, row: Row, url: str) -> Entry:
+def _entry(overview: Overview, row: Row, url: str) -> ListedPage:
     page, days = row.page, row.days_left
     moved = moved_remark(overview, page)
-    return Entry(
+    return ListedPage(
         row,
         url,
         expires="" if days is None else str(overview.first_expiry(page)),

@@ -30,7 +30,7 @@ class Request(NamedTuple):
     extract: Callable[[Part], Part] = lambda part: part
 
 
-class Manners(NamedTuple):
+class HostRateLimits(NamedTuple):
     """How a host is to be treated. Times are in seconds."""
 
     gap: float = 1  # between the end of one request and the next
@@ -42,10 +42,12 @@ class Manners(NamedTuple):
 
 
 _MANNERS = {
-    "arxiv.org": Manners(gap=3, pause=60, refusals=1),
-    "api.github.com": Manners(0.25, 60, 60, 1, "GITHUB_TOKEN", r"/(repos|repositories)/"),
-    "raw.githubusercontent.com": Manners(gap=0.25, pause=60, refusals=1),
-    "huggingface.co": Manners(0.6, 60, 300, 1, "HF_TOKEN", r"/api/(datasets|models)/|/.+/resolve/"),
+    "arxiv.org": HostRateLimits(gap=3, pause=60, refusals=1),
+    "api.github.com": HostRateLimits(0.25, 60, 60, 1, "GITHUB_TOKEN", r"/(repos|repositories)/"),
+    "raw.githubusercontent.com": HostRateLimits(gap=0.25, pause=60, refusals=1),
+    "huggingface.co": HostRateLimits(
+        0.6, 60, 300, 1, "HF_TOKEN", r"/api/(datasets|models)/|/.+/resolve/"
+    ),
 }
 _NAME = r"[\w-][\w.-]*"
 _GITHUB = re.compile(rf"/({_NAME}/(?:{_NAME}?|\.github))(?:\.git)?(?:/(tree|blob|raw)/(.+))?")
@@ -63,16 +65,16 @@ def site_of(host: str) -> str:
     return "arxiv.org" if host.endswith(".arxiv.org") else host
 
 
-def manners_for(host: str) -> Manners:
+def rate_limits_for(host: str) -> HostRateLimits:
     """Return how a host is to be treated."""
-    return _MANNERS.get(site_of(host), Manners())
+    return _MANNERS.get(site_of(host), HostRateLimits())
 
 
 def token_variable(url: str) -> str:
     """Name the variable whose token may be sent to this URL, or return an empty string."""
     parts = urlsplit(url)
-    manners = _MANNERS.get(parts.netloc) if parts.scheme == "https" else None
-    return manners.token if manners and re.match(manners.token_paths, parts.path) else ""
+    limits = _MANNERS.get(parts.netloc) if parts.scheme == "https" else None
+    return limits.token if limits and re.match(limits.token_paths, parts.path) else ""
 
 
 def requests_for(url: str) -> list[Request]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from editor.store.web.addresses import is_loopback
 from editor.store.web.failure import Busy, Failure, NoConnection, Transient
-from editor.store.web.hosts import manners_for
+from editor.store.web.hosts import rate_limits_for
 
 _T = TypeVar("_T")
 ATTEMPTS = 3
@@ -20,9 +20,9 @@ class Pacer:
     """Gives requests to one host their turns."""
 
     def __init__(self, host: str) -> None:
-        self._manners = manners_for(host)
+        self._limits = rate_limits_for(host)
         is_paced = os.environ.get("BENCHWIKI_PACING") != "off" and not is_loopback(host)
-        self._gap = self._manners.gap if is_paced else 0
+        self._gap = self._limits.gap if is_paced else 0
         self.at_once = 1 if is_paced else _AT_ONCE_UNPACED
         self._turns = Semaphore(self.at_once)
         self._not_before = 0.0
@@ -60,15 +60,15 @@ class Pacer:
 
     def _back_off(self, busy: Busy) -> Failure:
         """Arrange to wait as the host asks, or else return a failure that is not tried again."""
-        seconds = self._manners.pause if busy.seconds is None else busy.seconds
-        if seconds <= self._manners.patience:
+        seconds = self._limits.pause if busy.seconds is None else busy.seconds
+        if seconds <= self._limits.patience:
             self._hold_off(seconds)
             return busy
         why = f"its host asks for a pause of {seconds / 60:.0f} min"
-        if (token := self._manners.token) and not os.environ.get(token):
+        if (token := self._limits.token) and not os.environ.get(token):
             why += f"; with {token} set, it allows more requests"
         self._refusals += 1
-        if self._refusals >= self._manners.refusals:
+        if self._refusals >= self._limits.refusals:
             self._given_up = why
         return Failure(why)
 

@@ -12,7 +12,7 @@ from editor.threads.fields import require_field, value_of
 from editor.threads.jobs.files import find_thread, next_comment, read_threads, save_comments
 from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import Thread
-from editor.threads.words import take_hold
+from editor.threads.words import anchor_quote
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import signer_name
@@ -71,7 +71,7 @@ def comment(
             require_field(current := view.page(page_id), on)
             parts |= {"field": on, "value": value_of(current, on)}
         elif quote is not None:
-            parts["quote"] = take_hold(view.page(page_id), quote, match)
+            parts["quote"] = anchor_quote(view.page(page_id), quote, match)
         new = next_comment(known, name, _with_plain_lines(text)).model_copy(update=parts)
         _require_small(new)
         first = thread.first if thread else new

@@ -1,6 +1,6 @@
 """What a handler is given, and the boundary that turns its errors into pages.
 
-A handler is a plain function from a `Visit` to a response. It runs in a thread of its own:
+A handler is a plain function from a `DeskRequest` to a response. It runs in a thread of its own:
 
     ROUTES = [get("/pages/{id}", show), post("/pages/{id}/approve", approve)]
 """
@@ -59,12 +59,12 @@ class Desk:
         return instance
 
 
-class Visit(ExitStack):
+class DeskRequest(ExitStack):
     """One request: who asks, what they sent, and the wiki as it is now."""
 
     def __init__(self, request: Request, form: FormData | None = None) -> None:
         super().__init__()
-        self.request = request
+        self.http = request
         self.desk: Desk = request.app.state.desk
         self.name = self.desk.name
         self.path = request.path_params
@@ -85,8 +85,8 @@ class Visit(ExitStack):
         return [str(value).replace("\r\n", "\n") for value in self.form.getlist(name)]
 
     def render(self, template: str, /, status: int = 200, **values: Any) -> Response:
-        """Answer with a template, in which this visit is `visit`."""
-        return HTMLResponse(render_page(template, visit=self, **values), status)
+        """Answer with a template, in which this request is `request`."""
+        return HTMLResponse(render_page(template, request=self, **values), status)
 
     def redirect(self, to: str, notice: str = "", tone: str = "good") -> Response:
         """Send the browser to another screen of the desk, which shows the notice once."""
@@ -107,7 +107,7 @@ class Visit(ExitStack):
         )
 
 
-Handler = Callable[[Visit], Response]
+Handler = Callable[[DeskRequest], Response]
 
 
 def status_of(error: BenchwikiError) -> int:
@@ -129,16 +129,16 @@ def _route(method: str, path: str, handler: Handler) -> Route:
     async def endpoint(request: Request) -> Response:
         # A group has fields for each of its pages, and Starlette stops at 1,000.
         async with request.form(max_files=0, max_fields=100_000) as form:
-            return await run_in_threadpool(_answer, handler, Visit(request, form))
+            return await run_in_threadpool(_answer, handler, DeskRequest(request, form))
 
     return Route(path, endpoint, methods=[method], name=handler.__name__)
 
 
-def _answer(handler: Handler, visit: Visit) -> Response:
-    with visit:
+def _answer(handler: Handler, request: DeskRequest) -> Response:
+    with request:
         try:
-            return handler(visit)
+            return handler(request)
         except BenchwikiError as error:
-            return visit.failed(error)
+            return request.failed(error)
         except Exception as error:
-            return visit.failed(unexpected(error, ["desk", visit.request.url.path]))
+            return request.failed(unexpected(error, ["desk", request.http.url.path]))
