@@ -1,4 +1,4 @@
-"""Repairs of slips in front matter that can be mended in only one way.
+"""Repairs the slips in front matter that have only one reading.
 
 Each is a splice whose outcome is read back. Whatever could have been meant otherwise is left.
 """
@@ -12,6 +12,7 @@ from editor.errors import Unreadable
 from editor.page.document import closing_dots
 from editor.page.reader import FrontMatter, read_front_matter
 from editor.page.schema.schema import Schema
+from editor.page.schema.spec import FieldSpec
 from editor.page.schema.traits import Trait
 from editor.page.yamltext import tree as yamltree
 from editor.page.yamltext.scalars import is_empty
@@ -20,7 +21,7 @@ from editor.text import decode, nearest, tidy
 
 REPAIRED_RULES = frozenset({"front-matter", "unknown-key", "duplicate-key"})
 _MOST_TRIES = 200  # each reads the front matter again
-_FIELD_FOLLOWS = r"(?:[ \t]*(?:#.*)?\r?\n)*(?:[ \t-]*[a-z_]+:\s|[ \t]+- )"
+_FIELD_FOLLOWS = r"(?:[ \t]*(?:#.*)?\r?\n)*(?:[ \t]+\S|-\s|[\w\"'.-]+[ \t]*:\s)"
 
 
 class Repair(NamedTuple):
@@ -77,7 +78,7 @@ def _mappings(root: Node, above: Path = ()) -> Iterator[tuple[Path, Mapping]]:
 def _with_a_value_quoted(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repair]]:
     front = page.document.front
     for path, mapping in _mappings(page.tree):
-        known = list(page.schema.members_at(path)) if mapping.flow else []
+        known = page.schema.members_at(path) if mapping.flow else {}
         entries = _entries(mapping)
         starts = [index for index, (key, _) in enumerate(entries) if key.text in known]
         for index, following in pairwise([*starts, len(entries)]):
@@ -86,6 +87,8 @@ def _with_a_value_quoted(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repai
             if not (cut_off and spec and not spec.is_list and _is_bare(value, front)):
                 continue
             if not all(_is_fragment(piece, front, known) for piece, _ in cut_off):
+                continue
+            if any(_lost_its_key(piece.text, mapping, known) for piece, _ in cut_off):
                 continue
             start, end = value.start, cut_off[-1][0].end
             if re.search(r"\s#", front[start:end]):
@@ -104,12 +107,38 @@ def _is_bare(node: Node, front: str) -> bool:
     return tidy(front[node.start : node.end]) == tidy(node.text)
 
 
-def _is_fragment(key: Scalar, front: str, known: list[str]) -> bool:
-    """Tell whether a key is the rest of a text, and not a key or value that lost its other half."""
+def _is_fragment(key: Scalar, front: str, known: dict[str, FieldSpec]) -> bool:
+    """Tell whether a key could be the rest of a text, and is no mistyped key and no address."""
     if not (_is_bare(key, front) and re.match(r"\s*[,}]", front[key.end :])):
         return False
     first_word = re.split(r"[\s:=]", key.text)[0]
     return not (first_word in known or nearest(key.text, known) or key.text.startswith("http"))
+
+
+def _lost_its_key(text: str, mapping: Mapping, known: dict[str, FieldSpec]) -> bool:
+    """Tell whether a text could be the value of another field of this mapping."""
+    return any(
+        (spec.kind is not None and text in spec.kind.choices)
+        or (name not in mapping.entries and _could_hold(spec, text))
+        for name, spec in known.items()
+    )
+
+
+def _could_hold(spec: FieldSpec, text: str) -> bool:
+    """Tell whether a text is a value for this field, or a near miss such as `95%` for a number."""
+    if spec.has(Trait.PRIVATE):  # digests and signatures, which nobody types
+        return False
+    if spec.kind is None:
+        return True
+    if choices := spec.kind.choices:
+        return bool(nearest(text, choices) or set(text.lower().split()) & set(choices))
+    if re.search(r"\d|\w[./]\w", text):
+        return True
+    try:
+        spec.kind.read(text)
+    except Unreadable:
+        return False
+    return spec.name != "paper.arxiv"  # its kind is text, but every id has digits
 
 
 def _with_a_list_joined(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repair]]:
