@@ -6,10 +6,17 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from mcp import MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
 from mcp.server.mcpserver.tools import Tool
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import (
+    INVALID_PARAMS,
+    CallToolResult,
+    InputRequiredResult,
+    TextContent,
+    ToolAnnotations,
+)
 from pydantic import ValidationError
 
 from editor import __version__
@@ -92,18 +99,18 @@ class Server(MCPServer[None]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Any = None
     ) -> CallToolResult | InputRequiredResult:
-        """Run a tool, and give any failure as a tool error with a code, a message and a fix."""
+        """Run a tool, and give its failure as a tool error with a code, a message and a fix."""
+        if name not in self._arguments:  # MCP makes this an error of the protocol, not of a tool
+            message = f"A {self._role} has no tool {quoted(name)}."
+            raise MCPError(INVALID_PARAMS, f"{message} It has: {', '.join(self._arguments)}.")
         try:
-            self._require_known(name, arguments)
+            self._check_arguments(name, arguments)
             return await super().call_tool(name, arguments, context)
         except (BenchwikiError, ToolError) as failure:
             return _result({"error": error_json(_explained(failure))}, is_error=True)
 
-    def _require_known(self, name: str, arguments: dict[str, Any]) -> None:
+    def _check_arguments(self, name: str, arguments: dict[str, Any]) -> None:
         """Refuse unknown arguments, which the SDK would drop without a word."""
-        if name not in self._arguments:
-            fix = f"Its tools are: {', '.join(self._arguments)}."
-            raise UsageError(f"a {self._role} has no tool {quoted(name)}", fix)
         if unknown := [quoted(each) for each in arguments if each not in self._arguments[name]]:
             message = f"{name} does not take {listed(unknown)}"
             fix = f"Its arguments are: {', '.join(self._arguments[name])}."

@@ -8,7 +8,7 @@ import sys
 from contextlib import asynccontextmanager
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 from editor.mcp.server import Server
 from editor.page.sections import STANDARD_SECTIONS
@@ -160,8 +160,10 @@ async def test_neither_role_does_the_others_job_or_signs_as_another(wiki):
     ):
         for agent, others in ((researcher, DECIDING), (reviewer, WRITING | {"new_page"})):
             assert not others & {tool.name for tool in (await agent.client.list_tools()).tools}
-            for tool in others:
-                assert "has no tool" in (await agent.refused(tool, **sums))["message"]
+            for tool in (*others, "unheard_of"):
+                with pytest.raises(MCPError, match=f"has no tool .{tool}.*search") as refusal:
+                    await agent.attempt(tool, **sums)
+                assert refusal.value.code == -32602
         for agent, tool in ((researcher, "research"), (reviewer, "approve")):
             for argument in ("name", "as", "role", "session"):
                 error = await agent.refused(tool, **sums, **{argument: "another"})
