@@ -19,12 +19,12 @@ class Client(httpx.Client):
             base_url=server.origin, headers=headers, follow_redirects=True, timeout=60, verify=False
         )  # there is no TLS here, and loading the certificates is slow
         self.server = server
-        self.cookies.set(f"benchwiki-{server.port}", server.token)
+        self.auth = ("desk", server.token)
 
 
 @contextmanager
-def serving(root, name="reviewer", **options):
-    server = Server(Desk(root, name, **options))
+def serving(root, name="reviewer", port=0, **options):
+    server = Server(Desk(root, name, **options), port)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
