@@ -106,6 +106,11 @@ def test_the_real_page_with_unquoted_commas_gains_six_quotes(wiki, shared_data):
     assert "unknown-key" not in wiki.rules_broken()
 
 
+def test_a_choice_without_its_key_is_not_advised_into_quotes(wiki):
+    wiki.draft(front="metric: {name: error rate, lower_is_better}\n")
+    assert "Write `direction: lower_is_better`." in wiki.run("check --fix").stdout
+
+
 def test_errors_are_printed_last(wiki):
     wiki.draft("aa", front=CUT)
     wiki.draft("zz", front="aliases: a, b\n")

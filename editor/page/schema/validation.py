@@ -141,6 +141,9 @@ def _fix_for_unknown_key(root: Mapping, schema: Schema, path: Path) -> str:
     if isinstance(holder, Mapping) and holder.flow and key in holder.entries:
         value = holder.entries[key][1]
         has_no_value = isinstance(value, Scalar) and value.start == value.end
+        for name, spec in known.items():
+            if has_no_value and spec.kind and key in spec.kind.choices:
+                return f"This value lacks its key. Write `{name}: {key}`."
         cut = None
         for name, (label, earlier) in holder.entries.items():
             if label.start >= holder.entries[key][0].start:
