@@ -1,6 +1,4 @@
-"""Words the results of `new-page` and `rename`, for a terminal and as JSON."""
-
-from __future__ import annotations
+"""Formats the results of `new-page`, `rename` and a section's edit, as text and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any

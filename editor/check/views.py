@@ -1,4 +1,4 @@
-"""Words the result of `check`: for a terminal, as JSON and as annotations for GitHub Actions."""
+"""Formats the result of `check`: for a terminal, as JSON and as annotations for GitHub Actions."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -78,7 +78,7 @@ _HOW_TO_START = (
 
 
 class _Command(TyperCommand):
-    """This command's help shows each argument by its metavar, without Typer's additions."""
+    """Shows each argument in the help by its metavar, without Typer's additions."""
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", *(name for name, _ in self._arguments())]

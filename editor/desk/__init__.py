@@ -1,1 +1,1 @@
-"""`desk`: the reviewer's work in a browser. It calls the jobs, and holds no rules."""
+"""Serves the reviewer's work to a browser. It calls the jobs, and holds no rules."""

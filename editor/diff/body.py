@@ -1,4 +1,4 @@
-"""Differences between two bodies, by section and then by block."""
+"""Lists the differences between two bodies, by section and then by block."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -16,7 +16,7 @@ _Placed = tuple[tuple[int, int], Change]
 
 
 class _Context(NamedTuple):
-    """What the blocks above a block tell about it."""
+    """Holds what the blocks above a block say about its place."""
 
     part: BodyPart
     row: str  # a table's row as `Model: A | Score: 5`; empty for any other block

@@ -1,4 +1,4 @@
-"""When the changes of two pages are the same, so that one reading serves for both."""
+"""Tells when two pages have the same changes, so that one reading serves for both."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -13,7 +13,7 @@ _MOST_WORDS_OF_A_VALUE = 4
 
 
 class Replacement(NamedTuple):
-    """These words gave way to those. One side is empty for an insertion or a deletion."""
+    """Holds old words and their replacement. One is empty for an insertion or a deletion."""
 
     old: str
     new: str

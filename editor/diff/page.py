@@ -1,4 +1,4 @@
-"""The whole difference between two revisions of a page."""
+"""Lists the changes to a page's meaning and sign-offs, and the facts changed without a source."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""A page's history: who changed what, and who signed."""
+"""Shows a page's history at the desk: who changed what, and who signed."""
 
 from starlette.responses import Response
 

@@ -1,1 +1,1 @@
-"""`mcp`: the jobs as tools for agents. It calls them, and holds no rules."""
+"""Serves the jobs to agents as MCP tools. It holds no rules."""

@@ -1,4 +1,4 @@
-"""The server: which tools each role has, and how a call is checked and answered."""
+"""Gives each role its tools, and checks and answers their calls."""
 
 import inspect
 import logging

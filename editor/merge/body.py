@@ -1,4 +1,4 @@
-"""The three-way merge of a body, block by block. A block keeps its identity when it moves."""
+"""Merges three revisions of a body by block. A block keeps its identity when it moves."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""YAML comments are no part of the meaning, but a merge keeps those of both sides."""
+"""Merges the YAML comments of both sides, although they are no part of the meaning."""
 
 import re
 from bisect import bisect_left, bisect_right

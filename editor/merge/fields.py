@@ -1,4 +1,4 @@
-"""Bringing their changes of fields into our front matter, by field and by list item."""
+"""Merges their changes into our front matter, by field and by list item."""
 
 from collections import Counter
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""`merge-driver`: merging three files of one page, or of the retractions, for Git."""
+"""Merges three files of one page, or of the retractions, for Git's merge driver."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from editor.wiki.wiki import schema_around
 
 
 class MergeOutcome(NamedTuple):
-    """What came of merging one file."""
+    """Holds the outcome of merging one file."""
 
     is_clean: bool
     by_lines: str = ""  # why Git's line merge was used

@@ -1,4 +1,4 @@
-"""Conflict markers, in the size and style that Git asks for."""
+"""Writes conflict markers in the size and style that Git asks for."""
 
 from bisect import bisect_left
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The three-way merge of an order: of sections, or of the blocks within one."""
+"""Merges three orders of the sections, or of the blocks within one."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

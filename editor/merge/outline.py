@@ -1,4 +1,4 @@
-"""One revision of a body, with each block known by the base block that it stems from."""
+"""Outlines each revision of a body, and identifies each block by the base block it came from."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache

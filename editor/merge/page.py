@@ -1,4 +1,4 @@
-"""The three-way merge of a whole page."""
+"""Merges three revisions of a whole page."""
 
 import re
 from typing import NamedTuple

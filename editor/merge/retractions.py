@@ -1,4 +1,4 @@
-"""The three-way merge of the retractions file, entry by entry."""
+"""Merges three revisions of the retractions file, entry by entry."""
 
 import re
 

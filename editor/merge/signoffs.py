@@ -1,4 +1,4 @@
-"""The three-way merge of sign-offs. One side's are taken whole, so no approval is made up."""
+"""Merges sign-offs by taking one side's whole, so that no approval is made up."""
 
 from editor.page.reader import Page
 from editor.rules.signoffs.digest import Digests
@@ -6,7 +6,7 @@ from editor.rules.signoffs.stamps import Signoffs
 
 
 class SignoffMerge:
-    """A sign-off merge chooses a side, and drops neither a lone change nor an objection."""
+    """Chooses one side's sign-offs, and drops neither a lone change nor an objection."""
 
     def __init__(self, base: Page, ours: Page, theirs: Page) -> None:
         was, mine, other = map(_signoffs, (base, ours, theirs))

@@ -1,4 +1,4 @@
-"""A merged body as text, each block as its author wrote it."""
+"""Writes a merged body as text, with each block as its author wrote it."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Lining up two sequences: of words, of lines or of blocks."""
+"""Aligns two sequences of words, lines or blocks."""
 
 from bisect import bisect_left
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The bytes that digest v1 hashes. Sign-offs in every older wiki rest on them: change nothing.
+"""Builds the bytes that digest v1 hashes. Older sign-offs rest on them, so change nothing.
 
 It reads CommonMark with tables straight into JSON, and shares no node with the present meaning.
 """

@@ -1,4 +1,4 @@
-"""A page's text cut into front matter and body, with every byte accounted for."""
+"""Splits a page's text into front matter and body, without losing a byte."""
 
 import re
 from bisect import bisect_right
@@ -35,7 +35,7 @@ class Document(NamedTuple):
 
     @property
     def clean_body(self) -> str:
-        """Gives the body as it is published, in which a line feed ends every line."""
+        """Return the body as it is published, in which a line feed ends every line."""
         body = self.body.replace("\r\n", "\n").replace("\r", "\n")
         return body + "\n" if body and not body.endswith("\n") else body
 

@@ -1,4 +1,4 @@
-"""Parser rules for what GitHub adds to CommonMark and its tables.
+"""Adds parser rules for GitHub's extensions to CommonMark.
 
 Bare URLs, maths and footnote marks have rules of their own. Those of mdit-py-plugins start and end
 them at other places than GitHub does, and a digest has to follow what readers see.

@@ -1,4 +1,4 @@
-"""The reading of one block's text into runs. They are hashed, as the blocks are."""
+"""Parses one block's text into runs, which are hashed as the blocks are."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Licence names as people write them, read into one form."""
+"""Normalizes licence names as people write them."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Limits on a body, which keep a small file from costing minutes or gigabytes.
+"""Limits a body's size and depth, so that a small file cannot cost minutes or gigabytes.
 
 Each lies far above what an honest page holds. They count, and never time, so that a page is over
 a limit on every machine or on none.
@@ -37,7 +37,7 @@ def require_shallow(depth: int, line_index: int) -> None:
 
 
 class LimitedTokens(list["Token"]):
-    """A list that stops the parser that fills it, as short rows can expand into many cells."""
+    """Stops the parser at too many tokens, as short rows can expand into many cells."""
 
     def append(self, token: "Token") -> None:
         if len(self) >= MAX_TOKENS:

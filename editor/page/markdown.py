@@ -1,4 +1,4 @@
-"""The reading of a body into nodes, which keep every published word and no layout.
+"""Parses a body into nodes, which keep every published word and no layout.
 
 The nodes are hashed, so a change to what this module makes of a text is a new digest version. Lists
 and tables are flattened into their items and rows: those are the units that people edit, and
@@ -37,7 +37,7 @@ _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*(?:\n\s*|\Z
 
 
 class Block(NamedTuple):
-    """A block is a node and the lines of the body that it was read from."""
+    """Holds a node and the lines of the body that it was read from."""
 
     node: Node
     start: int  # line indexes in the body, `end` excluded

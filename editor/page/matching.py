@@ -1,4 +1,4 @@
-"""The pairing of blocks and list items across two revisions, which diff and merge share."""
+"""Pairs blocks and list items across two revisions, for diff and merge."""
 
 import re
 from collections import Counter, deque
@@ -54,7 +54,7 @@ def item_keys(items: Iterable[Any], spec: FieldSpec | None) -> list[str]:
 
 
 class Matching:
-    """A matching pairs the blocks of two revisions by index, and finds those that moved.
+    """Pairs the blocks of two revisions by index, and finds those that moved.
 
     Sections are matched first, then the blocks within each, then whatever is left.
     """

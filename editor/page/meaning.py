@@ -1,4 +1,4 @@
-"""A page's one normal form. Sign-offs, diffs and merges are all built on it."""
+"""Reduces a page to its normal form, on which sign-offs, diffs and merges are built."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from editor.text import canonical_json, tidy
 
 @dataclass(frozen=True, eq=False)
 class Meaning:
-    """A meaning is what a page says, without its layout and its sign-offs."""
+    """Holds what a page says, without its layout and its sign-offs."""
 
     fields: dict[str, Any]  # without `freshness`, and without empty or default values
     body: tuple[Node, ...]

@@ -1,4 +1,4 @@
-"""The types of a body's tree: blocks, and the runs of inline content inside them.
+"""Defines the nodes of a body's tree: blocks, and the runs of inline content inside them.
 
 Nodes are named tuples, which are cheap to define, build and hash. Tuples compare by content alone,
 so each ends in a `kind` that keeps `Html("x")` unequal to `Tag("x")`. Never pass or read it: tell
@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias, assert_never
 
 
 class Style(NamedTuple):
-    """A style says how the words of a run are set."""
+    """Says how the words of a run are set."""
 
     emphasis: bool = False
     strong: bool = False
@@ -26,7 +26,7 @@ PLAIN = Style()
 
 
 class Text(NamedTuple):
-    """This run holds words of one style."""
+    """Holds words of one style."""
 
     text: str
     style: Style = PLAIN
@@ -34,7 +34,7 @@ class Text(NamedTuple):
 
 
 class CodeSpan(NamedTuple):
-    """This run holds inline code, with its spaces."""
+    """Holds inline code, with its spaces."""
 
     code: str
     style: Style = PLAIN
@@ -42,7 +42,7 @@ class CodeSpan(NamedTuple):
 
 
 class Maths(NamedTuple):
-    """This run holds a formula in TeX. One between `$$` is displayed on a line of its own."""
+    """Holds a formula in TeX. One between `$$` is displayed on a line of its own."""
 
     tex: str
     is_display: bool = False
@@ -51,7 +51,7 @@ class Maths(NamedTuple):
 
 
 class FootnoteMark(NamedTuple):
-    """This run refers to a footnote that the page defines. Its label is case-folded."""
+    """Refers to a footnote that the page defines. Its label is case-folded."""
 
     label: str
     style: Style = PLAIN
@@ -59,20 +59,20 @@ class FootnoteMark(NamedTuple):
 
 
 class LineBreak(NamedTuple):
-    """This run is a hard line break."""
+    """Stands for a hard line break."""
 
     kind: str = "break"
 
 
 class Tag(NamedTuple):
-    """This run holds one inline HTML tag or comment."""
+    """Holds one inline HTML tag or comment."""
 
     html: str
     kind: str = "tag"
 
 
 class Target(NamedTuple):
-    """A link or image points here. A reference has only a label: its definition holds the URL."""
+    """Holds where a link or image points. A reference has only its definition's label."""
 
     url: str = ""
     title: str = ""
@@ -80,21 +80,21 @@ class Target(NamedTuple):
 
 
 class LinkStart(NamedTuple):
-    """This run opens a link, whose text follows up to the matching `End`."""
+    """Opens a link, whose text follows up to the matching `End`."""
 
     target: Target
     kind: str = "link"
 
 
 class ImageStart(NamedTuple):
-    """This run opens an image, whose description follows up to the matching `End`."""
+    """Opens an image, whose description follows up to the matching `End`."""
 
     target: Target
     kind: str = "image"
 
 
 class End(NamedTuple):
-    """This run closes the innermost open link or image."""
+    """Closes the innermost open link or image."""
 
     kind: str = "end"
 
@@ -106,14 +106,14 @@ Runs: TypeAlias = tuple[Run, ...]
 
 
 class Paragraph(NamedTuple):
-    """This block is a paragraph, without its soft line breaks."""
+    """Holds a paragraph, without its soft line breaks."""
 
     runs: Runs
     kind: str = "paragraph"
 
 
 class Heading(NamedTuple):
-    """This block is a heading. One of level 2 opens a section."""
+    """Holds a heading. One of level 2 opens a section."""
 
     level: int
     runs: Runs
@@ -121,7 +121,7 @@ class Heading(NamedTuple):
 
 
 class Item(NamedTuple):
-    """This block is one item of a list. A bullet has no number."""
+    """Holds one item of a list. A bullet has no number."""
 
     number: int | None
     children: tuple["Node", ...]
@@ -136,7 +136,7 @@ class Item(NamedTuple):
 
 
 class Quote(NamedTuple):
-    """This block quotes other blocks."""
+    """Holds the blocks of a block quote."""
 
     children: tuple["Node", ...]
     alert: str = ""  # such as `WARNING`
@@ -144,7 +144,7 @@ class Quote(NamedTuple):
 
 
 class Code(NamedTuple):
-    """This block holds fenced or indented code, with its white space."""
+    """Holds fenced or indented code, with its white space."""
 
     info: str
     text: str
@@ -152,14 +152,14 @@ class Code(NamedTuple):
 
 
 class Html(NamedTuple):
-    """This block holds raw HTML or a comment."""
+    """Holds raw HTML or a comment."""
 
     html: str
     kind: str = "html"
 
 
 class TableHeader(NamedTuple):
-    """This block opens a table. An alignment is `left`, `center`, `right` or empty."""
+    """Opens a table. An alignment is `left`, `center`, `right` or empty."""
 
     alignments: tuple[str, ...]
     cells: tuple[Runs, ...]
@@ -167,20 +167,20 @@ class TableHeader(NamedTuple):
 
 
 class TableRow(NamedTuple):
-    """This block is a row of the table whose header stands above it."""
+    """Holds a row of the table whose header stands above it."""
 
     cells: tuple[Runs, ...]
     kind: str = "row"
 
 
 class ThematicBreak(NamedTuple):
-    """This block is a horizontal rule."""
+    """Stands for a horizontal rule."""
 
     kind: str = "rule"
 
 
 class Definition(NamedTuple):
-    """This block is a `[label]: URL` line. Its label is case-folded."""
+    """Holds a `[label]: URL` line. Its label is case-folded."""
 
     label: str
     url: str
@@ -190,7 +190,7 @@ class Definition(NamedTuple):
 
 
 class Footnote(NamedTuple):
-    """This block is a `[^label]: text` definition. Its label is case-folded, and has no `^`."""
+    """Holds a `[^label]: text` definition. Its label is case-folded, and has no `^`."""
 
     label: str
     children: tuple["Node", ...]

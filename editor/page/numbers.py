@@ -1,4 +1,4 @@
-"""Numbers as people write them in English prose: 1,319, 1.3K, 2 million or nine."""
+"""Parses numbers as people write them in English prose: 1,319, 1.3K, 2 million or nine."""
 
 import re
 from collections.abc import Iterator

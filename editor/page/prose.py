@@ -1,4 +1,4 @@
-"""The body's tree written out as text for people: every word shows, including hidden ones."""
+"""Writes a body's tree as text for people, in which even hidden words show."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Finds words in a page's body, as a reader sees them or as they are written, and their source."""
+"""Finds quoted words in a page's body, as shown or as written, and locates them in the file."""
 
 import html
 import re
@@ -35,7 +35,7 @@ _FENCE = re.compile(r"[\s>]*(?:```|~~~).*")
 
 
 class Letter(NamedTuple):
-    """A character of the body's text, with where it is written and how it is set."""
+    """Holds a character of the body's text, with its place in the source and its style."""
 
     char: str
     start: int  # offsets in `Document.body`
@@ -45,7 +45,7 @@ class Letter(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A stretch of a `Reading`'s text."""
+    """Holds a stretch of a `Reading`'s text."""
 
     start: int
     end: int
@@ -75,7 +75,7 @@ def without_markup(page: Page, markdown: str) -> str:
 
 
 class Reading:
-    """A page's body as one text, in which each character knows its place in the source.
+    """Holds a page's body as one text, and maps each character to its place in the source.
 
     A space parts two words and a line feed two blocks, however the source is wrapped.
     """

@@ -1,4 +1,4 @@
-"""From a file's bytes to a page. Checking, signing, diffing and publishing all read through it."""
+"""Reads a file's bytes into a page, for checking, signing, diffing and publishing alike."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ class FrontMatter:
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        """Gives every field, the wiki's own included, as plain data."""
+        """Return every field, the wiki's own included, as plain data."""
         data = self.fields.model_dump(mode="json")
         for path in self.schema.extra_paths:  # it may have the name of an optional field
             (data if len(path) == 1 else data[path[0]]).pop(path[-1], None)
@@ -81,7 +81,7 @@ class Page(FrontMatter):
 
     @cached_property
     def sections(self) -> list[tuple[str, list[Block]]]:
-        """Gives each `##` title with its blocks, the heading first."""
+        """Return each `##` title with its blocks, the heading first."""
         sections: list[tuple[str, list[Block]]] = []
         for block in self.blocks:
             if (title := section_title(block.node)) is not None:

@@ -70,7 +70,7 @@ def in_schema_order(value: Any, specs: dict[str, FieldSpec] = STANDARD.fields) -
 
 
 class Record(NamedTuple):
-    """A published record, as read from its file."""
+    """Holds a published record, as read from its file."""
 
     file: JsonFile
     fields: dict[str, Any]

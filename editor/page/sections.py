@@ -1,4 +1,4 @@
-"""The standard `##` sections of a page."""
+"""Defines the standard `##` sections of a page."""
 
 from editor.page.schema.standard import PageKind
 

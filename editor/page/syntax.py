@@ -1,4 +1,4 @@
-"""The parser's tokens for a body. Both digest versions read them, and share them where they can.
+"""Tokenizes a body for both digest versions, which share the tokens where they can.
 
 What is read without GitHub's extensions is all that digest v1 sees, so it must never change.
 """
@@ -33,7 +33,7 @@ _NEEDS_NO_ENCODING = re.compile(r"[\w./:#-]*", re.ASCII)
 
 
 class Syntax:
-    """A body's block tokens, and on demand the inline tokens of each text in them."""
+    """Holds a body's block tokens, and parses their inline tokens on demand."""
 
     def __init__(self, body: str, *, extended: bool = False) -> None:
         """Parse the blocks, or raise `OverLimit`."""
@@ -51,7 +51,7 @@ class Syntax:
 
     @cached_property
     def as_github_reads_it(self) -> "Syntax | None":
-        """Give the body as parsed with GitHub's blocks, or None if those cannot differ."""
+        """Return the body as parsed with GitHub's blocks, or None if those cannot differ."""
         can_differ = github.blocks_can_differ(self._text, self.tokens)
         return Syntax(self._text, extended=True) if can_differ else None
 

@@ -1,6 +1,4 @@
-"""Words the results of `release`, `verify` and `retract`, and writes a release's notes."""
-
-from __future__ import annotations
+"""Formats the results of `release`, `verify` and `retract`, and writes a release's notes."""
 
 import os
 from collections.abc import Iterator

@@ -1,6 +1,4 @@
-"""Words the results of `init`, `adopt`, `import` and `keep-unsigned`, as text and as JSON."""
-
-from __future__ import annotations
+"""Formats the results of `init`, `adopt`, `import` and `keep-unsigned`, as text and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any

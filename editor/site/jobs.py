@@ -1,4 +1,4 @@
-"""`site`: turns a release's folder, and nothing else, into a static site."""
+"""Builds a static site from a release's folder and nothing else."""
 
 import hashlib
 import json
@@ -52,7 +52,7 @@ File = tuple[str, bytes]
 
 
 class Site(NamedTuple):
-    """What every file of a site is written from."""
+    """Holds the data that every file of a site is written from."""
 
     release: Release
     base_url: str  # with its final slash, or empty where it is not known
@@ -60,7 +60,7 @@ class Site(NamedTuple):
 
 
 class Renderer(NamedTuple):
-    """Writes a site's files. A door supplies it, since reports lie above jobs."""
+    """Writes a site's files. A door supplies it, since jobs import no view."""
 
     path_of: Callable[[str], str]  # a page's file, by its id
     page: Callable[[Site, PublishedPage], bytes]
@@ -68,7 +68,7 @@ class Renderer(NamedTuple):
 
 
 class BuiltSite(NamedTuple):
-    """A site that was written, with hints on how to add what it lacks."""
+    """Describes a site that was written, with hints on how to add what it lacks."""
 
     out: Path
     build: Build

@@ -20,7 +20,7 @@ _Id = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN}$")]
 
 
 class Standing(BaseModel):
-    """What the manifest says of one page."""
+    """Holds what the manifest says of one page."""
 
     state: Literal["approved", "researched"]
     stale: bool
@@ -29,21 +29,21 @@ class Standing(BaseModel):
 
 
 class Contents(BaseModel):
-    """The manifest's files, each with its SHA-256, and its pages."""
+    """Holds the manifest's files, each with its SHA-256, and its pages."""
 
     files: dict[str, str]
     pages: dict[_Id, Standing]
 
 
 class Release(NamedTuple):
-    """What every page of a release needs to know of the whole."""
+    """Holds the facts about a whole release that each of its pages shows."""
 
     build: Build
     leads_to: dict[str, str]  # from each id, today's or an earlier one, to a published page
 
 
 class CardScore(BaseModel):
-    """A score that a model card states, and that nobody has verified."""
+    """Holds a score that a model card states, and that nobody has verified."""
 
     display_name: str
     provider_display: str
@@ -53,7 +53,7 @@ class CardScore(BaseModel):
 
 
 class VerifiedResult(BaseModel):
-    """A score from reviewed evidence."""
+    """Holds a score from reviewed evidence."""
 
     model_id: str
     benchmark_version: str
@@ -122,7 +122,7 @@ class _Record(BaseModel):
 
 
 class CatalogueEntry(NamedTuple):
-    """What the catalogue, the feed and the sitemap need of one page."""
+    """Holds what the catalogue, the feed and the sitemap need of one page."""
 
     id: str
     name: str
@@ -135,7 +135,7 @@ class CatalogueEntry(NamedTuple):
 
 
 class PublishedPage:
-    """One record of a release, with what the manifest says of it."""
+    """Holds one record of a release, with what the manifest says of it."""
 
     def __init__(self, page_id: str, data: bytes, standing: Standing) -> None:
         self.id, self.standing = page_id, standing

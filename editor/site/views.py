@@ -1,4 +1,4 @@
-"""Writes each file of the site. Links are relative and name a file, so it works from anywhere."""
+"""Writes the site's files, with relative links, and formats the result of `site`."""
 
 import os
 import re
@@ -104,7 +104,7 @@ RENDERER = Renderer(_path_of, _page, _other_files)
 
 
 class Bar(NamedTuple):
-    """One model's bar, which starts at zero. Its place and length are percentages of the axis."""
+    """Places one model's bar, which starts at zero, in percentages of the axis."""
 
     label: str
     score: float
@@ -113,7 +113,7 @@ class Bar(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """The best scores, on an axis from `low` to `high`."""
+    """Holds the best scores, on an axis from `low` to `high`."""
 
     bars: list[Bar]
     low: float

@@ -1,4 +1,4 @@
-"""A source as benchwiki reads it: passages, each with what a value in it is bound to."""
+"""Defines a parsed source: its passages, each with the context of its values."""
 
 from typing import NamedTuple
 
@@ -7,14 +7,14 @@ SAVED_TEXT = "text/plain; format=fixed"
 
 
 class Cell(NamedTuple):
-    """One cell of a table's row, with the heading of its column."""
+    """Holds one cell of a table's row, with the heading of its column."""
 
     column: str
     text: str
 
 
 class Passage(NamedTuple):
-    """A sentence, a row of a table, a value in a data file, or a line of code."""
+    """Holds a sentence, a row of a table, a value in a data file, or a line of code."""
 
     text: str  # on one line, as a reader is shown it
     headings: tuple[str, ...] = ()  # those above it, outermost first, and a table's caption
@@ -28,7 +28,7 @@ class Passage(NamedTuple):
 
 
 class Document(NamedTuple):
-    """The text of a source, or the reason why it has none."""
+    """Holds the text of a source, or the reason why it has none."""
 
     title: str = ""
     passages: tuple[Passage, ...] = ()

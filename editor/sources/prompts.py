@@ -1,4 +1,4 @@
-"""This module fetches sources in the course of `research` and `review`."""
+"""Fetches sources in the course of `research` and `review`."""
 
 from collections.abc import Sequence
 from contextlib import suppress

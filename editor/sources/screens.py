@@ -1,4 +1,4 @@
-"""Fetching a page's sources in the background, and the screen that follows it."""
+"""Fetches a page's sources in the background, and shows the progress at the desk."""
 
 from collections.abc import Iterable, Iterator
 from threading import Lock, Thread
@@ -18,7 +18,7 @@ _STARTING = Lock()  # so that a double click starts one fetch
 
 
 class _Fetch(Thread):
-    """One run of `sources fetch`. Closing the desk ends it, and keeps what it has stored."""
+    """Tracks one run of `sources fetch`. Closing the desk ends it, and keeps what it stored."""
 
     def __init__(self, desk: Desk, page_id: str) -> None:
         super().__init__(daemon=True)
@@ -51,7 +51,7 @@ class _Fetch(Thread):
 
 
 class _Fetches(dict[str, _Fetch]):
-    """The latest fetch of each page."""
+    """Holds the latest fetch of each page."""
 
 
 def start_fetch(request: DeskRequest) -> Response:

@@ -1,4 +1,4 @@
-"""Where one sentence ends and the next begins."""
+"""Splits text into sentences."""
 
 import re
 

@@ -1,6 +1,4 @@
-"""Words the results of `sources fetch`, `add` and `show`, for a terminal and as JSON."""
-
-from __future__ import annotations
+"""Formats the results of `sources fetch`, `add` and `show`, for a terminal and as JSON."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,6 +1,4 @@
-"""Words threads, and the results of `comment` and `threads`, for a terminal and as JSON."""
-
-from __future__ import annotations
+"""Formats threads, and the results of `comment` and `threads`, for a terminal and as JSON."""
 
 import json
 from collections import Counter

@@ -1,4 +1,4 @@
-"""This module asks questions in one style, which Ctrl-C and Ctrl-D really interrupt."""
+"""Asks questions in one style, which Ctrl-C and Ctrl-D really interrupt."""
 
 from collections.abc import Callable, Sequence
 from string import ascii_letters, digits

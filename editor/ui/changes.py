@@ -1,4 +1,4 @@
-"""Words single changes, for a terminal, a browser and JSON. They read the same without colour."""
+"""Formats single changes, for a terminal, a browser and JSON. They read the same without colour."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -70,7 +70,7 @@ def pieces(change: Change) -> list[Piece]:
 
 
 def brief_pieces(change: Change) -> list[Piece]:
-    """Give `pieces` with little of what was kept. A table's row stays whole, to keep its names."""
+    """Return `pieces` with little of what was kept. A table row stays whole, for its names."""
     return pieces(change) if change.is_in_table else list(in_context(pieces(change)))
 
 

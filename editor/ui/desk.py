@@ -1,4 +1,4 @@
-"""What a handler is given, and the boundary that turns its errors into pages.
+"""Gives the desk's handlers their requests and routes, and turns their errors into pages.
 
 A handler is a plain function from a `DeskRequest` to a response. It runs in a thread of its own:
 
@@ -37,7 +37,7 @@ _TYPED = ("note", "text", "reason", "suggestion")
 
 
 class Notice(NamedTuple):
-    """A sentence that the next screen shows once."""
+    """Holds a sentence that the next screen shows once."""
 
     text: str
     tone: str
@@ -45,7 +45,7 @@ class Notice(NamedTuple):
 
 @dataclass
 class Desk:
-    """What lasts for as long as the server runs."""
+    """Holds the settings and state of one running desk."""
 
     folder: Path
     name: str
@@ -60,7 +60,7 @@ class Desk:
 
 
 class DeskRequest(ExitStack):
-    """One request: who asks, what they sent, and the wiki as it is now."""
+    """Holds one request: who asks, what they sent, and the wiki as it is now."""
 
     def __init__(self, request: Request, form: FormData | None = None) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Words findings, errors, warnings and notes, for a terminal and as JSON."""
+"""Formats findings, errors, warnings and notes, for a terminal and as JSON."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""This module asks for one letter, in few lines, so that what was just read stays on screen."""
+"""Asks for one letter in few lines, so that what was just read stays on screen."""
 
 from collections.abc import Collection, Mapping
 

@@ -1,10 +1,8 @@
-"""This module lays out and colours lines for a terminal.
+"""Lays out and colours lines for a terminal.
 
 Colour is added last and markup is never parsed, so no page text can pass for markup or an escape.
 rich is imported only to wrap or to align, which `check` never does.
 """
-
-from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +19,7 @@ _UNSEEN = re.compile(
 
 
 class Span(NamedTuple):
-    """A span is a piece of text in one style."""
+    """Holds a piece of text in one style."""
 
     text: str
     style: Style = ""

@@ -1,4 +1,4 @@
-"""These functions write Markdown in which a user's text stays text, on GitHub too."""
+"""Writes Markdown in which a user's text stays text, on GitHub too."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""This module defines the arguments and options that several commands share."""
+"""Defines the arguments and options that several commands share."""
 
 from contextlib import suppress
 from datetime import date

@@ -1,4 +1,4 @@
-"""A page for reading. It is drawn from the meaning, so text that a browser would hide shows."""
+"""Writes a page's meaning as text, so that even what a browser would hide shows."""
 
 import json
 from collections.abc import Iterator

@@ -1,17 +1,13 @@
 """Says which part of a list a result holds, in a terminal and in JSON."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from editor.ui import terminal
 from editor.ui.lines import Line, Span
 from editor.wiki.paging import Extent
 
-if TYPE_CHECKING:
-    from editor.wiki.paging import Extent
 
-
-def show_part(output: str, lines: Iterable[Line], data: object, extent: "Extent | None") -> None:
+def show_part(output: str, lines: Iterable[Line], data: object, extent: Extent | None) -> None:
     """Print a list, and below the text of a part of one, how to get the rest."""
     is_empty = extent and extent.offset >= extent.total
     # An empty part must not be worded as an empty wiki.
@@ -20,7 +16,7 @@ def show_part(output: str, lines: Iterable[Line], data: object, extent: "Extent 
         tell_extent(extent)
 
 
-def tell_extent(extent: "Extent | None") -> None:
+def tell_extent(extent: Extent | None) -> None:
     """Say on standard error which part of a list was shown, unless all was asked for."""
     if extent is None:
         return

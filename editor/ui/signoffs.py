@@ -1,6 +1,4 @@
-"""Words a page's sign-offs, for a terminal and as JSON."""
-
-from __future__ import annotations
+"""Formats a page's sign-offs, for a terminal and as JSON."""
 
 from editor.rules.signoffs.stamps import Amendment, Signoffs
 from editor.text import counted

@@ -33,7 +33,7 @@ _FROM_SOURCES = frozenset({"passage", "source_value", "was", "now", "why"})
 
 @dataclass(frozen=True)
 class Session:
-    """The wiki that an agent works in, and the name that it signs under."""
+    """Holds the wiki that an agent works in, and the name that it signs under."""
 
     folder: Path
     name: str

@@ -1,6 +1,4 @@
-"""Words the results of `sources record` and `sources watch`: as text, Markdown and JSON."""
-
-from __future__ import annotations
+"""Formats the results of `sources record` and `sources watch`: as text, Markdown and JSON."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""This module asks the questions of `new-page`, which all come from the schema."""
+"""Asks the questions of `new-page`, which all come from the schema."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""This module shows a researcher what deserves a look, and asks before harm is done."""
+"""Shows a researcher the doubtful claims, and asks before signing or clearing an approval."""
 
 from collections.abc import Sequence
 

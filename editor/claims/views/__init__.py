@@ -1,1 +1,1 @@
-"""Words this feature's results for people and programs."""
+"""Formats this feature's results for people and programs."""

@@ -1,6 +1,4 @@
-"""This module gives the results of `claims` and `cite` as JSON."""
-
-from __future__ import annotations
+"""Formats the results of `claims` and `cite` as JSON."""
 
 from typing import Any
 

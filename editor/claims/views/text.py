@@ -1,12 +1,10 @@
-"""This module words claims for a terminal: first what deserves a look, beside its passage."""
-
-from __future__ import annotations
+"""Formats claims for a terminal, with the doubtful ones first, each beside its passage."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from editor.claims.claim import Sighting, Verdict
+from editor.claims.jobs.cite import CitedClaim
 from editor.claims.report import (
     Cited,
     ClaimResult,
@@ -18,9 +16,6 @@ from editor.claims.report import (
 )
 from editor.text import counted, listed, shorten, tidy
 from editor.ui.lines import Line, Span, Style, commit_span, wrap
-
-if TYPE_CHECKING:
-    from editor.claims.jobs.cite import CitedClaim
 
 _WORDING: dict[Verdict | None, tuple[str, Style]] = {  # heading and colour
     Verdict.DIFFERS: ("Differs from a source", "red"),

@@ -26,7 +26,7 @@ from editor.wiki.wiki import today
 
 
 class PageStatus(StrEnum):
-    """What happened to a page's file between two revisions."""
+    """Says what happened to a page's file between two revisions."""
 
     ADDED = auto()
     DELETED = auto()
@@ -35,7 +35,7 @@ class PageStatus(StrEnum):
 
 
 class PageFile(NamedTuple):
-    """The unread bytes of one revision of a page."""
+    """Holds the unparsed bytes of one revision of a page."""
 
     id: str
     path: str
@@ -43,7 +43,7 @@ class PageFile(NamedTuple):
 
 
 class PageDiff(NamedTuple):
-    """All that differs between two revisions of a page."""
+    """Holds all that differs between two revisions of a page."""
 
     id: str
     status: PageStatus
@@ -64,7 +64,7 @@ class PageDiff(NamedTuple):
 
 
 class Side(NamedTuple):
-    """One side of a comparison: what a page or a record says, and who signed it."""
+    """Holds one side of a comparison: what a page or a record says, and who signed it."""
 
     id: str
     meaning: Meaning

@@ -1,4 +1,4 @@
-"""Chooses the two revisions of each page to compare, in the history or among files."""
+"""Compares two Git revisions or two files, and pairs the pages on their two sides."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -31,7 +31,7 @@ _Pair = tuple[PageFile | None, PageFile | None]
 
 
 class Diff(NamedTuple):
-    """The pages that differ between two sides."""
+    """Holds the pages that differ between two sides."""
 
     old: str  # what the two sides are called
     new: str

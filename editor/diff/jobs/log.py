@@ -1,4 +1,4 @@
-"""`log`: a page's story, across renames and without the commits that only reformat."""
+"""Lists a page's history across renames, without the commits that only reformat it."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -25,14 +25,14 @@ _FIELD_NAMES = list(STANDARD.by_name)
 
 
 class LogEntry(NamedTuple):
-    """One commit, and what it changed on the page."""
+    """Holds one commit, and what it changed on the page."""
 
     commit: Commit
     diff: PageDiff
 
 
 class Story(NamedTuple):
-    """The log of one page, or of one of its fields or sections."""
+    """Holds the log of one page, or of one of its fields or sections."""
 
     id: str
     field: str | None

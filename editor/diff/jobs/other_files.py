@@ -19,7 +19,7 @@ _Reader = Callable[[bytes, str], dict[str, Any]]
 
 
 class FileDiff(PageDiff):
-    """All that differs between two revisions of a file that is no page. Its id is its path."""
+    """Holds the changes to a file that is not a page. Its id is its path."""
 
 
 def file_diffs(old: View | None, new: View) -> Iterator[FileDiff]:

@@ -1,19 +1,16 @@
-"""This module gives the result of `diff` as one HTML page."""
+"""Formats the result of `diff` as one HTML page."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from editor.diff.jobs.comparison import PageDiff, PageStatus
+from editor.diff.jobs.diff import Diff
 from editor.diff.views import wording
 from editor.text import counted
 from editor.ui.article.article import render_article
 from editor.ui.html import render_page
 
-if TYPE_CHECKING:
-    from editor.diff.jobs.diff import Diff
 
-
-def diff_html(diff: "Diff") -> str:
+def diff_html(diff: Diff) -> str:
     """Return the page: an index, the changes that pages share, and each page's own in place."""
     condensed = wording.condense(diff.everything)
     anchors = {page.id: f"p-{page.id}" for page in diff.everything}

@@ -1,4 +1,4 @@
-"""The diff and the log as JSON."""
+"""Formats the results of `diff` and `log` as JSON."""
 
 from typing import Any
 

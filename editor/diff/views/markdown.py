@@ -1,18 +1,15 @@
-"""The diff as a pull-request comment or a job's summary."""
+"""Formats a diff as Markdown, for a pull-request comment or a job's summary."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from editor.diff.jobs.comparison import PageDiff
+from editor.diff.jobs.diff import Diff
 from editor.diff.views import wording
 from editor.page.changes.change import Change, ChangeKind
 from editor.page.changes.words import Side
 from editor.text import listed
 from editor.ui.changes import brief_pieces, is_short, label
 from editor.ui.markdown import code, escape, heading_row, row
-
-if TYPE_CHECKING:
-    from editor.diff.jobs.diff import Diff
 
 # GitHub refuses a comment of more than 65,536 characters, and none is shorter than a byte.
 _COMMENT_BYTES = 65_000
@@ -21,7 +18,7 @@ _MOST_IDS = 200
 _TAGS = {Side.OLD: "<del>{}</del>", Side.NEW: "<ins>{}</ins>", Side.BOTH: "{}"}
 
 
-def diff_markdown(diff: "Diff", max_bytes: int | None = None) -> str:
+def diff_markdown(diff: Diff, max_bytes: int | None = None) -> str:
     """Write a diff as Markdown. A note cuts it off to fit `max_bytes`, or else a comment."""
     text = "\n\n".join(
         [f"**{wording.tally(diff.everything)}**", *page_sections(diff.everything, "###")]

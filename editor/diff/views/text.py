@@ -1,21 +1,18 @@
-"""The diff and the log for a terminal. They read the same without colour."""
+"""Formats the results of `diff` and `log` for a terminal. They read the same without colour."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from editor.diff.jobs.comparison import PageDiff, PageStatus
+from editor.diff.jobs.diff import Diff
+from editor.diff.jobs.log import Story
 from editor.diff.views import wording
 from editor.text import counted, listed
 from editor.threads.views import thread_lines
 from editor.ui.changes import change_lines
 from editor.ui.lines import Line, Span, wrap
 
-if TYPE_CHECKING:
-    from editor.diff.jobs.diff import Diff
-    from editor.diff.jobs.log import Story
 
-
-def diff_text(diff: "Diff", width: int) -> Iterator[Line]:
+def diff_text(diff: Diff, width: int) -> Iterator[Line]:
     """Yield the lines of a whole diff. A change that many pages share is shown once."""
     shared, pages, alike = wording.condense(diff.everything)
     for ids, changes in shared:
@@ -45,7 +42,7 @@ def page_lines(page: PageDiff, width: int) -> Iterator[Line]:
         yield from wrap(Span(signoffs, "dim"), width, Span("  sign-off: ", "dim"), "    ")
 
 
-def log_text(story: "Story", width: int) -> Iterator[Line]:
+def log_text(story: Story, width: int) -> Iterator[Line]:
     """Yield the lines of a page's log, newest commit first."""
     for commit, page in story.entries:
         yield [

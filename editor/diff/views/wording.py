@@ -1,4 +1,4 @@
-"""Words what happened to whole pages and to their sign-offs, for every form of the diff."""
+"""Describes what happened to whole pages and their sign-offs, for every format of the diff."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,14 +16,14 @@ _SHARED_FROM = 3
 
 
 class Shared(NamedTuple):
-    """These changes are the same on each of these pages."""
+    """Holds changes that are the same on several pages, and those pages."""
 
     ids: list[str]
     changes: list[Change]
 
 
 class Condensed(NamedTuple):
-    """A condensed diff holds shared changes once, apart from each page's own."""
+    """Holds a diff's shared changes once, apart from each page's own."""
 
     shared: list[Shared]
     pages: list[PageDiff]  # with only the changes that are their own

@@ -1,4 +1,4 @@
-"""Words the result of `eligibility`, for a terminal and as JSON."""
+"""Formats the result of `eligibility`, for a terminal and as JSON."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Lays out evidence for its reviewer, and words the result of signing it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

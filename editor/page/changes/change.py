@@ -1,4 +1,4 @@
-"""One difference between two revisions."""
+"""Defines `Change`, which is one difference between two revisions."""
 
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from editor.text import canonical_json
 
 
 class ChangeKind(StrEnum):
-    """A kind says what happened to a value or a block."""
+    """Says what happened to a value or a block."""
 
     ADDED = auto()
     REMOVED = auto()
@@ -17,7 +17,7 @@ class ChangeKind(StrEnum):
 
 
 class Change(NamedTuple):
-    """A change says what happened at one location, with the old and the new value."""
+    """Says what happened at one location, with the old and the new value."""
 
     kind: ChangeKind
     location: Location

@@ -1,4 +1,4 @@
-"""Where in a page a change lies. Each location has a `path`, the text that people and JSON see."""
+"""Defines the places where a change can lie. Each has a `path`, which people and JSON see."""
 
 from dataclasses import dataclass
 from typing import Self, TypeAlias
@@ -8,7 +8,7 @@ from editor.text import tidy
 
 @dataclass(frozen=True)
 class ListItem:
-    """This step of a field path picks one item of a list by its identity, such as a URL."""
+    """Picks one item of a list in a field path by its identity, such as a URL."""
 
     identity: str
 
@@ -18,7 +18,7 @@ Step: TypeAlias = str | ListItem
 
 @dataclass(frozen=True)
 class FieldPath:
-    """These steps lead to a field: `sources[URL].accessed` is a name, a list item and a name."""
+    """Holds the steps to a field: `sources[URL].accessed` is a name, a list item and a name."""
 
     steps: tuple[Step, ...]
 
@@ -50,7 +50,7 @@ class FieldPath:
 
 @dataclass(frozen=True)
 class Section:
-    """This part of the body is a `##` heading and the blocks below it."""
+    """Names a `##` heading and the blocks below it."""
 
     title: str
 
@@ -62,7 +62,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Opening:
-    """This part of the body lies above the first `##` heading."""
+    """Names the part of the body above the first `##` heading."""
 
     title = ""
     path = "body"
@@ -70,7 +70,7 @@ class Opening:
 
 @dataclass(frozen=True)
 class LinkDefinitions:
-    """This part of the body is its `[label]: URL` lines, wherever they stand."""
+    """Names the body's `[label]: URL` lines, wherever they stand."""
 
     title = "link definitions"
     path = "body[link definitions]"
@@ -78,7 +78,7 @@ class LinkDefinitions:
 
 @dataclass(frozen=True)
 class SourceLine:
-    """This is a line, counted from 1, of a revision that cannot be read as a page."""
+    """Names a line, counted from 1, of a revision that cannot be read as a page."""
 
     number: int
 

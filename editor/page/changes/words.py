@@ -1,4 +1,4 @@
-"""Differences within a text, word by word. Numbers, dates and URLs stay whole."""
+"""Compares two texts word by word. Numbers, dates and URLs stay whole."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _LEAST_SHARED = 0.25
 
 
 class Side(Enum):
-    """A side says which of the two texts a piece belongs to."""
+    """Says which of the two texts a piece belongs to."""
 
     BOTH = auto()
     OLD = auto()
@@ -26,7 +26,7 @@ class Side(Enum):
 
 
 class Piece(NamedTuple):
-    """A piece is a stretch of text that was kept, removed or added."""
+    """Holds a stretch of text that was kept, removed or added."""
 
     side: Side
     text: str

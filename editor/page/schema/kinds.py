@@ -1,4 +1,4 @@
-"""The kinds of value that a field can hold: how each is read, described and put in JSON Schema."""
+"""Defines the kinds of value that a field can hold, each with its reader and JSON Schema."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

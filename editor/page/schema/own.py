@@ -29,7 +29,7 @@ TYPES = (*_KINDS, CHOICE)
 
 
 class OwnField(NamedTuple):
-    """A field that a wiki's settings declare, as plain data."""
+    """Describes a field that a wiki's settings declare, as plain data."""
 
     name: str  # dotted
     type: str  # one of `TYPES`; in a list, that of its items

@@ -1,4 +1,4 @@
-"""The fields that one wiki's pages can have: the standard ones, and the wiki's own."""
+"""Combines the standard fields and a wiki's own into its schema."""
 
 import json
 from collections.abc import Iterable, Iterator

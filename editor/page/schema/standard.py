@@ -1,4 +1,4 @@
-"""The one place where a page's fields are defined.
+"""Defines the standard fields of a page.
 
 Prompts, findings, records, the JSON Schema and the field reference all come from here. A new
 field needs an empty default: empty values are not hashed, so it then voids no sign-off.

@@ -1,4 +1,4 @@
-"""What a field's definition can say about it, besides its type."""
+"""Defines what a field can declare besides its type: its traits, description and default."""
 
 from enum import Enum, auto
 from typing import Any

@@ -1,4 +1,4 @@
-"""Values as people type them, read into their clean form or refused with the cause."""
+"""Normalizes values as people type them, or refuses them with the cause."""
 
 import math
 import re

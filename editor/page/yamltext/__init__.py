@@ -1,1 +1,1 @@
-"""YAML as text: a tree that knows where each value stands, splices, and new values written out."""
+"""Parses YAML into a tree with source offsets, edits it in place, and writes new values."""

@@ -1,4 +1,4 @@
-"""Values written as YAML, for new pages and for splices. A user's own text is never dumped."""
+"""Writes values as YAML, for new pages and splices. A user's own text is never dumped."""
 
 import io
 import re

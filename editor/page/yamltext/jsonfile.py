@@ -1,4 +1,4 @@
-"""JSON files that people edit, such as evidence and records, read with located errors."""
+"""Reads and edits JSON files that people write, such as evidence, with located errors."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Typing YAML that no schema describes, such as a wiki's own fields."""
+"""Infers the types of YAML values that no schema describes, such as a wiki's own fields."""
 
 import json
 import math

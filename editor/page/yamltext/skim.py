@@ -1,4 +1,4 @@
-"""Reading a few keys of a long YAML text without parsing the others."""
+"""Reads a few keys of a long YAML text without parsing the others."""
 
 import re
 from collections.abc import Collection

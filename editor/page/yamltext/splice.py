@@ -1,4 +1,4 @@
-"""Edits to front matter that leave every other byte as its author wrote it."""
+"""Edits front matter, and leaves every other byte as its author wrote it."""
 
 import re
 import textwrap

@@ -1,4 +1,4 @@
-"""YAML as a tree of untyped text that knows where each value was written.
+"""Defines the YAML tree, which holds each value as untyped text with its source offsets.
 
 The schema types the text, because YAML's own typing loses digits (the arXiv id 2310.06770) and
 words (the language `no`).

@@ -1,4 +1,4 @@
-"""This module asks a reviewer for notes and comments, and keeps what was typed if one fails."""
+"""Asks a reviewer for notes and comments, and keeps what was typed if one fails."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _CONTEXT = 20  # characters on each side of some words, so that a choice fits on
 
 
 class Question(NamedTuple):
-    """One line to ask for. An empty answer goes back, unless it has a meaning of its own."""
+    """Describes one line to ask for. An empty answer goes back, unless it has a meaning."""
 
     label: str
     hint: str

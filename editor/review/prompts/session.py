@@ -1,4 +1,4 @@
-"""This module leads a reviewer through one page, or one group of pages, after another."""
+"""Leads a reviewer through one page, or one group of pages, after another."""
 
 from collections import deque
 from collections.abc import Sequence

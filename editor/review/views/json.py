@@ -1,6 +1,4 @@
-"""This module gives what waits for a reviewer as JSON."""
-
-from __future__ import annotations
+"""Formats what waits for a reviewer as JSON."""
 
 from collections.abc import Sequence
 from typing import Any

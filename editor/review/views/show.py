@@ -1,6 +1,4 @@
-"""Words the result of `show`, for a terminal and as JSON."""
-
-from __future__ import annotations
+"""Formats the result of `show`, for a terminal and as JSON."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -1,6 +1,4 @@
-"""Words the results of `research`, `amend` and `review`, for a terminal and as JSON."""
-
-from __future__ import annotations
+"""Formats the results of `research`, `amend` and `review`, for a terminal and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any

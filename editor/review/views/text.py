@@ -1,4 +1,4 @@
-"""What a reviewer reads in a terminal. The claims and the difference come before the rest."""
+"""Formats a review for a terminal, with the claims and the diff before the rest."""
 
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
@@ -35,7 +35,7 @@ _RECORDED_LATE = (
 
 
 class Showing(Enum):
-    """How much of a page is shown."""
+    """Says how much of a page is shown."""
 
     LATEST = auto()  # what changed since it was sent back, or else since its approval
     SINCE_APPROVAL = auto()

@@ -1,4 +1,4 @@
-"""This module words what a reviewer reads of a group of pages, in a terminal or at the desk."""
+"""Describes a group of pages to its reviewer, in a terminal or at the desk."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar

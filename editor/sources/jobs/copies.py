@@ -22,7 +22,7 @@ from editor.wiki.wiki import Wiki
 
 
 class Fetched(NamedTuple):
-    """How each URL fared, in the order in which the pages cite them."""
+    """Holds each URL's outcome, in the order in which the pages cite them."""
 
     sources: list[Refreshed]
     cited_by: dict[str, list[str]]  # the ids of pages, by URL
@@ -59,7 +59,7 @@ def fetch_sources(
 
 
 class AddedSource(NamedTuple):
-    """The copy that was kept, and the pages that it serves."""
+    """Holds the copy that was kept, and the pages that cite it."""
 
     copy: Copy
     pages: list[str]
@@ -86,7 +86,7 @@ def _cites(view: View, page_id: str, url: str) -> bool:
 
 
 class ShownSource(NamedTuple):
-    """The last good copy of a URL, and its text."""
+    """Holds the last good copy of a URL, and its text."""
 
     copy: Copy
     document: Document

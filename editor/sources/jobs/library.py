@@ -29,7 +29,7 @@ _TYPES_OF_FILES = {
 
 
 class Refreshed(NamedTuple):
-    """What is known of a URL after an attempt to fetch it."""
+    """Holds what is known of a URL after an attempt to fetch it."""
 
     copy: Copy
     before: str = ""  # the hash of its copy until then
@@ -42,7 +42,7 @@ class Refreshed(NamedTuple):
 
     @property
     def status(self) -> str:
-        """Give `new`, `changed` or `unchanged`, or else the way in which the attempt failed."""
+        """Return `new`, `changed` or `unchanged`, or else the way in which the attempt failed."""
         if self.copy.outcome is not Outcome.OK:
             return self.copy.outcome.value
         return "unchanged" if not self.is_new else "changed" if self.before else "new"
@@ -65,7 +65,7 @@ def cited_urls(page: FrontMatter) -> list[str]:
 
 
 class Library:
-    """The copies of one clone. Threads and processes may share them. Only `refresh` fetches."""
+    """Keeps one clone's copies, which threads and processes may share. Only `refresh` fetches."""
 
     def __init__(self, wiki: Wiki) -> None:
         self._folder = wiki.repo.state_dir / "sources"

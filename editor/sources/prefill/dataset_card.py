@@ -1,4 +1,4 @@
-"""What a Hugging Face dataset card states: its front matter, and the template's labelled links."""
+"""Reads a Hugging Face dataset card's front matter and labelled links."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""An lm-evaluation-harness task with all that it includes, merged as the harness merges it."""
+"""Merges an lm-evaluation-harness task with its includes, as the harness does."""
 
 from collections.abc import Callable
 from pathlib import PurePath

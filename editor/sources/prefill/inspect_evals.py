@@ -1,4 +1,4 @@
-"""What an eval.yaml of inspect_evals states about its benchmark."""
+"""Reads what an eval.yaml of inspect_evals states about its benchmark."""
 
 import re
 from pathlib import PurePath

@@ -1,4 +1,4 @@
-"""Addresses of papers and datasets."""
+"""Fills in the addresses of papers and datasets."""
 
 import re
 

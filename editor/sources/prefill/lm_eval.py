@@ -1,4 +1,4 @@
-"""What a task or group file of lm-evaluation-harness states about its benchmark."""
+"""Reads what a task or group file of lm-evaluation-harness states about its benchmark."""
 
 from editor.page.schema.standard import Direction
 from editor.sources.prefill.links import fill_hub_dataset

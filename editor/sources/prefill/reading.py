@@ -1,4 +1,4 @@
-"""Telling what kind of file was given, and reading it as that kind."""
+"""Detects what kind of file was given, and reads it as that kind."""
 
 from collections.abc import Callable
 from pathlib import PurePath

@@ -1,4 +1,4 @@
-"""The values gathered so far, each accepted by the schema, and the notes on what was left out."""
+"""Collects the values that the schema accepts, suggests an id, and notes what was left out."""
 
 import unicodedata
 

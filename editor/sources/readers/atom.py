@@ -1,4 +1,4 @@
-"""An Atom feed, which is how arXiv's API describes a paper."""
+"""Reads an Atom feed, which is how arXiv's API describes a paper."""
 
 from xml.etree import ElementTree
 

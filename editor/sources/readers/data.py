@@ -1,4 +1,4 @@
-"""JSON, YAML and CSV: each value under its key, and like records as the rows of a table."""
+"""Reads JSON, YAML and CSV: each value under its key, and similar records as a table."""
 
 import csv
 import io

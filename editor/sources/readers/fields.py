@@ -1,4 +1,4 @@
-"""Which fields of a page a harness file, a dataset card or a host's API states."""
+"""Finds the fields of a page that a harness file, a dataset card or a host's API states."""
 
 from pathlib import PurePath
 from typing import TypeAlias

@@ -1,4 +1,4 @@
-"""A web page's own text, without its scripts, styles and navigation."""
+"""Reads a web page's own text, without its scripts, styles and navigation."""
 
 import re
 from collections import Counter

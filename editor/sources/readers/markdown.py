@@ -1,4 +1,4 @@
-"""Markdown, read as the HTML that it renders to, and its front matter as data."""
+"""Reads Markdown as the HTML that it renders to, and its front matter as data."""
 
 import re
 

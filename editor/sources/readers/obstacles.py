@@ -1,4 +1,4 @@
-"""Pages that answer in place of a source: walls, bot checks, errors and empty shells."""
+"""Detects pages that answer in place of a source: walls, bot checks, errors and empty shells."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The passages of a document as a reader gathers them, each under its headings."""
+"""Collects a document's passages as they are read, each under its headings."""
 
 import re
 from collections.abc import Iterable, Sequence

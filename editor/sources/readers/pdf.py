@@ -1,4 +1,4 @@
-"""A PDF as headings, paragraphs and tables, each with its page number."""
+"""Reads a PDF as headings, paragraphs and tables, each with its page number."""
 
 import re
 from dataclasses import dataclass, field

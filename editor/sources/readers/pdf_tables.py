@@ -1,4 +1,4 @@
-"""Tables of figures in a PDF, recovered from how their words line up."""
+"""Recovers a PDF's tables of figures from how their words line up."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The lines of a PDF's text layer, with the place of each word."""
+"""Reads the lines of a PDF's text layer, with the place of each word."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 
 
 class Word(NamedTuple):
-    """Some text and its place, in points from the lower left corner."""
+    """Holds some text and its place, in points from the lower left corner."""
 
     text: str
     left: float
@@ -33,7 +33,7 @@ class Word(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Words that stand side by side."""
+    """Holds words that stand side by side."""
 
     words: list[Word]
     text: str

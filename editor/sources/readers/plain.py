@@ -1,4 +1,4 @@
-"""Plain text, such as a licence, and source code with its comments."""
+"""Reads plain text, such as a licence, and source code with its comments."""
 
 import re
 from itertools import groupby

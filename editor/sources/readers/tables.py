@@ -1,4 +1,4 @@
-"""A table's rows, with each cell bound to the headings of its column."""
+"""Reads a table's rows, and binds each cell to the headings of its column."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ _FIGURE = re.compile(r"\W{0,2}\d[\d.,]{0,20} ?[%kKMB]?(?![\w.,-])")
 
 
 class Box(NamedTuple):
-    """A cell as it is written, which may cover several columns and rows."""
+    """Holds a cell as it is written, which may span several columns and rows."""
 
     text: str
     is_header: bool = False

@@ -24,7 +24,7 @@ _EXPIRIES = {
 
 
 class Choice(NamedTuple):
-    """One value of a facet, with the number of rows that choosing it leaves."""
+    """Holds one value of a facet, with the number of rows that choosing it leaves."""
 
     value: str
     label: str
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
 
 
 class ListedPage(NamedTuple):
-    """A row as it is shown."""
+    """Holds one row of the list as it is shown."""
 
     row: Row
     url: str

@@ -1,4 +1,4 @@
-"""Words what one person should do next, for a terminal and as JSON."""
+"""Formats what one person should do next, for a terminal and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""Words the result of `search`, for a terminal and as JSON."""
+"""Formats the result of `search`, for a terminal and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""Words the result of `status`: for a terminal, as a reminder in Markdown and as JSON."""
+"""Formats the result of `status`: for a terminal, as a reminder in Markdown and as JSON."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A page, or a published record, as a reader sees it."""
+"""Renders a page, or a published record, as an HTML article."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from editor.ui.lines import visible
 
 
 class Article(NamedTuple):
-    """A rendered page, without its title, which is the caller's to set."""
+    """Holds a rendered page without its title, which the caller sets."""
 
     html: Markup
     contents: list[Heading]  # its `##` sections

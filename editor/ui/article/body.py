@@ -1,4 +1,4 @@
-"""A page's body as elements, section by section, with its changes in place."""
+"""Renders a page's body section by section, with its changes in place."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ _NO_HEADER = Pair(nodes.TableHeader((), ()), nodes.TableHeader((), ()))
 
 
 class Heading(NamedTuple):
-    """An entry of a page's table of contents."""
+    """Holds an entry of a page's table of contents."""
 
     id: str
     title: str

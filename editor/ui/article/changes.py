@@ -1,4 +1,4 @@
-"""Two revisions laid over each other: their blocks in pairs, and their words in one line."""
+"""Overlays two revisions, by pairing their blocks and interleaving their words."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from editor.ui.article.tree import Line, Span, between, text_of
 
 
 class Pair(NamedTuple):
-    """A block before and after. Without an older revision, both are the same block."""
+    """Holds a block before and after. Without an older revision, both are the same block."""
 
     old: Node | None
     new: Node | None

@@ -1,4 +1,4 @@
-"""A page's fields under labels for people, and its sources, with their changes in place."""
+"""Renders a page's fields and sources under readable labels, with their changes in place."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

@@ -46,7 +46,7 @@ class Links(NamedTuple):
 
 
 class Options(NamedTuple):
-    """The choices of `render_article`, as its parts need them."""
+    """Holds the options of `render_article`, as its parts need them."""
 
     links: Links
     shows_unseen: bool

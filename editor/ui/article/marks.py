@@ -1,4 +1,4 @@
-"""Marks on words or fields, such as claims and threads, and how they find their place."""
+"""Places marks, such as claims and threads, on a rendered page's words and fields."""
 
 import re
 from collections import defaultdict
@@ -36,7 +36,7 @@ class Mark(NamedTuple):
 
 
 class _Words:
-    """Some lines as one text with single spaces, in which each character knows its place."""
+    """Joins lines into one text with single spaces, and maps each character to its place."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         chars: list[str] = []

@@ -1,4 +1,4 @@
-"""A small tree of HTML. Its text can be cut and marked, and is escaped only when written out."""
+"""Defines a small HTML tree, whose text can be cut and marked and is escaped on output."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ _RTL_WORDS = re.compile(f"[{_RTL}]+(?:[ \u200c\u200d]+[{_RTL}]+)*")
 
 
 class Tag(NamedTuple):
-    """An element's name and attributes."""
+    """Holds an element's name and attributes."""
 
     name: str
     attributes: tuple[tuple[str, str], ...] = ()
@@ -38,7 +38,7 @@ _SIDE_TAGS = {Side.OLD: (tag("del"),), Side.NEW: (tag("ins"),), Side.BOTH: ()}
 
 
 class Span(NamedTuple):
-    """A stretch of text that is set in one way."""
+    """Holds a stretch of text in one style."""
 
     text: str
     tags: tuple[Tag, ...] = ()  # outermost first
@@ -48,7 +48,7 @@ class Span(NamedTuple):
 
 
 class Line:
-    """The text of one paragraph, cell or value."""
+    """Holds the text of one paragraph, cell or value."""
 
     def __init__(self, spans: Iterable[Span]) -> None:
         self.spans = list(spans)
@@ -81,7 +81,7 @@ class Line:
 
 
 class Element:
-    """A tag with its children. Those given as plain strings are our own words, not the page's."""
+    """Holds a tag and its children. Plain strings among them are our words, not the page's."""
 
     def __init__(self, tag: Tag, *children: "Element | Line | str") -> None:
         self.tag = tag
