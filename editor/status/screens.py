@@ -15,7 +15,9 @@ ROWS_AT_ONCE = 50
 def show_queue(request: DeskRequest) -> Response:
     """List the pages that pass the URL's filters, or without any, those that wait for review."""
     asked = {key: value for key in Filters._fields if (value := request.query.get(key))}
-    found = worklist(request.wiki, request.name, Filters(**asked) if asked else Filters(Show.REVIEW))
+    found = worklist(
+        request.wiki, request.name, Filters(**asked) if asked else Filters(Show.REVIEW)
+    )
     filters, rows = found.listing.filters, found.listing.rows
     starts = range(0, len(rows) or 1, ROWS_AT_ONCE)
     # A list shrinks as it is worked through, so a part that is gone leads to the last one.

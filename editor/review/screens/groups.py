@@ -59,7 +59,9 @@ def decide_on_group(request: DeskRequest) -> Response:
     try:
         signed = _decide(request, ticked, [shown.get(page_id, "") for page_id in ticked])
     except BenchwikiError as error:
-        return _screen(request, _still_as_shown(request, shown), ticked, error, [*_moved(request, shown)])
+        return _screen(
+            request, _still_as_shown(request, shown), ticked, error, [*_moved(request, shown)]
+        )
     return request.redirect("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
 
 
@@ -68,7 +70,9 @@ def _waiting(request: DeskRequest) -> tuple[list[Group], int]:
     # A briefing reads a page's history, and most of a long queue waits for its first review.
     firsts, queue = request.desk.kept(_FirstReviews), review_queue(request.wiki, request.name)
     ids = [page.id for page in queue if page.summary.signoffs.last_link not in firsts]
-    groups = review_groups(request.wiki, ids, name=request.name, keep_going=True).groups if ids else []
+    groups = (
+        review_groups(request.wiki, ids, name=request.name, keep_going=True).groups if ids else []
+    )
     for page in (page for group in groups for page in group.pages):
         if page.kind is ReviewKind.FIRST and not page.caveat:  # a shallow clone may yet grow
             firsts.add(page.digest)
@@ -90,7 +94,9 @@ def _decide(request: DeskRequest, ids: list[str], digests: list[str]) -> Signed:
         fix = "Send the pages back with it, or empty it and approve."
         raise UsageError("You typed a note, and an approval keeps none.", fix)
     seen = request.fields("thread")
-    return approve(request.wiki, ids, name=request.name, expect=digests, expect_signers=True, seen=seen)
+    return approve(
+        request.wiki, ids, name=request.name, expect=digests, expect_signers=True, seen=seen
+    )
 
 
 def _still_as_shown(request: DeskRequest, shown: Mapping[str, str]) -> Group:
