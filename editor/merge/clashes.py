@@ -25,7 +25,7 @@ def clashes(base: Outline, ours: Outline, theirs: Outline, merged: Outline) -> s
     for side, rival in ((ours, theirs), (theirs, ours)):
         for check in (_columns, _carried_words, _uncertain_identity, _replaced_owner):
             found.update(check(base, side, rival))
-        found.update(_strayed(base, side, rival, merged))
+        found.update(_misplaced(base, side, rival, merged))
     return found
 
 
@@ -50,11 +50,11 @@ def _by_label(outline: Outline, pattern: re.Pattern[str]) -> dict[str, list[Key]
     keys = defaultdict(list)
     for key in outline.keys:
         for label in pattern.findall(outline.source(key)):
-            keys[folded(label)].append(key)
+            keys[normalize_label(label)].append(key)
     return keys
 
 
-def folded(label: str) -> str:
+def normalize_label(label: str) -> str:
     """Return a label as Markdown compares it."""
     return " ".join(label.casefold().split())
 
@@ -115,14 +115,14 @@ def _uncertain_identity(base: Outline, side: Outline, rival: Outline) -> Iterato
         is_repeated = in_base[was] > 1 or in_side[was] > 1
         if key in side.moved:
             # What an item or a row says depends on the list or table that it stands in.
-            has_left = side.group(key) != base.group(key) and not _has_company(key, base, side)
+            has_left = side.group(key) != base.group(key) and not _keeps_a_sibling(key, base, side)
             if now is None or is_repeated or has_left or not _is_edit(was, now):
                 yield key
         elif is_repeated and key in side.blocks and side.around(key) != base.around(key):
             yield from [key] if side.moved or in_base[was] != in_side[was] else []
 
 
-def _has_company(key: Key, base: Outline, side: Outline) -> bool:
+def _keeps_a_sibling(key: Key, base: Outline, side: Outline) -> bool:
     """Tell whether the side left the block beside one of its old siblings."""
     return not set(side.siblings(key)).isdisjoint(base.siblings(key))
 
@@ -150,7 +150,7 @@ def _replaced_owner(base: Outline, side: Outline, rival: Outline) -> Iterator[Ke
                 yield from (key, owner, *below.pop(owner, ()))
 
 
-def _strayed(base: Outline, side: Outline, rival: Outline, merged: Outline) -> Iterator[Key]:
+def _misplaced(base: Outline, side: Outline, rival: Outline, merged: Outline) -> Iterator[Key]:
     """Find what the side placed below one heading, lead-in or header, and ends below another.
 
     It may go wherever the rival took the old blocks beside it. Repeated blocks are no guide.

@@ -2,7 +2,7 @@
 
 import re
 
-from editor.merge.clashes import DEFINED, folded
+from editor.merge.clashes import DEFINED, normalize_label
 from editor.merge.markers import Markers
 
 
@@ -28,4 +28,4 @@ def _lines(data: bytes) -> list[str]:
 
 
 def _label(line: str) -> str | None:
-    return folded(found[1]) if (found := DEFINED.match(line)) else None
+    return normalize_label(found[1]) if (found := DEFINED.match(line)) else None

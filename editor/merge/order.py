@@ -29,17 +29,17 @@ def merge_order(
 ) -> list[Key]:
     """Order every key of the three, deleted ones too. Moves that clash go to the winning side."""
     mine, other = out_of_place(base, ours), out_of_place(base, theirs)
-    merged = _woven(base, (ours, mine), (theirs, other), interleave, theirs_win)
+    merged = _interleaved(base, (ours, mine), (theirs, other), interleave, theirs_win)
     if _keeps_moves(merged, base, ours) and _keeps_moves(merged, base, theirs):
         return merged
     if theirs_win:
         mine.difference_update(base)
     else:
         other.difference_update(base)
-    return _woven(base, (ours, mine), (theirs, other), interleave, theirs_win)
+    return _interleaved(base, (ours, mine), (theirs, other), interleave, theirs_win)
 
 
-def _woven(
+def _interleaved(
     base: Sequence[Key],
     ours: tuple[Sequence[Key], set[Key]],
     theirs: tuple[Sequence[Key], set[Key]],

@@ -16,7 +16,7 @@ class SignoffMerge:
         researches = {was.research, *(each.research for each in self._objections)}
         self.is_conflict = len(self._changed) > 1 and (
             len(self._objections) > 1
-            or _have_rival_amenders(mine, other)
+            or _have_different_amenders(mine, other)
             or (bool(self._objections) and not researches >= {mine.research, other.research})
         )
 
@@ -49,7 +49,7 @@ def _objects(base: Page, side: Page) -> bool:
     return is_removed or is_of_other_words or _last_date(now) < _last_date(was)
 
 
-def _have_rival_amenders(*sides: Signoffs) -> bool:
+def _have_different_amenders(*sides: Signoffs) -> bool:
     """Tell whether a choice could forget one of the people whose amendments are pending."""
     mine, other = ({each.stamp.name for each in side.pending} for side in sides)
     return bool(mine and other) and mine != other

@@ -46,7 +46,7 @@ def repaired(data: bytes, path: str, schema: Schema) -> tuple[bytes, list[Repair
         return data, []
     for _ in range(_MOST_TRIES):
         # Commas come first, so that an item is whole before it is moved.
-        step = next(_with_a_value_quoted(page), None) or next(_with_a_list_joined(page), None)
+        step = next(_quote_repairs(page), None) or next(_join_repairs(page), None)
         if step is None:
             return page.document.text.encode(), repairs
         page = step[0]
@@ -75,7 +75,7 @@ def _mappings(root: Node, above: Path = ()) -> Iterator[tuple[Path, Mapping]]:
                 yield from _mappings(value, (*path, key.text))
 
 
-def _with_a_value_quoted(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repair]]:
+def _quote_repairs(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repair]]:
     front = page.document.front
     for path, mapping in _mappings(page.tree):
         known = page.schema.members_at(path) if mapping.flow else {}
@@ -141,7 +141,7 @@ def _could_hold(spec: FieldSpec, text: str) -> bool:
     return spec.name != "paper.arxiv"  # its kind is text, but every id has digits
 
 
-def _with_a_list_joined(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repair]]:
+def _join_repairs(page: FrontMatter) -> Iterator[tuple[FrontMatter, Repair]]:
     for path, mapping in yamltree.walk(page.tree):
         if not isinstance(mapping, Mapping) or path[:1] == ("freshness",):
             continue

@@ -87,7 +87,7 @@ def _block_parser(idle_rules: tuple[str, ...], extended: bool) -> "MarkdownIt":
     parser.block.ruler.at("table", _table_with_surplus_cells, {"alt": ["paragraph", "reference"]})
     if extended:
         github.read_block_extensions(parser)
-    return _ready(parser.disable(idle_rules))
+    return _warm_up(parser.disable(idle_rules))
 
 
 @cache
@@ -96,10 +96,10 @@ def _inline_parser(extended: bool) -> "MarkdownIt":
     parser.inline.terminator_re = re.compile(f"{_MARKUP}|{github.MARKUP}" if extended else _MARKUP)
     if extended:
         github.read_inline_extensions(parser)
-    return _ready(parser)
+    return _warm_up(parser)
 
 
-def _ready(parser: "MarkdownIt") -> "MarkdownIt":
+def _warm_up(parser: "MarkdownIt") -> "MarkdownIt":
     """Fill a parser's lazy tables of rules, so that no other thread can find them half full."""
     for ruler in (parser.block.ruler, parser.inline.ruler, parser.inline.ruler2):
         ruler.getRules("")

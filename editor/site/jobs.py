@@ -17,8 +17,8 @@ from editor.site.published import (
     PublishedPage,
     Release,
     Standing,
+    parse_as,
     read_redirects,
-    shaped,
 )
 from editor.store.files import read_file, write_whole
 from editor.store.pagefind import has_pagefind, write_index
@@ -88,7 +88,7 @@ class _ReleaseFolder:
             fix = "Give the folder that `benchwiki release` wrote, which holds manifest.json."
             raise UsageError(f"{folder} is not a release", fix)
         self._folder, self.build = folder, stamped.build
-        self.contents = shaped(Contents, self.manifest, MANIFEST)
+        self.contents = parse_as(Contents, self.manifest, MANIFEST)
         listed_files = set(self.contents.files)
         needed = {*_ABOUT_THE_WHOLE, *map(record_path, self.contents.pages)}
         if missing := (needed | listed_files) - (present & listed_files):

@@ -140,7 +140,7 @@ class PublishedPage:
     def __init__(self, page_id: str, data: bytes, standing: Standing) -> None:
         self.id, self.standing = page_id, standing
         self._written = read_record(data, record_path(page_id))
-        self.record = shaped(_Record, self._written.file.data, record_path(page_id))
+        self.record = parse_as(_Record, self._written.file.data, record_path(page_id))
 
     @cached_property
     def meaning(self) -> Meaning:
@@ -172,10 +172,10 @@ class PublishedPage:
 
 def read_redirects(data: bytes) -> dict[str, str]:
     """Read `redirects.json`."""
-    return shaped(dict[_Id, _Id], data, "redirects.json")
+    return parse_as(dict[_Id, _Id], data, "redirects.json")
 
 
-def shaped(shape: type[_Shape], data: Any, path: str) -> _Shape:
+def parse_as(shape: type[_Shape], data: Any, path: str) -> _Shape:
     """Read JSON, as bytes or as plain data, in this shape, or refuse the release."""
     adapter = TypeAdapter(shape)
     try:

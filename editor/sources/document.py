@@ -36,5 +36,5 @@ class Document(NamedTuple):
     truncated: bool = False  # it is so long that only its beginning was read
 
 
-class Illegible(Exception):
+class UnreadableSource(Exception):
     """Stops a reader. Its message becomes `Document.unreadable`."""

@@ -13,7 +13,7 @@ from editor.ui.options import (
     Limit,
     Offset,
     Shard,
-    comma_parted,
+    split_commas,
     window_of,
 )
 from editor.ui.paging import show_part, tell_extent
@@ -52,8 +52,8 @@ def status(
         desk = job.status(
             wiki,
             pages or (),
-            states=comma_parted(state),
-            categories=comma_parted(category),
+            states=split_commas(state),
+            categories=split_commas(category),
             people=person or (),
             due=due,
             as_of=as_of,

@@ -87,11 +87,11 @@ def select(label: str, hint: str, choices: dict[str, Any], default: Any = None) 
         use_search_filter=True,
         use_jk_keys=False,
     )
-    _forgive_typing(question)
+    _loosen_matching(question)
     return _ask(question)
 
 
-def _forgive_typing(question: questionary.Question) -> None:
+def _loosen_matching(question: questionary.Question) -> None:
     """Point at the best match, take a space, `-` and `_` alike, and wait while nothing matches."""
     app = question.application
     control = next(c for c in app.layout.find_all_controls() if isinstance(c, InquirerControl))

@@ -40,7 +40,7 @@ def ask(label: str, choices: Mapping[str, str], default: str, at_once: Collectio
     try:
         while True:
             question = wrap([Span(label, "bold"), " ", hint], terminal.width() - 3, "? ")
-            message = ANSI(terminal.painted([*legend(choices), *question]).rstrip("\n") + " ")
+            message = ANSI(terminal.rendered([*legend(choices), *question]).rstrip("\n") + " ")
             typed = session.prompt(message, key_bindings=bindings).strip().lower() or default
             if typed in choices:
                 return typed

@@ -35,7 +35,7 @@ def _day(typed: str) -> date:
     return day
 
 
-def comma_parted(typed: list[str] | None) -> list[str]:
+def split_commas(typed: list[str] | None) -> list[str]:
     """Return the values of an option that may be repeated or hold several, parted by commas."""
     return [word for each in typed or () for word in each.split(",")]
 

@@ -30,10 +30,10 @@ def open_wiki() -> "Wiki":
 
 def show(lines: Iterable[Line]) -> None:
     """Print lines to standard output."""
-    write(painted(lines))
+    write(rendered(lines))
 
 
-def painted(lines: Iterable[Line]) -> str:
+def rendered(lines: Iterable[Line]) -> str:
     """Return the text that `show` prints."""
     return render(lines, colour=_has_colour(sys.stdout))
 
@@ -49,7 +49,7 @@ def show_paged(wiki: "Wiki", lines: Iterable[Line], rows_below: int) -> None:
     plain = render(lines, colour=False).splitlines()
     needed = sum(math.ceil(cell_len(line) / (columns or _WIDEST)) or 1 for line in plain)
     # The blank rows keep `less -F` from leaving at once, after which the top would scroll away.
-    padded = painted(lines) + "\n" * (rows - needed)
+    padded = rendered(lines) + "\n" * (rows - needed)
     if not rows or needed + rows_below <= rows or not show_in_pager(wiki.repo, padded):
         show(lines)
 

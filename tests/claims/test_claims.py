@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from editor.review.jobs.groups import review_groups
-from editor.review.views.text import Showing, group_text
+from editor.review.views.text import Detail, group_text
 from editor.sources.jobs.library import Library
 from editor.ui.lines import render
 from editor.wiki.wiki import Wiki
@@ -39,7 +39,7 @@ def reviewed(wiki):
 def text_of_review(wiki):
     with Wiki.open(wiki.root) as opened:
         (group,) = review_groups(opened, name="reviewer").groups
-        return render(group_text(group, "reviewer", 80, Showing.LATEST), colour=False)
+        return render(group_text(group, "reviewer", 80, Detail.LATEST), colour=False)
 
 
 @pytest.fixture

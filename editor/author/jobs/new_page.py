@@ -18,7 +18,7 @@ from editor.page.yamltext.scalars import is_empty
 from editor.rules.content import once_for_each_section
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import summarize
-from editor.sources.prefill.page_id import id_from_name
+from editor.sources.prefill.sheet import id_from_name
 from editor.store.edits import Edit, apply_edits
 from editor.store.files import exclusively, read_file
 from editor.store.templates import built_in_templates

@@ -8,7 +8,7 @@ from editor.review.commands import tell_signed
 from editor.review.jobs import decisions, signing
 from editor.review.jobs.groups import Agenda, Group, review_groups, with_latest_threads
 from editor.review.prompts import remarks
-from editor.review.views.text import Showing, contexts_text, group_text, threads_text
+from editor.review.views.text import Detail, contexts_text, group_text, threads_text
 from editor.sources import prompts as fetching
 from editor.text import counted, listed
 from editor.ui import asking, keys, terminal
@@ -19,7 +19,7 @@ from editor.wiki.paging import Window
 from editor.wiki.wiki import Wiki
 
 _NOTE = remarks.Question("note", "What has to change?")
-_VIEWS = {"b": Showing.LATEST, "d": Showing.SINCE_APPROVAL, "p": Showing.WHOLE}
+_VIEWS = {"b": Detail.LATEST, "d": Detail.SINCE_APPROVAL, "p": Detail.WHOLE}
 
 
 def review_each(
@@ -78,7 +78,7 @@ class _ReviewSession:
             expectation.require_as_read(page.assessment.summary, self._terms["expect"])
         if self._cites_what_was_fetched():
             self._brief_again()
-        self._show(Showing.LATEST)
+        self._show(Detail.LATEST)
         is_done = False
         while not is_done:
             position = f"{self._number} of {self._number + len(self._waiting)}"
@@ -137,7 +137,7 @@ class _ReviewSession:
                 self._show(_VIEWS[key])
         return key in ("s", "q")
 
-    def _show(self, showing: Showing) -> None:
+    def _show(self, showing: Detail) -> None:
         lines = group_text(self._group, self._name, terminal.width(), showing)
         terminal.show_paged(self._wiki, lines, self._rows_of_prompt())
 
@@ -174,7 +174,7 @@ class _ReviewSession:
         self._fetched |= fetched
         self._brief_again()
         # Words that were read before it was sent back have not been checked against these copies.
-        self._show(Showing.SINCE_APPROVAL if self._group.pages[0].last_round else Showing.LATEST)
+        self._show(Detail.SINCE_APPROVAL if self._group.pages[0].last_round else Detail.LATEST)
 
     def _cites_what_was_fetched(self) -> bool:
         """Tell whether the group shares a source with an earlier one that was fetched."""
@@ -206,5 +206,5 @@ class _ReviewSession:
         self._waiting.extendleft(Group([p]) for p in reversed(self._group.pages) if p.id in apart)
         self._group = self._group.without(apart)
         if apart and self._group.pages:
-            self._show(Showing.LATEST)
+            self._show(Detail.LATEST)
         return not self._group.pages

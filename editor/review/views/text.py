@@ -15,9 +15,9 @@ from editor.review.jobs.queue import Queue
 from editor.review.views.wording import (
     UNSOURCED,
     checklist,
-    gathered,
     group_title,
     on_some,
+    pages_by,
     pending_signoffs,
     unsourced_names,
 )
@@ -34,7 +34,7 @@ _RECORDED_LATE = (
 )
 
 
-class Showing(Enum):
+class Detail(Enum):
     """Says how much of a page is shown."""
 
     LATEST = auto()  # what changed since it was sent back, or else since its approval
@@ -42,7 +42,7 @@ class Showing(Enum):
     WHOLE = auto()
 
 
-def group_text(group: Group, reviewer: str, width: int, showing: Showing) -> Iterator[Line]:
+def group_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iterator[Line]:
     """Yield what a reviewer reads before deciding on one page, or on several with one change."""
     first, *others = group.pages
     title = f"{first.id}: {first.assessment.summary.name}"
@@ -51,12 +51,12 @@ def group_text(group: Group, reviewer: str, width: int, showing: Showing) -> Ite
         yield from wrap(signoff, width, "", "  ")
     yield from wrap(Span(first.caveat, "yellow"), width) if first.caveat else ()
     yield ""
-    yield from _substance(group, reviewer, width, showing)
+    yield from _claims_and_text(group, reviewer, width, showing)
     yield from threads_text(group, "Threads", width)
-    for names, ids in gathered(group, unsourced_names).items():
+    for names, ids in pages_by(group, unsourced_names).items():
         warning = f"{UNSOURCED}: {names}.{on_some(ids, group)}"
         yield from ("", *wrap(Span(warning, "yellow"), width))
-    yield from _members(group, width) if others else _apparatus(first, width)
+    yield from _members(group, width) if others else _sources_and_findings(first, width)
     if bare := [page.id for page in group.pages if not page.claims]:
         warning = f"No source of {listed(bare)} has a copy to check against. To fetch them, type f."
         yield from ("", *wrap(Span(warning, "yellow"), width))
@@ -72,7 +72,7 @@ def contexts_text(group: Group, width: int) -> Iterator[Line]:
         yield from _title(f"{page.id}: {page.assessment.summary.name}", width)
         yield from _changes(page.since_approval, width) if page.since_approval else ()
         yield from claims.details(page.claims.latest, width) if page.claims else ()
-        yield from _apparatus(page, width)
+        yield from _sources_and_findings(page, width)
     yield ""
 
 
@@ -93,33 +93,33 @@ def _heading(text: str, width: int) -> Iterator[Line]:
     yield from ("", *wrap(Span(text, "bold"), width))
 
 
-def _substance(group: Group, reviewer: str, width: int, showing: Showing) -> Iterator[Line]:
+def _claims_and_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iterator[Line]:
     """Yield the claims and the words. A difference stays on the first screen, below the count."""
     first, words = group.pages[0], _difference(group, reviewer, width, showing)
     if not (judged := _claims(group, showing)):
         yield from words
-    elif showing is Showing.WHOLE or not (first.since_approval or first.last_round):
+    elif showing is Detail.WHOLE or not (first.since_approval or first.last_round):
         yield from (*claims.overview(judged, width), *_title("The page", width), *words)
     else:
         yield from (*wrap(claims.count_line(judged), width), "", *words)
         yield from claims.doubts(judged, width, named=len(group.pages) > 1)
 
 
-def _claims(group: Group, showing: Showing) -> list[PageClaims]:
+def _claims(group: Group, showing: Detail) -> list[PageClaims]:
     held = [page.claims for page in group.pages if page.claims]
-    return [each.latest if showing is Showing.LATEST else each.whole for each in held]
+    return [each.latest if showing is Detail.LATEST else each.whole for each in held]
 
 
-def _difference(group: Group, reviewer: str, width: int, showing: Showing) -> Iterator[Line]:
+def _difference(group: Group, reviewer: str, width: int, showing: Detail) -> Iterator[Line]:
     first = group.pages[0]
-    if first.last_round and showing is Showing.LATEST:
+    if first.last_round and showing is Detail.LATEST:
         by, date, note = first.last_round.request
         yield from wrap(Span(f"Sent back by {by} on {date}: {note}", "yellow"), width, "", "  ")
         yield from ("", *_shared(group, "it was sent back", _since_sent_back, width))
         if by != reviewer:
             warning = f"{by} read the rest. Your approval covers that too, so read it as well."
             yield from ("", *wrap(Span(warning, "yellow"), width))
-    elif showing is Showing.WHOLE or first.since_approval is None:
+    elif showing is Detail.WHOLE or first.since_approval is None:
         yield from page_text(first.page, width)
     elif first.is_renewed:
         yield from renewal_text(group, width)
@@ -156,7 +156,7 @@ def _changes(diff: PageDiff, width: int) -> Iterator[Line]:
     return page_lines(diff._replace(signoff=(), effect=""), width)
 
 
-def _apparatus(page: Briefing, width: int) -> Iterator[Line]:
+def _sources_and_findings(page: Briefing, width: int) -> Iterator[Line]:
     yield from source_lines(page.page, width)
     if page.assessment.findings:
         yield from (*_heading("Findings", width), *finding_lines(page.assessment.findings, "  "))
@@ -164,7 +164,7 @@ def _apparatus(page: Briefing, width: int) -> Iterator[Line]:
 
 def _members(group: Group, width: int) -> Iterator[Line]:
     yield from (*_heading("Pages", width), *wrap(", ".join(group.ids), width, "  "))
-    if by_rule := gathered(group, lambda page: (f.rule for f in page.assessment.findings)):
+    if by_rule := pages_by(group, lambda page: (f.rule for f in page.assessment.findings)):
         yield from _heading("Findings", width)
     for rule, ids in by_rule.items():
         yield from wrap([Span(rule, "yellow"), f" on {listed(ids)}"], width, "  ", "    ")

@@ -34,7 +34,7 @@ def group_title(group: Group) -> str:
 
 def pending_signoffs(group: Group) -> Iterator[str]:
     """Yield a sentence for each sign-off that waits, and name its pages unless it is on all."""
-    for signoff, ids in gathered(group, lambda page: page.signed).items():
+    for signoff, ids in pages_by(group, lambda page: page.signed).items():
         yield _signoff_text(signoff) + on_some(ids, group)
 
 
@@ -52,7 +52,7 @@ def checklist(group: Group) -> Sequence[str]:
     return _AMENDMENT_CHECKLIST if group.kind is ReviewKind.AMENDMENT else _CHECKLIST
 
 
-def gathered(group: Group, of: Callable[[Briefing], Iterable[_K]]) -> dict[_K, list[str]]:
+def pages_by(group: Group, of: Callable[[Briefing], Iterable[_K]]) -> dict[_K, list[str]]:
     """Map each thing that some of the pages have to the ids of those pages."""
     found: dict[_K, list[str]] = {}
     for page in group.pages:

@@ -113,7 +113,11 @@ class Library:
         with closing(answers):
             for url, outcome, why, parts in answers:
                 before = known.hash if (known := self.copy(url)) else ""
-                copy = self._take(url, parts, recorded) if parts else self._fail(url, outcome, why)
+                copy = (
+                    self._save_fetched(url, parts, recorded)
+                    if parts
+                    else self._fail(url, outcome, why)
+                )
                 del wanted[url]
                 if not wanted:  # now, since a caller may stop at the last outcome
                     journal.finish()
@@ -125,7 +129,7 @@ class Library:
         copy = self.copy(url)
         return self._copies.parts(url, copy.hash) if copy and copy.hash else []
 
-    def _take(self, url: str, parts: Sequence[Part], recorded: Container[str]) -> Copy:
+    def _save_fetched(self, url: str, parts: Sequence[Part], recorded: Container[str]) -> Copy:
         """Keep what was fetched, unless it is worse than the copy that is there."""
         copy, hash = self.copy(url), hash_of(parts)
         if hash in recorded and not (copy and copy.by_hand):

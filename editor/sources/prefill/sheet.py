@@ -1,10 +1,11 @@
 """Collects the values that the schema accepts, suggests an id, and notes what was left out."""
 
+import re
 import unicodedata
 
 from editor.errors import Unreadable
 from editor.page.schema.schema import STANDARD
-from editor.sources.prefill.page_id import id_from_name
+from editor.page.schema.values import is_page_id
 from editor.sources.prefill.source import Data, Withheld, as_list
 from editor.text import counted, tidy
 
@@ -78,3 +79,12 @@ def several(names: list[str], noun: str) -> str:
     """Count and name some things, as in `2 tasks (a, b)`."""
     shown = names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED)
     return f"{counted(len(names), noun)} ({', '.join(shown)})"
+
+
+def id_from_name(name: str) -> str:
+    """Make an id such as `humaneval_plus` from a name, or return nothing if it gives none."""
+    letters = unicodedata.normalize("NFKD", name)
+    unaccented = "".join(char for char in letters if not unicodedata.combining(char))
+    # Dropping the + of HumanEval+ would suggest the id of another benchmark.
+    slug = re.sub(r"[\W_]+", "_", unaccented.lower().replace("+", "_plus_")).strip("_")
+    return slug if is_page_id(slug) else ""

@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from editor.sources.document import Illegible
+from editor.sources.document import UnreadableSource
 from editor.sources.prefill.links import arxiv_id
 from editor.sources.readers.outline import Outline
 
@@ -12,13 +12,13 @@ _OTHER_VALUES = ("published", "updated", "comment", "journal_ref", "doi")
 def read_atom(outline: Outline, text: str) -> None:
     """Read each entry's title, authors, dates and abstract."""
     if "<!ENTITY" in text:
-        raise Illegible("it is XML that defines entities of its own")
+        raise UnreadableSource("it is XML that defines entities of its own")
     try:
         entries = ElementTree.fromstring(text.lstrip()).findall("{*}entry")
     except (ElementTree.ParseError, ValueError):
-        raise Illegible("it is broken XML") from None
+        raise UnreadableSource("it is broken XML") from None
     if not entries:
-        raise Illegible("it is a feed with no entry")
+        raise UnreadableSource("it is a feed with no entry")
     for entry in entries:
         _add_entry(outline, entry)
 
@@ -26,7 +26,7 @@ def read_atom(outline: Outline, text: str) -> None:
 def _add_entry(outline: Outline, entry: ElementTree.Element) -> None:
     address, title = entry.findtext("{*}id", "").strip(), entry.findtext("{*}title", "")
     if "arxiv.org/api/errors" in address:
-        raise Illegible("it is an error page")
+        raise UnreadableSource("it is an error page")
     outline.heading(1, title)
     outline.value(("id",), address)
     if paper := arxiv_id(address):

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from editor.errors import Unreadable
 from editor.page.yamltext import parser as yamlparser
 from editor.page.yamltext import tree
-from editor.sources.document import Cell, Illegible
+from editor.sources.document import Cell, UnreadableSource
 from editor.sources.readers.fields import Stated, stated_by
 from editor.sources.readers.obstacles import refusal_in
 from editor.sources.readers.outline import Outline, clean, label
@@ -29,7 +29,7 @@ def read_json(outline: Outline, text: str) -> None:
     if isinstance(data, dict) and data and data.keys() <= _ERROR_KEYS:
         said = refusal_in([value for _, value in _leaves(data, ())])
         if said or data.get("error") or "documentation_url" in data:
-            raise Illegible(said or "it is an error page")
+            raise UnreadableSource(said or "it is an error page")
     add_data(outline, data, stated_by(data))
 
 
@@ -43,9 +43,9 @@ def _parse_json(text: str) -> Any:
     try:
         return json.loads(text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
     except ValueError:
-        raise Illegible("it is broken JSON") from None
+        raise UnreadableSource("it is broken JSON") from None
     except RecursionError:
-        raise Illegible("it is nested too deeply") from None
+        raise UnreadableSource("it is nested too deeply") from None
 
 
 def read_yaml(outline: Outline, text: str) -> None:
@@ -74,7 +74,7 @@ def read_csv(outline: Outline, text: str) -> None:
     try:
         add_table(outline, rows)
     except csv.Error:
-        raise Illegible("it is broken CSV") from None
+        raise UnreadableSource("it is broken CSV") from None
 
 
 def add_data(outline: Outline, data: object, stated: Stated) -> None:
@@ -129,7 +129,7 @@ def _are_records(items: list[Any]) -> bool:
 def _children(data: dict[str, Any] | list[Any], key: Key) -> Iterator[tuple[Key, Any]]:
     """Yield what lies one step down. A record goes by its name, which outlasts a new order."""
     if len(key) > yamlparser.MAX_DEPTH:
-        raise Illegible("it is nested too deeply")
+        raise UnreadableSource("it is nested too deeply")
     if isinstance(data, dict):
         yield from (((*key, name), value) for name, value in data.items())
         return

@@ -5,9 +5,9 @@ from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from editor.sources.document import Illegible
+from editor.sources.document import UnreadableSource
 from editor.sources.readers.html_body import Body
-from editor.sources.readers.obstacles import why_page_is_unreadable
+from editor.sources.readers.obstacles import detect_obstacle
 from editor.sources.readers.outline import Outline
 
 _FURNITURE = (
@@ -34,7 +34,7 @@ _MAX_EFFORT = 60_000_000
 
 
 def read_html(outline: Outline, text: str) -> None:
-    """Read a whole page, or raise `Illegible` if it only stands in front of the content."""
+    """Read a whole page, or raise `UnreadableSource` if it only stands in front of the content."""
     tree = _parse(text)
     if title := tree.css_first("head title"):
         outline.title = title.text()
@@ -47,8 +47,8 @@ def read_html(outline: Outline, text: str) -> None:
     for node in reversed(tree.css(f":is({_FURNITURE})")):
         node.decompose()
     Body(outline).read(tree.body)
-    if reason := why_page_is_unreadable(outline.document(), has_script, has_password, has_email):
-        raise Illegible(reason)
+    if reason := detect_obstacle(outline.document(), has_script, has_password, has_email):
+        raise UnreadableSource(reason)
 
 
 def read_fragment(outline: Outline, text: str) -> None:
@@ -57,12 +57,12 @@ def read_fragment(outline: Outline, text: str) -> None:
 
 
 def _parse(text: str) -> LexborHTMLParser:
-    if text.count("<") > _FEW_TAGS and _effort(text) > _MAX_EFFORT:
-        raise Illegible("it is too large or nested too deeply")
+    if text.count("<") > _FEW_TAGS and _parse_cost(text) > _MAX_EFFORT:
+        raise UnreadableSource("it is too large or nested too deeply")
     return LexborHTMLParser(text, scripting=True)
 
 
-def _effort(text: str) -> int:
+def _parse_cost(text: str) -> int:
     """Estimate the parser's work: at each tag it may search all open ones, and copy the styles."""
     unclosed: Counter[str] = Counter()
     effort = weight = 0

@@ -43,9 +43,7 @@ _NEEDS_SCRIPT = re.compile(
 _TITLE_PARTS = re.compile(r" [|·•\u2013\u2014-] ")
 
 
-def why_page_is_unreadable(
-    page: Document, has_script: bool, has_password: bool, has_email: bool
-) -> str:
+def detect_obstacle(page: Document, has_script: bool, has_password: bool, has_email: bool) -> str:
     """Say what a web page is, if it is not the content that was asked for."""
     shown = [passage for passage in page.passages if passage.kind not in ("value", "link")]
     words = sum(passage.text.count(" ") + 1 for passage in shown)

@@ -22,7 +22,7 @@ _UNSEEN = re.compile(
 _PIECE = re.compile(rf"\S.{{0,{MAX_PASSAGE - 1}}}(?= |$)|\S{{{MAX_PASSAGE}}}")
 
 
-class Full(Exception):
+class TextLimitReached(Exception):
     """The document has as much text as is kept of one source."""
 
 
@@ -93,12 +93,12 @@ class Outline:
             self.add(Passage(text, key=key, field=field, value=stated, kind="value"))
 
     def add(self, passage: Passage) -> None:
-        """Put a passage in its place, in pieces if it is overlong. Raises `Full` at the limit."""
+        """Add a passage, in pieces if it is overlong, or raise `TextLimitReached`."""
         text, headings = passage.text, (*self._levels.values(), *passage.headings)
         for piece in _PIECE.findall(text) if len(text) > MAX_PASSAGE else filter(None, [text]):
             self._characters += len(piece) + _CELL_WEIGHT * len(passage.cells)
             if len(self.passages) >= MAX_PASSAGES or self._characters > MAX_CHARACTERS:
-                raise Full
+                raise TextLimitReached
             self.passages.append(
                 passage._replace(text=piece, headings=headings, block=self._block, page=self.page)
             )

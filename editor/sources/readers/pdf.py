@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_low
 
-from editor.sources.document import Illegible
+from editor.sources.document import UnreadableSource
 from editor.sources.readers.outline import Outline
 from editor.sources.readers.pdf_tables import CAPTION, find_tables
 from editor.sources.readers.pdf_text import BREAK, Line, pages_of
@@ -41,17 +41,17 @@ def read_pdf(outline: Outline, data: bytes) -> None:
     whole = " ".join(line.text for lines in pages for line in lines)
     letters = sum(map(str.isalpha, whole))
     if letters < _LETTERS_ON_A_PAGE * len(pages):
-        raise Illegible("it is a scanned PDF, with no text")
+        raise UnreadableSource("it is a scanned PDF, with no text")
     if letters * 5 < len(whole) and not any(map(str.isdigit, whole)):
-        raise Illegible("it is a PDF whose fonts do not map to text")
+        raise UnreadableSource("it is a PDF whose fonts do not map to text")
     known = set(re.findall(r"\w+(?:-\w+)?", _BROKEN_WORD.sub(" ", whole).lower()))
     blocks = _rejoined([block for at, lines in enumerate(pages, 1) for block in _blocks(at, lines)])
     title = max(blocks[:3], key=lambda block: block.lines[0].height, default=None)
     for at, block in enumerate(blocks):
         outline.page = block.page
-        text = _unbroken(block.text, known)
+        text = _dehyphenated(block.text, known)
         if block.rows:
-            add_table(outline, block.rows, _unbroken(_caption(blocks, at), known))
+            add_table(outline, block.rows, _dehyphenated(_caption(blocks, at), known))
         elif block is title and len(block.lines) < 4 and not text.endswith("."):
             outline.heading(0, text)
         elif heading := _HEADING.fullmatch(text):
@@ -120,7 +120,7 @@ def _caption(blocks: list[_Block], at: int) -> str:
     return min(nearby, default=(0, ""))[1]
 
 
-def _unbroken(text: str, known: set[str]) -> str:
+def _dehyphenated(text: str, known: set[str]) -> str:
     """Join words that a line's end broke. The rest of the document tells which keep a hyphen."""
 
     def joined(match: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
 
-from editor.sources.document import Illegible
+from editor.sources.document import UnreadableSource
 from editor.sources.readers.outline import clean
 
 MAX_PAGES = 300
@@ -54,7 +54,9 @@ def pages_of(data: bytes) -> tuple[list[list[Line]], bool]:
             return pages, room < 0 or len(pages) < len(pdf)
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
-        raise Illegible("it is an encrypted PDF" if is_locked else "it is a broken PDF") from None
+        raise UnreadableSource(
+            "it is an encrypted PDF" if is_locked else "it is a broken PDF"
+        ) from None
 
 
 def _lines(layer: Any, count: int) -> list[Line]:

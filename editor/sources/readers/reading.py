@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable
 from typing import TypeAlias
 
-from editor.sources.document import SAVED_TEXT, Document, Illegible
+from editor.sources.document import SAVED_TEXT, Document, UnreadableSource
 from editor.sources.readers.atom import read_atom
 from editor.sources.readers.data import read_csv, read_json, read_json_lines, read_yaml
 from editor.sources.readers.html import read_html
 from editor.sources.readers.markdown import read_markdown
 from editor.sources.readers.obstacles import refusal_in
-from editor.sources.readers.outline import Full, Outline
+from editor.sources.readers.outline import Outline, TextLimitReached
 from editor.sources.readers.pdf import read_pdf
 from editor.sources.readers.plain import read_code, read_text
 
@@ -70,29 +70,29 @@ def read_source(data: bytes, *, url: str, content_type: str = "") -> Document:
             else:
                 text = _decode(data, content_type)
                 _reader(text[:_OPENING], url, content_type.lower())(outline, text)
-    except Full:
+    except TextLimitReached:
         outline.truncated = True
-    except Illegible as error:
+    except UnreadableSource as error:
         return Document(unreadable=str(error))
     return outline.document() if outline.passages else Document(unreadable="it is empty")
 
 
 def _decode(data: bytes, content_type: str) -> str:
     if len(data) > MAX_TEXT_BYTES:
-        raise Illegible(f"it is over {MAX_TEXT_BYTES >> 20} MiB of text")
+        raise UnreadableSource(f"it is over {MAX_TEXT_BYTES >> 20} MiB of text")
     charset = _declared_charset(data, content_type)
     try:
         if codecs.lookup(charset).name in _NOT_CHARSETS:
             raise LookupError
         text = data.decode(charset, errors="replace")
     except (LookupError, UnicodeError):
-        raise Illegible(f"its encoding, {charset}, is not known") from None
+        raise UnreadableSource(f"its encoding, {charset}, is not known") from None
     if len(_CONTROL.findall(text, 0, _OPENING)) > max(3, len(text[:_OPENING]) // 50):
-        raise Illegible("it is not text")
+        raise UnreadableSource("it is not text")
     # A stray byte shows as U+FFFD and spoils one word; more than that spoils the document.
     is_misread = not charset.lower().startswith("utf") and _MISREAD_UTF8.search(text)
     if is_misread or text.count("\ufffd") * 100 > len(text):
-        raise Illegible(f"it is not text in the encoding {charset}")
+        raise UnreadableSource(f"it is not text in the encoding {charset}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -114,7 +114,7 @@ def _reader(opening: str, url: str, content_type: str) -> Reader:
     if _FEED.match(opening):
         return read_atom
     if opening.startswith("version https://git-lfs"):
-        raise Illegible("it is a Git LFS pointer, not the file")
+        raise UnreadableSource("it is a Git LFS pointer, not the file")
     path = _AROUND_PATH.sub("", url)
     named = _BY_SUFFIX.get(re.split(r"[./]", path)[-1].lower())
     if _JSON.match(opening):
@@ -125,7 +125,7 @@ def _reader(opening: str, url: str, content_type: str) -> Reader:
     if typed is read_html and opening.startswith("<"):
         return read_html
     if "\n" not in opening and (reason := refusal_in([opening])):
-        raise Illegible(reason)
+        raise UnreadableSource(reason)
     if content_type == SAVED_TEXT and named in (None, read_html):
         return read_text
     return named or typed or _reader_by_marks(opening)

@@ -6,7 +6,13 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from editor.sources.document import Cell
-from editor.sources.readers.outline import MAX_PASSAGE, MAX_PASSAGES, Full, Outline, label
+from editor.sources.readers.outline import (
+    MAX_PASSAGE,
+    MAX_PASSAGES,
+    Outline,
+    TextLimitReached,
+    label,
+)
 
 MAX_COLUMNS = 200
 _MAX_HEADER_ROWS = 4
@@ -48,7 +54,7 @@ def _grid(written: Iterable[Sequence[Box]]) -> Iterator[list[Box]]:
     hanging: dict[int, tuple[Box, int]] = {}
     for number, boxes in enumerate(written):
         if number > MAX_PASSAGES:
-            raise Full
+            raise TextLimitReached
         if not boxes:
             continue
         hanging = {at: (box, end) for at, (box, end) in hanging.items() if end > number}

@@ -64,7 +64,7 @@ def listing_values(
 
     def choices(facet: str, labels: Mapping[Any, str] | None = None) -> list[Choice]:
         counts, chosen = listing.counts[facet], getattr(filters, facet)
-        names = sorted({*counts, chosen} - {""}, key=_naturally)
+        names = sorted({*counts, chosen} - {""}, key=_natural_key)
         found = []
         for value, label in (labels or {name: name for name in names}).items():
             is_chosen = value == chosen
@@ -119,7 +119,7 @@ def _countdown(days: int) -> str:
     return f"in {counted(days, 'day')}" if days else "today"
 
 
-def _naturally(name: str) -> tuple[str, str]:
+def _natural_key(name: str) -> tuple[str, str]:
     """Sort `batch 7` before `batch 10`."""
     return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold()), name
 

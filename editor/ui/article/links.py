@@ -11,11 +11,6 @@ _OUTSIDE = re.compile(r"(?:https?://|mailto:)\S+", re.IGNORECASE)
 _PAGE = re.compile(r"(?:\./)?([a-z0-9_]+)\.md(?:#(.*))?")
 
 
-def is_outside(url: str) -> bool:
-    """Tell whether this is an http, https or mailto address, and so safe to link to."""
-    return bool(_OUTSIDE.fullmatch(url))
-
-
 class Links(NamedTuple):
     """Makes the tags of links. Any address of another kind gives no tag, and so stays text."""
 
@@ -56,3 +51,8 @@ class Options(NamedTuple):
     def heading(self, level: int = 2) -> str:
         """Return the tag for a heading of this level in Markdown, where sections have level 2."""
         return f"h{min(self.top_level + max(level - 2, 0), 6)}"
+
+
+def is_outside(url: str) -> bool:
+    """Tell whether this is an http, https or mailto address, and so safe to link to."""
+    return bool(_OUTSIDE.fullmatch(url))
