@@ -116,6 +116,7 @@ def research(
         if is_asked := terminal.can_prompt() and not no_input:
             from editor.author.prompts.research import confirm_research, offer_to_fetch
 
+            expect = job.digests_as_they_stand(wiki, pages, expect or ())
             if output == "text":
                 offer_to_fetch(wiki, pages, allow_private=allow_private)
             confirm_research(wiki, pages, shows_claims=output == "text")

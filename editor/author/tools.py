@@ -68,9 +68,14 @@ def research(session: Session, page: PageId, expect: Expect) -> Answer:
     """Sign and commit that you researched the whole page. Someone else then has to review it.
 
     This clears any approval, so use `amend` for a small correction to an approved page.
+    It is refused if the page was sent back since you last called `show`.
     """
     with session.open() as wiki:
-        return signed(signing.research(wiki, [page], name=session.name, expect=[expect]))
+        return signed(
+            signing.research(
+                wiki, [page], name=session.name, expect=[expect], seen=[*session.threads_shown]
+            )
+        )
 
 
 def amend(
@@ -81,4 +86,13 @@ def amend(
 ) -> Answer:
     """Sign and commit only your edit to an approved page. Someone else then has to review it."""
     with session.open() as wiki:
-        return signed(amending.amend(wiki, [page], reason, name=session.name, expect=[expect]))
+        return signed(
+            amending.amend(
+                wiki,
+                [page],
+                reason,
+                name=session.name,
+                expect=[expect],
+                seen=[*session.threads_shown],
+            )
+        )

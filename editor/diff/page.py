@@ -9,6 +9,7 @@ from editor.page.changes.change import Change, ChangeKind
 from editor.page.changes.location import FieldPath, ListItem, SourceLine, Step
 from editor.page.changes.words import numbers_in
 from editor.page.meaning import Meaning
+from editor.page.schema.freshness import keys_of
 from editor.rules.signoffs.stamps import Role, Signoffs
 
 # These file or describe a page. They are its editors' own words, and need no source.
@@ -76,9 +77,9 @@ def _fact_paths(changes: Sequence[Change]) -> Iterator[str]:
 
 def _by_place(signoffs: Signoffs) -> dict[tuple[Step, ...], object]:
     values: dict[tuple[Step, ...], object] = {
-        (key,): value or None
+        (key,): signoffs.stamp(role).as_written(role.prefix).get(key)
         for role in Role
-        for key, value in zip(role.keys, signoffs.stamp(role), strict=True)
+        for key in keys_of(role.prefix).values()
     }
     values[("changes_requested",)] = signoffs.sent_back._asdict() if signoffs.is_sent_back else None
     for number, amendment in enumerate(signoffs.amendments, 1):

@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import Any
 
 from editor.evidence.model import Evidence, EvidenceReview
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.signatures import SignaturePolicy
-from editor.rules.signoffs.stamps import Stamp
 from editor.text import canonical_json
 
 PREFIX = "sha256-e1:"
@@ -30,6 +30,13 @@ def content_of(evidence: Evidence) -> dict[str, Any]:
 def content_digest(evidence: Evidence) -> str:
     """Compute the digest of what a reviewer reads."""
     return _digest(["evidence", content_of(evidence)])
+
+
+def shown_digest(evidence: Evidence) -> str:
+    """Compute what a reviewer expects: the content, and any review that is bound to it."""
+    if evidence.review is None or binding_of(evidence) is not Binding.BOUND:
+        return content_digest(evidence)
+    return _digest(["evidence-again", evidence.review.digest])
 
 
 def review_digest(evidence: Evidence, review: EvidenceReview) -> str:

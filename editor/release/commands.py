@@ -45,6 +45,13 @@ def release(
     from editor.release.views import notes_markdown, release_json, release_text
     from editor.ui.errors import warning_line
 
+    notes_file = None
+
+    def save_notes(result: job.Released) -> None:
+        nonlocal notes_file
+        if result.notes:
+            notes_file = job.save_notes(result, notes_markdown(result.notes), notes)
+
     with terminal.open_wiki() as wiki:
         result = job.release(
             wiki,
@@ -57,10 +64,8 @@ def release(
             since=since,
             rebuild=rebuild,
             dry_run=dry_run,
+            then=save_notes,
         )
-    notes_file = (
-        job.save_notes(result, notes_markdown(result.notes), notes) if result.notes else None
-    )
     terminal.tell(map(warning_line, result.warnings))
     terminal.show_as(output, release_text(result, notes_file), release_json(result))
 

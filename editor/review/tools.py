@@ -94,6 +94,7 @@ def show(
     """
     with session.open() as wiki:
         shown = showing.show(wiki, page, session.name)
+    session.threads_shown.update(thread.version for thread in shown.threads)
     # Claims have a tool of their own, and are slow to judge.
     briefing = briefing_json(shown.briefing._replace(claims=None)) if shown.briefing else {}
     sent_back = briefing.get("sent_back") or {}

@@ -6,11 +6,12 @@ from datetime import date
 from functools import cached_property
 from typing import Self
 
+from editor.page.schema.freshness import Stamp
 from editor.rules.settings import Settings
 from editor.rules.signoffs.people import People
 from editor.rules.signoffs.retractions import Retraction, Retractions
 from editor.rules.signoffs.signatures import SignaturePolicy
-from editor.rules.signoffs.stamps import Role, Stamp
+from editor.rules.signoffs.stamps import Role
 from editor.rules.summary import Summary
 from editor.text import lookup_key
 

@@ -4,10 +4,11 @@ from typing import Protocol
 
 from editor.errors import Code, Refused
 from editor.findings import Finding, errors_in
+from editor.page.schema.freshness import Stamp
 from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
 from editor.rules.publication import LastReview, why_unpublished
-from editor.rules.signoffs.stamps import Signoffs, Stamp
+from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary

@@ -16,8 +16,8 @@ from editor.page.yamltext.tree import Path, dotted
 from editor.rules import consistency, content
 from editor.rules.registry import Level
 from editor.rules.signoffs.digest import Digests, Version
-from editor.rules.signoffs.stamps import Amendment, Role, SentBack, Signoffs, Stamp
-from editor.text import tidy
+from editor.rules.signoffs.stamps import Role, Signoffs
+from editor.text import canonical_json, tidy
 
 _PAGE_LINK = re.compile(r"(?:\./)?([^/:?#]+)\.md(?:#.*)?")
 _NOT_PAGES = frozenset({"README", "AUTHORING", "CONTRIBUTING", "LICENSE"})
@@ -62,11 +62,6 @@ class Summary(NamedTuple):
     def from_json(cls, row: list[Any]) -> Self:
         """Rebuild a summary from the nested lists that `json` makes of one."""
         plain: Any = cls._make(row)
-        research, review, sent_back, chain = plain.signoffs
-        amendments = tuple(
-            Amendment(Stamp(*stamp), reason, after, Digests(*before), Stamp(*approval))
-            for stamp, reason, after, before, approval in chain
-        )
         findings = map(Finding._make, plain.findings)
         return cls(
             id=plain.id,
@@ -75,7 +70,7 @@ class Summary(NamedTuple):
             kind=plain.kind,
             category=plain.category,
             digests=plain.digests and Digests(*plain.digests),
-            signoffs=Signoffs(Stamp(*research), Stamp(*review), SentBack(*sent_back), amendments),
+            signoffs=Signoffs.from_json(plain.signoffs),
             findings=tuple(each._replace(severity=Severity(each.severity)) for each in findings),
             names=tuple(map(Mark._make, plain.names)),
             links=tuple(map(Mark._make, plain.links)),
@@ -100,6 +95,11 @@ class Summary(NamedTuple):
     def digest(self) -> str | None:
         """Return the digest of the meaning, in the version that new sign-offs use."""
         return self.digests.v2 if self.digests else None
+
+    @property
+    def revision_digest(self) -> str:
+        """Return a digest of the words together with all their sign-offs."""
+        return Version.V2.of_text(canonical_json(["revision", self.digest, self.signoffs]))
 
     @property
     def signed_digest(self) -> str | None:
@@ -143,7 +143,13 @@ def summarize(page: Page, *, warnings: bool = True) -> Summary:
     """Summarize a page. Without `warnings`, rules that cannot change its state are not run."""
     fields = page.fields
     flawed = {flaw.field for flaw in page.flaws}
-    signed_keys = [key for role in Role for key in role.keys[:3] if getattr(fields.freshness, key)]
+    signoffs = Signoffs.of(fields.freshness)
+    signed_keys = [
+        role.key(part)
+        for role, stamp in signoffs.present()
+        for part in ("date", "name", "digest")
+        if getattr(stamp, part)
+    ]
     return Summary(
         id=PurePosixPath(page.path).stem,
         path=page.path,
@@ -151,7 +157,7 @@ def summarize(page: Page, *, warnings: bool = True) -> Summary:
         kind=str(fields.page_kind),
         category="" if "category" in flawed else str(fields.category),
         digests=None if page.flaws else Digests.of(page),
-        signoffs=Signoffs.of(fields.freshness),
+        signoffs=signoffs,
         findings=(*page.flaws, *_content_findings(page, flawed, warnings)),
         names=_marks(page, *([] if "name" in flawed else [("name",)]), ("aliases",)),
         links=(

@@ -2,9 +2,11 @@
 
 import os
 import posixpath
+import time
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from editor.errors import Code, UsageError
 from editor.store.git import GitError, Repository, literal, split_nul
@@ -29,10 +31,31 @@ def require_can_commit(repo: Repository) -> None:
     if unfinished := _unfinished_jobs(repo):
         fix = "Finish or abort it first, or use --no-commit and include the change in it."
         raise UsageError(f"a {unfinished[-1]} is in progress", fix)
+    _require_unlocked(repo)
+    require_identity(repo)
+
+
+def wait_for_abandoned_commit(repo: Repository, patience: float) -> None:
+    """Wait for the Git that a killed benchwiki started, or free its locks if it was killed too."""
+    deadline = time.monotonic() + patience
+    # A commit of some files holds this lock beside the index's, and names it after its process.
+    for lock in repo.git_dir.glob("next-index-*.lock") if os.name == "posix" else ():
+        with suppress(ValueError, PermissionError):
+            try:
+                while lock.exists() and time.monotonic() <= deadline:
+                    os.kill(int(lock.stem.rpartition("-")[2]), 0)
+                    time.sleep(0.02)
+            except ProcessLookupError:
+                if lock.exists():
+                    (repo.git_dir / "index.lock").unlink(missing_ok=True)
+                    lock.unlink()
+    _require_unlocked(repo)
+
+
+def _require_unlocked(repo: Repository) -> None:
     if (lock := repo.git_dir / "index.lock").exists():
         fix = f"Let the other Git command finish. If none is running, delete {lock}"
         raise UsageError("Git's index is locked", fix, code=Code.LOCKED)
-    require_identity(repo)
 
 
 def _unfinished_jobs(repo: Repository) -> list[str]:
@@ -58,39 +81,61 @@ class Landed(NamedTuple):
     extra: list[str]  # the files in the commit that were not asked for
 
 
+@dataclass
+class Staging:
+    """Says what a commit of some files does to the index, and how to tell that it was made."""
+
+    paths: list[str]
+    changed: list[str]  # those that differ from HEAD
+    untracked: list[str]
+    abandoned: list[str]  # staged, never committed and then deleted: they only leave the index
+    index: list[str]  # their entries until now
+    before: str  # the blob of the first changed file in HEAD
+
+    @classmethod
+    def of(cls, repo: Repository, paths: list[str]) -> Self:
+        """Ask Git how these files stand."""
+        scope = posixpath.commonpath(paths) or "."
+        status = repo.uncommitted(scope, ignored=True)
+        index = _index_entries(repo, scope, overlooked=set(paths) - status.keys())
+        changed = [path for path in paths if status.get(path, "AD") != "AD"]
+        return cls(
+            paths,
+            changed,
+            untracked=[path for path in changed if status[path] in ("??", "!!")],
+            abandoned=[path for path in paths if status.get(path) == "AD"],
+            # An entry that only announces a file has no content to put back.
+            index=[index[p] for p in paths if p in index and status.get(p) != " A"],
+            before=_resolve(repo, f"HEAD:{changed[0]}") if changed else "",
+        )
+
+
 class PartialCommit:
     """Makes one commit of some files, and clears up if that fails or is interrupted."""
 
-    def __init__(self, repo: Repository, paths: list[str]) -> None:
-        self._repo, self._paths = repo, paths
-        self._changed: list[str] = []
-        self._before: str | None = None
-        self._index_before: list[str] = []
-        self._to_restore: list[str] = []  # the paths whose index entries a failure has to put back
+    def __init__(self, repo: Repository, staging: Staging) -> None:
+        self._repo, self._staging = repo, staging
+        self._paths, self._changed = staging.paths, staging.changed
+        self._to_restore = staging.untracked + staging.abandoned  # in the index, after a failure
         self._arrivals: list[_Arrival] = []  # our commit, and any that followed it
 
     def make(self, message: str) -> Landed | None:
         """Commit the files. Return None if they are as in HEAD, so that there is no commit."""
-        paths = self._paths
-        scope = posixpath.commonpath(paths) or "."
-        status = self._repo.uncommitted(scope, ignored=True)
-        index = self._index_entries(scope, overlooked=set(paths) - status.keys())
-        # An entry that only announces a file has no content to put back.
-        self._index_before = [index[p] for p in paths if p in index and status.get(p) != " A"]
-        # A file that was staged, never committed and then deleted only has to leave the index.
-        abandoned = [path for path in paths if status.get(path) == "AD"]
-        self._changed = [path for path in paths if status.get(path, "AD") != "AD"]
-        untracked = [path for path in self._changed if status[path] in ("??", "!!")]
-        self._to_restore = untracked + abandoned
-        self._unstage(abandoned)
+        self._unstage(self._staging.abandoned)
         if not self._changed:
             return None
-        start, self._before = self._resolve("HEAD"), self._resolve(f"HEAD:{self._changed[0]}")
-        if untracked:
-            self._on_paths(untracked, "add", "--intent-to-add")
+        start = _resolve(self._repo, "HEAD")
+        if self._staging.untracked:
+            self._on_paths(self._staging.untracked, "add", "--intent-to-add")
         options = ("--only", "--quiet", "--cleanup=whitespace", f"--message={message}")
         self._on_paths(self._changed, *_COMMIT_SETTINGS, "commit", *options)
         return self._find_ours(start)
+
+    def latest(self) -> str | None:
+        """Return the commit that last changed the files, which is this one if it stands."""
+        if not self.stands():
+            return None
+        return self._repo.line("rev-list", "--max-count=1", "HEAD", "--", literal(self._changed[0]))
 
     def take_back(self) -> None:
         """Move the branch back to before the commit, unless other work has come on top of it."""
@@ -109,9 +154,9 @@ class PartialCommit:
 
         Git's exit status does not say, nor does HEAD, which someone else may have moved.
         """
-        if self._before is None:
-            return False
-        return self._resolve(f"HEAD:{self._changed[0]}") != self._before
+        return any(
+            _resolve(self._repo, f"HEAD:{p}") != self._staging.before for p in self._changed[:1]
+        )
 
     def settle(self) -> list[str]:
         """Bring the index up to a commit that stands, and return any note for the user.
@@ -121,21 +166,21 @@ class PartialCommit:
         with suppress(GitError, OSError):
             self._on_paths(self._changed, "reset", "--quiet")
             return []
-        return ["The index may lag behind it. See: git status"]
+        return ["The index may lag behind it, until the next command mends that."]
 
     def withdraw(self) -> list[str]:
         """Put the index back as it was, and return any note for the user."""
         with suppress(GitError, OSError):
             self._unstage(self._to_restore)
             wanted = set(self._to_restore)
-            if entries := [e for e in self._index_before if e.split("\t", 1)[1] in wanted]:
+            if entries := [e for e in self._staging.index if e.split("\t", 1)[1] in wanted]:
                 self._repo.run("update-index", "-z", "--index-info", stdin=_listing(entries))
             return []
-        return ["The index may still list the new files. See: git status"]
+        return ["The index may list the new files, until the next command mends that."]
 
     def _find_ours(self, start: str) -> Landed:
         """Tell our commit from those that a hook or someone else made before or after it."""
-        tip, arrivals = self._resolve("HEAD"), []
+        tip, arrivals = _resolve(self._repo, "HEAD"), []
         span = [f"{start}..{tip}" if start else tip, "--"]
         listing = self._repo.line("rev-list", "--first-parent", "--parents", "--reverse", *span)
         for commit, *parents in map(str.split, listing.splitlines()):
@@ -155,23 +200,25 @@ class PartialCommit:
         if paths:
             self._repo.run("update-index", "--force-remove", "-z", "--stdin", stdin=_listing(paths))
 
-    def _index_entries(self, scope: str, overlooked: set[str]) -> dict[str, str]:
-        """Read the index. Of the `overlooked` paths, Git must not have been told to skip any."""
-        entries = {}
-        for line in split_nul(self._repo.run("ls-files", "-vsz", "--", literal(scope))):
-            mark, entry, path = line[0], line[2:], line.split("\t", 1)[1]
-            if path in overlooked and mark != "H":
-                flag = "--no-skip-worktree" if mark == "S" else "--no-assume-unchanged"
-                fix = f"Nothing was changed. Run: git update-index {flag} {path}"
-                raise UsageError(f"Git is told to overlook changes to {path}", fix)
-            entries[path] = entry
-        return entries
-
-    def _resolve(self, name: str) -> str:
-        return self._repo.line("rev-parse", "--verify", "--quiet", name, ok=(0, 1))
-
     def _on_paths(self, paths: list[str], *args: str) -> None:
         self._repo.run(*args, *_PATHS_ON_STDIN, stdin=_listing(map(literal, paths)))
+
+
+def _index_entries(repo: Repository, scope: str, overlooked: set[str]) -> dict[str, str]:
+    """Read the index. Of the `overlooked` paths, Git must not have been told to skip any."""
+    entries = {}
+    for line in split_nul(repo.run("ls-files", "-vsz", "--", literal(scope))):
+        mark, entry, path = line[0], line[2:], line.split("\t", 1)[1]
+        if path in overlooked and mark != "H":
+            flag = "--no-skip-worktree" if mark == "S" else "--no-assume-unchanged"
+            fix = f"Nothing was changed. Run: git update-index {flag} {path}"
+            raise UsageError(f"Git is told to overlook changes to {path}", fix)
+        entries[path] = entry
+    return entries
+
+
+def _resolve(repo: Repository, name: str) -> str:
+    return repo.line("rev-parse", "--verify", "--quiet", name, ok=(0, 1))
 
 
 def _listing(paths: Iterable[str]) -> bytes:

@@ -94,7 +94,9 @@ def cannot_write(path: Path, error: OSError) -> UsageError:
 
 
 @contextmanager
-def exclusively(repo: Repository, subject: str = "pages") -> Iterator[None]:
+def exclusively(
+    repo: Repository, subject: str = "pages", patience: float | None = None
+) -> Iterator[None]:
     """Wait until no one else writes `subject`, and keep others out during the block.
 
     It holds between threads as between processes. The system drops it when its holder dies.
@@ -105,13 +107,20 @@ def exclusively(repo: Repository, subject: str = "pages") -> Iterator[None]:
     lock = str(repo.state_dir / f"{subject}.lock")
     variable = f"BENCHWIKI_{subject.upper()}_LOCK"
     # In a hook of the lock's holder, waiting is of no use: the holder waits for the hook.
-    patience = 0 if os.environ.get(variable) == lock else LOCK_WAIT_SECONDS
+    if os.environ.get(variable) == lock:
+        if patience == 0:  # the holder may have been killed, but its commit is under way
+            raise _locked()
+        patience = 0
     try:
-        held = FileLock(lock).acquire(patience, poll_interval=0.02)
+        held = FileLock(lock).acquire(
+            LOCK_WAIT_SECONDS if patience is None else patience, poll_interval=0.02
+        )
     except Timeout:
-        fix = "Let it finish, then try again."
-        raise UsageError(
-            "another benchwiki is writing to this repository", fix, code=Code.LOCKED
-        ) from None
+        raise _locked() from None
     with held, passing_to_git(variable, lock):
         yield
+
+
+def _locked() -> UsageError:
+    message = "another benchwiki is writing to this repository"
+    return UsageError(message, "Let it finish, then try again.", code=Code.LOCKED)

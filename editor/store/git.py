@@ -92,14 +92,14 @@ def _failure(args: tuple[str, ...], detail: str) -> GitError:
     return GitError(f"git {command_name(args)} failed", detail)
 
 
-def _ask_for_blob(batch: "Popen[bytes]", object_id: str) -> bytes:
+def _ask_for_blob(batch: "Popen[bytes]", object_id: str, limit: int) -> bytes:
     assert batch.stdin and batch.stdout
     with suppress(OSError):  # a broken pipe, which Windows calls an invalid argument
         batch.stdin.write(f"{object_id}\n".encode())
         batch.stdin.flush()
     if len(header := batch.stdout.readline().split()) == 3:
         size = int(header[2])
-        data = batch.stdout.read(min(size, MAX_BYTES + 1))
+        data = batch.stdout.read(min(size, limit + 1))
         for left in range(size - len(data), 0, -MAX_BYTES):
             batch.stdout.read(min(left, MAX_BYTES))
         if batch.stdout.read(1) == b"\n":  # or Git ended in the middle of its answer
@@ -264,15 +264,15 @@ class Repository(Git):
             raise needs_history("where the two revisions parted")
         raise UsageError("the two revisions share no history", "Compare them with A..B.")
 
-    def blob(self, object_id: str) -> bytes:
-        """Return a blob's content, cut off one byte past the size limit."""
+    def blob(self, object_id: str, limit: int = MAX_BYTES) -> bytes:
+        """Return a blob's content, cut off one byte past `limit`."""
         with self._batch_lock:
             try:
                 if self._batch is None or self._batch.poll() is not None:
                     with uninterrupted():
                         self.close()
                         self._batch = self.start(*MODEST_MEMORY, "cat-file", "--batch")
-                return _ask_for_blob(self._batch, object_id)
+                return _ask_for_blob(self._batch, object_id, limit)
             except BaseException:
                 self.close()  # or the rest of this answer would be taken for the next one
                 raise

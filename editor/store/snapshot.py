@@ -60,9 +60,9 @@ class Snapshot(ABC):
         start = len(":".join([*self._revisions, self.prefix]))
         return [path[start:] for path in split_nul(out)]
 
-    def read(self, path: str) -> bytes | None:
-        """Return the content, cut off one byte past the size limit, or None if there is none."""
-        return self._content(self.in_repo(path), path)
+    def read(self, path: str, limit: int = MAX_BYTES) -> bytes | None:
+        """Return the content, cut off one byte past `limit`, or None if there is none."""
+        return self._content(self.in_repo(path), path, limit)
 
     def read_listed(self, path: str) -> bytes:
         """Return the content of a file that was there a moment ago, as `read` does."""
@@ -77,16 +77,16 @@ class Snapshot(ABC):
 
     def mailmap(self) -> bytes | None:
         """Return the repository's `.mailmap`, or None if it has none."""
-        return self._content(".mailmap", ".mailmap")
+        return self._content(".mailmap", ".mailmap", MAX_BYTES)
 
     @abstractmethod
     def _listing(self, folder: str, deep: bool) -> set[str]: ...
 
     @abstractmethod
-    def _content(self, in_repo: str, shown_as: str) -> bytes | None: ...
+    def _content(self, in_repo: str, shown_as: str, limit: int) -> bytes | None: ...
 
 
-def _below(paths: dict[str, tuple[str, str]], folder: str) -> set[str]:
+def _below(paths: Iterable[str], folder: str) -> set[str]:
     return {path for path in paths if folder == "." or path.startswith(folder + "/")}
 
 
@@ -116,14 +116,14 @@ class CommitSnapshot(Snapshot):
         self._require_real_folder(folder)
         return _below(self._entries, folder)
 
-    def _content(self, in_repo: str, shown_as: str) -> bytes | None:
+    def _content(self, in_repo: str, shown_as: str, limit: int) -> bytes | None:
         if in_repo not in self._entries:
             self._require_real_folder(posixpath.dirname(in_repo))
             return None
         mode, object_id = self._entries[in_repo]
         if mode not in _REGULAR_MODES:
             raise not_a_file(shown_as)
-        return self.repo.blob(object_id)
+        return self.repo.blob(object_id, limit)
 
     def _require_real_folder(self, folder: str) -> None:
         while folder:
@@ -179,7 +179,7 @@ class WorkTree(Snapshot):
                 break
         return paths
 
-    def _content(self, in_repo: str, shown_as: str) -> bytes | None:
+    def _content(self, in_repo: str, shown_as: str, limit: int) -> bytes | None:
         self._require_real_folder(posixpath.dirname(in_repo))
         path = os.path.join(self.repo.top, in_repo)
         try:
@@ -187,9 +187,10 @@ class WorkTree(Snapshot):
             if not stat.S_ISREG(details.st_mode):
                 raise not_a_file(shown_as, "a folder, a symbolic link or another special file")
             with open(path, "rb") as file:
-                return file.read() if details.st_size <= MAX_BYTES else file.read(MAX_BYTES + 1)
+                return file.read() if details.st_size <= limit else file.read(limit + 1)
         except (FileNotFoundError, NotADirectoryError):
-            return self.repo.blob(self._left_out[in_repo][1]) if in_repo in self._left_out else None
+            entry = self._left_out.get(in_repo)
+            return self.repo.blob(entry[1], limit) if entry else None
         except OSError as error:
             message = f"the file cannot be opened: {error.strerror}"
             finding = Finding.error(shown_as, Place(), "file", message, "Check its permissions.")
@@ -201,3 +202,24 @@ class WorkTree(Snapshot):
             if Path(os.path.realpath(place)) != place:
                 raise not_a_file(folder.removeprefix(self.prefix), "behind a symbolic link")
             self._real_folders.add(folder)
+
+
+class TreeBefore(WorkTree):
+    """Reads the files on disk as they were before some of them were written or deleted."""
+
+    def __init__(self, repo: Repository, prefix: str, before: dict[str, bytes | None]) -> None:
+        super().__init__(repo, prefix)
+        self._before = before
+
+    def fingerprint(self, path: str) -> str | None:
+        """Describe a file as the working tree does, unless it was another before."""
+        return None if self.in_repo(path) in self._before else super().fingerprint(path)
+
+    def _listing(self, folder: str, deep: bool) -> set[str]:
+        paths = super()._listing(folder, deep) | _below(self._before, folder)
+        return {path for path in paths if self._before.get(path, b"") is not None}
+
+    def _content(self, in_repo: str, shown_as: str, limit: int) -> bytes | None:
+        if in_repo in self._before:
+            return self._before[in_repo]
+        return super()._content(in_repo, shown_as, limit)

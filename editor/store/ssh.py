@@ -14,8 +14,8 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from editor.errors import Refused, UsageError
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.signatures import NAMESPACE, key_refusal
-from editor.rules.signoffs.stamps import Stamp
 from editor.store.cache import Cache, content_key
 from editor.store.git import Repository
 

@@ -77,7 +77,7 @@ def _flat(fields: dict[str, Any], *, split_lists: bool = True) -> Iterator[tuple
 def _signoff_values(page: Page) -> Iterator[tuple[str, Any]]:
     signoffs = Signoffs.of(page.fields.freshness)
     for role, stamp in signoffs.present():
-        yield from ((f"freshness.{k}", v) for k, v in zip(role.keys, stamp, strict=True) if v)
+        yield from ((f"freshness.{k}", v) for k, v in stamp.as_written(role.prefix).items())
     if signoffs.is_sent_back:
         yield "freshness.changes_requested", signoffs.sent_back._asdict()
 

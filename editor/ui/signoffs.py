@@ -15,7 +15,7 @@ def signoffs_json(signoffs: Signoffs) -> dict[str, str]:
     """Return the day and name of each sign-off, under the keys that a page uses."""
     stamps = signoffs.present()
     return {
-        key: value for role, s in stamps for key, value in zip(role.keys, s.typed, strict=False)
+        role.key(part): getattr(stamp, part) for role, stamp in stamps for part in ("date", "name")
     }
 
 

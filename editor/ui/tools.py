@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +38,7 @@ class Session:
     folder: Path
     name: str
     allow_private: bool = False
+    threads_shown: set[str] = field(default_factory=set)  # their versions
 
     def open(self) -> Wiki:
         """Open the wiki for one call, so that calls which run at once share nothing."""

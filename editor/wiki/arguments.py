@@ -1,8 +1,11 @@
 """Reads a job's arguments by the job's own annotations, so every door gets the same errors."""
 
+import hashlib
 import inspect
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, date, datetime
 from enum import EnumType
 from functools import cache, wraps
@@ -26,6 +29,7 @@ from editor.text import shorten, tidy
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+_call: ContextVar[tuple[str, Mapping[str, object]]] = ContextVar("call")
 _LISTS = (Iterable, Collection, Sequence, list)
 _CALLED: dict[object, str] = {
     str: "text",
@@ -58,9 +62,28 @@ def job(function: Callable[_P, _R]) -> Callable[_P, _R]:
             is_left_out = value is None and not default
             read = default if is_left_out else read_argument(name, value, annotations[name])
             call.arguments[name] = read
-        return function(*call.args, **call.kwargs)
+        with _running(function, call.arguments):
+            return function(*call.args, **call.kwargs)
 
     return checked
+
+
+def running_request() -> str:
+    """Return what tells the call of a job that is running from any call with other arguments."""
+    if (call := _call.get(None)) is None:
+        return ""
+    name, arguments = call
+    plain = [(key, value) for key, value in arguments.items() if key not in ("wiki", "then")]
+    return hashlib.sha256(ascii([name, plain]).encode()).hexdigest()
+
+
+@contextmanager
+def _running(function: Callable[..., object], arguments: Mapping[str, object]) -> Iterator[None]:
+    token = _call.set((function.__qualname__, arguments))
+    try:
+        yield
+    finally:
+        _call.reset(token)
 
 
 @cache

@@ -18,6 +18,12 @@ class Act(StrEnum):
     AMEND = "Amend"
     APPROVE = "Approve"
     REQUEST_CHANGES = "Request changes to"
+    APPROVE_EVIDENCE = "Approve the evidence for"
+
+    @property
+    def noun(self) -> str:
+        """Name the kind of thing that is signed."""
+        return "evidence file" if "evidence" in self else "page"
 
 
 _TRAILERS = {
@@ -25,6 +31,7 @@ _TRAILERS = {
     Act.RENEW: "Researched-by",
     Act.AMEND: "Amended-by",
     Act.APPROVE: "Reviewed-by",
+    Act.APPROVE_EVIDENCE: "Reviewed-by",
     Act.REQUEST_CHANGES: "Changes-requested-by",
 }
 

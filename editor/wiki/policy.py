@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from editor.errors import UsageError
+from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import STANDARD
 from editor.rules.catalogue import RULES
 from editor.rules.context import Context, Neighbours
@@ -15,7 +16,6 @@ from editor.rules.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_w
 from editor.rules.signoffs.people import People
 from editor.rules.signoffs.retractions import Retractions, read_retractions
 from editor.rules.signoffs.signatures import SignaturePolicy, read_unsigned
-from editor.rules.signoffs.stamps import Stamp
 from editor.rules.summary import Summary
 from editor.store.discovery import prefix_of
 from editor.store.snapshot import CommitSnapshot, Snapshot, WorkTree

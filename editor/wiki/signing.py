@@ -1,19 +1,23 @@
-"""Signs for one person: with their name and, where the wiki asks for it, their key."""
+"""Signs pages and evidence for one person: by name and, where the wiki asks for it, by key."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 from editor.errors import BenchwikiError, Refused, UsageError
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.people import publishable_name
 from editor.rules.signoffs.signatures import require_listable
-from editor.rules.signoffs.stamps import Role, Signoffs, Stamp
-from editor.rules.summary import Summary
+from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.store import clock
 from editor.store.identity import author_who_added, git_address, git_user, names_used_with
 from editor.text import counted
+from editor.wiki.commit_messages import Act, signing_message
+from editor.wiki.transaction import Edit, Transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -52,33 +56,32 @@ class Signer:
 
     def signed(self, stamp: Stamp) -> Stamp:
         """Add an SSH signature to a stamp, if the wiki requires one."""
-        return self.all_signed([stamp])[0]
-
-    def all_signed(self, stamps: list[Stamp]) -> list[Stamp]:
-        """Add SSH signatures if the wiki requires them, asking for a passphrase once."""
         verifier, signers_path = self._view.policy.verifier, self._view.settings.signers
-        if not (verifier and signers_path and stamps):
-            return stamps
+        if not (verifier and signers_path):
+            return stamp
         require_listable(self.name)
-        self._sign(stamp.digest for stamp in stamps)
-        stamps = [stamp._replace(signature=self._signatures[stamp.digest]) for stamp in stamps]
-        for stamp in stamps:
-            verifier.require_valid_at(clock.now(), stamp, signers_path)
-        return stamps
+        self._sign([stamp.digest])
+        stamp = stamp._replace(signature=self._signatures[stamp.digest])
+        verifier.require_valid_at(clock.now(), stamp, signers_path)
+        return stamp
 
-    def sign_ahead(self, ids: Iterable[str], decide: Callable[[Summary, "Signer"], object]) -> None:
-        """Make every signature that `decide` will need, so that a passphrase is asked once."""
+    def sign_ahead(self, ids: Iterable[str], sign: Callable[[str, "Signer"], object]) -> None:
+        """Make every signature that `sign` will need, so that a passphrase is asked once."""
         if not self._view.policy.verifier:
             return
         rehearsal = self.rehearsal()
-        for page_id in ids:
+        for each in ids:
             with suppress(Refused):
-                decide(self._view.summary(page_id), rehearsal)
+                sign(each, rehearsal)
         self._sign(rehearsal.digests)
 
     def rehearsal(self) -> "_Rehearsal":
         """Return the same person as a signer who uses no key."""
         return _Rehearsal(self._view, self.name, self.day)
+
+    def is_named(self, name: str) -> bool:
+        """Tell whether a name is this person's, however it is spelled."""
+        return self._view.policy.people.alike(name, self.name)
 
     def has_signed(self, stamp: Stamp, path: str) -> bool:
         """Tell whether an earlier stamp in the file at `path` is this person's, under any name.
@@ -122,10 +125,48 @@ class _Rehearsal(Signer):
         super().__init__(view, name, day)
         self.digests: list[str] = []
 
-    def all_signed(self, stamps: list[Stamp]) -> list[Stamp]:
+    def signed(self, stamp: Stamp) -> Stamp:
         require_listable(self.name)
-        self.digests += (stamp.digest for stamp in stamps)
-        return stamps
+        self.digests.append(stamp.digest)
+        return stamp
+
+
+class Signing(NamedTuple):
+    """Says what one call signed and refused, and in which commit."""
+
+    signed: list[str]
+    refused: dict[str, BenchwikiError]  # only with `keep_going`
+    commit: str | None
+
+
+def sign_each(
+    tx: Transaction,
+    signer: Signer,
+    act: Act,
+    ids: Sequence[str],
+    sign: Callable[[str, Signer], list[Edit]],
+    *,
+    keep_going: bool,
+    reason: str = "",
+    also: Callable[[Collection[str]], list[Edit]] = lambda signed: [],
+) -> Signing:
+    """Make the edits that `sign` returns for each page or evidence file, in one commit.
+
+    `also` gets the ids that passed, and returns other edits for the same commit.
+    """
+    edits: dict[str, list[Edit]] = {}
+    refused: dict[str, BenchwikiError] = {}
+    signer.sign_ahead(ids, sign)
+    for each in tx.progress(ids, len(ids), "Signing"):
+        try:
+            edits[each] = sign(each, signer)
+        except Refused as error:
+            refused[each] = error
+    if refused and not keep_going:
+        raise all_or_none(list(refused.values()), len(ids), act.noun)
+    message = signing_message(act, list(edits), signer.name, reason)
+    made = tx.write([*chain.from_iterable(edits.values()), *also(edits)], message)
+    return Signing(list(edits), refused, made)
 
 
 def all_or_none(

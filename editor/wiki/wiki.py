@@ -18,6 +18,7 @@ from editor.store.discovery import (
     wiki_root,
 )
 from editor.store.git import Repository
+from editor.store.journal import recover_if_idle
 from editor.store.snapshot import CommitSnapshot, WorkTree
 from editor.wiki.arguments import read_argument
 from editor.wiki.policy import Policy
@@ -50,6 +51,7 @@ class Wiki:
         """Open the wiki that `folder` lies in. `progress` wraps the items of each long task."""
         start = existing_folder(read_argument("folder", folder, Path))
         repo = open_repository(start)
+        recover_if_idle(repo)
         return cls(repo, wiki_root(repo, start) or wiki_below(repo) or repo.top, start, progress)
 
     def __enter__(self) -> Self:
@@ -57,6 +59,11 @@ class Wiki:
 
     def __exit__(self, *details: object) -> None:
         self.repo.close()
+
+    @property
+    def head(self) -> str | None:
+        """Return the commit that is checked out, or None before the first."""
+        return self.repo.find_commit("HEAD")
 
     @property
     def tree(self) -> WorkTree:
@@ -73,7 +80,7 @@ class Wiki:
 
     def head_under(self, policy: Policy) -> View:
         """Return the pages as they are committed, judged by the rules of another moment."""
-        return self.at(self.repo.commit_of("HEAD")).under(policy)
+        return self.at(self.head or self.repo.commit_of("HEAD")).under(policy)
 
 
 def is_in_wiki(folder: Path) -> bool:

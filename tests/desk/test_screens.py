@@ -8,7 +8,7 @@ import threading
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from editor.review.jobs.queue import Briefer
+from editor.review.jobs.queue import ReviewQueue
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.server import Reply
 
@@ -82,8 +82,10 @@ def test_a_page_that_moved_on_refuses_the_group_and_the_note_is_kept(amended, de
 
 def test_a_first_review_is_counted_each_time_and_briefed_once(amended, desk, monkeypatch):
     amended.researched("fresh")
-    first, briefed, brief = desk.get("/groups").text, [], Briefer.brief
-    monkeypatch.setattr(Briefer, "brief", lambda self, id: briefed.append(id) or brief(self, id))
+    first, briefed, brief = desk.get("/groups").text, [], ReviewQueue.brief
+    monkeypatch.setattr(
+        ReviewQueue, "brief", lambda self, id: briefed.append(id) or brief(self, id)
+    )
     assert "One change on 3 pages" in first and "1 page waits to be read alone" in first
     assert (desk.get("/groups").text, briefed) == (first, IDS)
 

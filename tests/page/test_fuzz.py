@@ -15,9 +15,10 @@ from editor.errors import BenchwikiError, Refused
 from editor.page.prose import block_text
 from editor.page.reader import read_page, read_sound_page
 from editor.page.record import json_bytes, published_fields, read_record
+from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import Schema
 from editor.rules.context import Context
-from editor.rules.signoffs.stamps import SentBack, Signoffs, Stamp
+from editor.rules.signoffs.stamps import SentBack, Signoffs
 from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.state import assess
 from editor.rules.summary import summarize

@@ -3,12 +3,13 @@
 from datetime import date
 
 from editor.page.reader import read_page
+from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import STANDARD
 from editor.page.sections import STANDARD_SECTIONS
 from editor.rules.context import Context, Neighbours
 from editor.rules.settings import Settings
 from editor.rules.signoffs.digest import Digests
-from editor.rules.signoffs.stamps import SentBack, Signoffs, Stamp
+from editor.rules.signoffs.stamps import SentBack, Signoffs
 from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.state import assess
 from editor.rules.summary import summarize_file

@@ -3,10 +3,11 @@ from datetime import date
 
 import pytest
 
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.people import People
 from editor.rules.signoffs.retractions import Retraction, Retractions
 from editor.rules.signoffs.signatures import SignaturePolicy
-from editor.rules.signoffs.stamps import SentBack, Stamp
+from editor.rules.signoffs.stamps import SentBack
 from tests.rules.samples import NO_STAMP, RESEARCH, REVIEW, judged, page, rules, signed
 
 RESEARCHED = signed(page())

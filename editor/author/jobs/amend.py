@@ -6,20 +6,23 @@ from editor.claims.jobs.claims import ClaimChecker
 from editor.errors import Refused
 from editor.findings import errors_in
 from editor.page.reader import Page
+from editor.page.schema.freshness import Stamp
 from editor.review.jobs.signing import Signed, sign_pages
 from editor.rules.context import Context
 from editor.rules.permission import require_no_errors
 from editor.rules.signoffs.digest import Digests
-from editor.rules.signoffs.stamps import Amendment, SentBack, Signoffs, Stamp
+from editor.rules.signoffs.stamps import Amendment, SentBack, Signoffs
 from editor.rules.state import SIGNOFF_RULES, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
+from editor.threads.jobs.files import require_objection_seen
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.history.approvals import Approval
 from editor.wiki.history.bases import Bases, _needs_research
 from editor.wiki.signing import Signer
+from editor.wiki.transaction import transaction
 from editor.wiki.wiki import Wiki
 
 _SOUND = (State.AMENDED, State.STALE, State.APPROVED)
@@ -33,32 +36,36 @@ def amend(
     *,
     name: str | None = None,
     expect: Collection[str] = (),
+    seen: Collection[str] | None = None,
     keep_going: bool = False,
     commit: bool = True,
 ) -> Signed:
     """Sign each page's difference from its last approved revision. The reason is published.
 
     A page whose approved words are back loses its pending amendments instead.
-    `expect` holds the digests of the words that the amender stands by.
+    `expect` holds the digests of the words that the amender stands by. If `seen` is given, it
+    has to name each request for changes.
     """
     reason = one_line_of_text(reason, "--reason", "Say why the page was changed.")
-    bases, checker = Bases(wiki), ClaimChecker(wiki)
     approved: dict[str, Page] = {}  # of the pages with copies
 
     def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
         require_unchanged(page, expect)
+        require_objection_seen(page, seen)
         base = bases.of(page)
         if checker.has_copies(base.page):
             approved[page.id] = base.page
         return amended(page, base, signer, reason, context)
 
-    signed = sign_pages(wiki, pages, Act.AMEND, decide, name, keep_going, commit, reason)
-    view, ids = wiki.working(), [page_id for page_id in signed.amended if page_id in approved]
-    changed = [
-        checker.claims(page_id, view.page(page_id), since=approved[page_id], sentences=False)
-        for page_id in wiki.progress(ids, len(ids), "Checking claims")
-    ]
-    return signed._replace(claims=changed)
+    with transaction(wiki, commit=commit) as tx:
+        bases, checker = Bases(tx), ClaimChecker(tx)
+        signed = sign_pages(tx, pages, Act.AMEND, decide, name, keep_going, reason)
+        view, ids = tx.working(), [page_id for page_id in signed.amended if page_id in approved]
+        changed = [
+            checker.claims(page_id, view.page(page_id), since=approved[page_id], sentences=False)
+            for page_id in tx.progress(ids, len(ids), "Checking claims")
+        ]
+        return signed._replace(claims=changed)
 
 
 def amended(

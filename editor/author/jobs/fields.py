@@ -10,12 +10,11 @@ from editor.errors import Code, UsageError
 from editor.page.reader import Page, read_sound_page
 from editor.page.schema.answers import Answers
 from editor.rules.summary import summarize
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
 from editor.wiki.arguments import job
 from editor.wiki.expectation import require_unchanged
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
-from editor.wiki.wiki import Wiki, today
+from editor.wiki.wiki import Wiki
 
 _NUMBERED = re.compile(r"(.+?)[.\[]\d+(?:[.\]]|$)")
 
@@ -56,11 +55,11 @@ def set_fields(
 def _write_fields(
     wiki: Wiki, page: str, values: Mapping[str, object], expect: Collection[str]
 ) -> str | None:
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki) as tx:
+        view = tx.working()
         old = _sound_page(view, page)
         require_unchanged(summarize(old), expect)
-        answers = Answers(today(), view.schema)
+        answers = Answers(tx.today, view.schema)
         for field, value in values.items():
             answers.add(field, value)
         answers.require_whole_items()
@@ -70,7 +69,7 @@ def _write_fields(
             splicer.set(path, value)
         new = old.document._replace(front=splicer.text).text.encode()
         written = read_sound_page(new, old.path, view.schema)
-        apply_edits(wiki.tree, [Edit(old.path, old.document.text.encode(), new)])
+        tx.write([Edit(old.path, old.document.text.encode(), new)])
     return summarize(written).digest
 
 

@@ -19,11 +19,11 @@ from editor.rules.content import once_for_each_section
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import summarize
 from editor.sources.prefill.sheet import id_from_name
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively, read_file
+from editor.store.files import read_file
 from editor.store.templates import built_in_templates
 from editor.text import did_you_mean, listed, quoted
 from editor.wiki.arguments import job
+from editor.wiki.transaction import Edit, Transaction, transaction
 from editor.wiki.wiki import Wiki, today
 
 
@@ -167,13 +167,14 @@ class Draft:
 
     def save(self) -> Created:
         """Write the page, unless its id has been taken meanwhile."""
-        created = self.preview()
-        with exclusively(self._wiki.repo):
-            self.view = self._wiki.working()
-            self.require_free(created.id)
-            apply_edits(
-                self._wiki.tree, [Edit(created.path, None, created.page.document.text.encode())]
-            )
+        with transaction(self._wiki) as tx:
+            return self.write(tx)
+
+    def write(self, tx: Transaction) -> Created:
+        """Write the page in a transaction that is under way."""
+        created, self.view = self.preview(), tx.working()
+        self.require_free(created.id)
+        tx.write([Edit(created.path, None, created.page.document.text.encode())])
         return created
 
     def _text(self) -> str:
@@ -225,24 +226,25 @@ def new_page(
     prefill_from: Iterable[str | os.PathLike[str]] = (),
 ) -> Created:
     """Write a draft, asking nothing. `values` goes by dotted field name."""
-    draft = Draft(wiki)
-    pairs = values.items() if isinstance(values, Mapping) else values
-    draft.start(page_id, template, pairs, body, prefill_from)
-    if offer := draft.from_family():
-        for field, value in offer.items():
-            draft.answers.add(field, value)
-        draft.notes.append(f"Taken from its family: {', '.join(offer)}.")
-    if missing := draft.missing():
-        example = f"ID (such as {draft.suggested_id()})" if draft.suggested_id() else "ID"
-        flags = (example if field == "id" else f"--set {field}=VALUE" for field in missing)
-        message = f"the new page has no {', '.join(missing)}"
-        raise UsageError(message, f"Give: {' '.join(flags)}", code=Code.INVALID_ARGUMENT)
-    findings = draft.preview().assessment.findings
-    draft.notes += [
-        f"{f.field}: {f.message}. {f.fix}" for f in findings if f.rule == "missing-page"
-    ]
-    if errors := errors_in(findings):
-        raise Refused("the new page would have errors, so it was not written", findings=errors)
-    names = [draft.value("id"), draft.value("name"), *(draft.value("aliases") or [])]
-    draft.notes[:0] = [f"{sentence}." for sentence in draft.lookalikes(*names).values()]
-    return draft.save()
+    with transaction(wiki) as tx:
+        draft = Draft(tx)
+        pairs = values.items() if isinstance(values, Mapping) else values
+        draft.start(page_id, template, pairs, body, prefill_from)
+        if offer := draft.from_family():
+            for field, value in offer.items():
+                draft.answers.add(field, value)
+            draft.notes.append(f"Taken from its family: {', '.join(offer)}.")
+        if missing := draft.missing():
+            example = f"ID (such as {draft.suggested_id()})" if draft.suggested_id() else "ID"
+            flags = (example if field == "id" else f"--set {field}=VALUE" for field in missing)
+            message = f"the new page has no {', '.join(missing)}"
+            raise UsageError(message, f"Give: {' '.join(flags)}", code=Code.INVALID_ARGUMENT)
+        findings = draft.preview().assessment.findings
+        draft.notes += [
+            f"{f.field}: {f.message}. {f.fix}" for f in findings if f.rule == "missing-page"
+        ]
+        if errors := errors_in(findings):
+            raise Refused("the new page would have errors, so it was not written", findings=errors)
+        names = [draft.value("id"), draft.value("name"), *(draft.value("aliases") or [])]
+        draft.notes[:0] = [f"{sentence}." for sentence in draft.lookalikes(*names).values()]
+        return draft.write(tx)

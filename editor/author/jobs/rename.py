@@ -1,6 +1,5 @@
 """`rename`: one commit that gives a page a new id, and makes all that names it follow."""
 
-import shlex
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,23 +10,21 @@ from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.evidence.jobs.scores import evidence_naming, models_scored
 from editor.findings import errors_in
 from editor.page.schema import values
-from editor.review.jobs.signing import same_page
 from editor.rules.context import Context
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.retractions import with_entry
 from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.state import Assessment, State, assess
-from editor.rules.summary import Summary, summarize
-from editor.store.edits import Edit, apply_edits, require_can_commit
-from editor.store.files import exclusively
+from editor.rules.summary import summarize
 from editor.threads.jobs import files as threads
 from editor.wiki.arguments import job
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.history.bases import Bases
 from editor.wiki.signing import Signer, signer_name
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
-from editor.wiki.wiki import Wiki, today
+from editor.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
     pass
@@ -68,17 +65,13 @@ def rename(
     `expect` holds the digest of `old` as the caller read it.
     """
     name = signer_name(wiki, name)
-    with exclusively(wiki.repo):
-        view = wiki.working()
-        if new in view.paths:
-            _require_not_begun(wiki, view, old, view.summary(new))
+    with transaction(wiki, commit=commit and not dry_run) as tx:
+        view = tx.working()
         move = _move(view, old, new, into)
         require_unchanged(move.page, expect)
-        if commit and not dry_run:
-            require_can_commit(wiki.repo)
         found = rewrites(view, move)
-        amender = Amender(Bases(wiki), view.context(today()), move.reason, found)
-        signoffs = amender.signoffs(Signer(view, name, today()), dry_run=dry_run)
+        amender = Amender(Bases(tx), view.context(tx.today), move.reason, found)
+        signoffs = amender.signoffs(Signer(view, name, tx.today), dry_run=dry_run)
         pages = list(_page_edits(view, move, found, signoffs))
         files = {kind.name: kind.moving_edits(view, move.page.id, move.new) for kind in PAGE_FILES}
         files["retractions"] = list(_retraction_edits(view, move))
@@ -102,31 +95,8 @@ def rename(
             return result
         message = f"{move.reason}\n" + (f"\nAmended-by: {name}\n" if signoffs else "")
         edits = [*pages, *(edit for each in files.values() for edit in each)]
-        made = apply_edits(wiki.tree, edits, message if commit else None, same_page(view, pages))
+        made = tx.write(edits, message)
     return result._replace(commit=made)
-
-
-def _require_not_begun(wiki: Wiki, view: View, old: str, new: Summary) -> None:
-    """Refuse to repeat a rename that wrote its new page and made no commit, as after a kill."""
-    if not new.former_ids or not (head := wiki.repo.find_commit("HEAD")):
-        return
-    former = new.former_ids[-1]
-    if new.id in wiki.at(head).paths or view.resolve([old])[0] not in (former, new.id):
-        return
-    folders = (view.folder, view.settings.threads, view.settings.citations)
-    changed = [each for each in folders if wiki.repo.uncommitted(view.snapshot.in_repo(each))]
-    fix = (
-        "To start again, run this in the wiki's top folder, and then the rename:\n"
-        f"git stash push --include-untracked -- {shlex.join(changed)}\n"
-        "Edits of your own in those folders are then in the stash too."
-    )
-    if former in view.paths:
-        what = "was stopped half way, and left both pages"
-    else:
-        what = "was stopped before its commit, or ran with --no-commit"
-        fix = f"If it ran with --no-commit, commit its changes.\n{fix}"
-    message = f"an earlier rename of {former} to {new.id} {what}"
-    raise Refused(message, fix, code=Code.ALREADY_EXISTS)
 
 
 def _move(view: View, old: str, new: str | None, into: str | None) -> Move:
@@ -171,7 +141,7 @@ def _page_edits(
             data = with_signoffs(after, signoffs[rewrite.id])
         is_in_place = before.path == after.path
         yield Edit(after.path, before.document.text.encode() if is_in_place else None, data)
-    yield Edit(move.page.path, view.content(move.page.id), None)
+    yield Edit(move.page.path, view.content(move.page.id), None, is_moved=not move.is_merge)
 
 
 def _retraction_edits(view: View, move: Move) -> Iterator[Edit]:
@@ -207,10 +177,10 @@ class Amender:
             signer = signer.rehearsal()
         else:
             signer.sign_ahead(self._bases, self._decide)
-        return {name: self._decide(self.before[name].summary, signer) for name in self._bases}
+        return {name: self._decide(name, signer) for name in self._bases}
 
-    def _decide(self, before: Summary, signer: Signer) -> Signoffs:
-        base = self._bases[before.id]
+    def _decide(self, page_id: str, signer: Signer) -> Signoffs:
+        before, base = self.before[page_id].summary, self._bases[page_id]
         if not before.signoffs.pending and before.digest != Digests.of(base.page).v2:
             message = f"{before.id} differs from its last committed approval"
             raise Refused(message, "Commit it first.", code=Code.NOT_READY)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache
 
 from editor.claims.citations import Recorded
 from editor.claims.claim import Verdict
@@ -19,7 +19,6 @@ from editor.rules.state import State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.sources.jobs.library import Library
-from editor.store.edits import Edit
 from editor.text import listed
 from editor.watch.jobs.record import recording_edit
 from editor.watch.jobs.since_approval import SinceApproval
@@ -30,6 +29,7 @@ from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import Signer
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
@@ -54,7 +54,10 @@ def renew(
         view = wiki.working()
         Watcher(wiki, view).fetch(view.resolve(pages), allow_private)
     library, dated = Library(wiki), {}
-    since_approval, checker = cache(partial(SinceApproval, wiki)), cache(lambda: ClaimChecker(wiki))
+    since_approval, checker = (
+        cache(lambda view: SinceApproval(tx, view)),
+        cache(lambda: ClaimChecker(tx)),
+    )
 
     def revise(view: View, page_id: str) -> Page:
         require_unchanged(view.summary(page_id), expect)
@@ -79,9 +82,10 @@ def renew(
     def record(view: View, signed: Collection[str]) -> list[Edit]:
         return [recording_edit(view, dated[page_id], library) for page_id in signed]
 
-    return sign_pages(
-        wiki, pages, Act.RENEW, decide, name, keep_going, commit, also=record, revise=revise
-    )
+    with transaction(wiki, commit=commit) as tx:
+        return sign_pages(
+            tx, pages, Act.RENEW, decide, name, keep_going, also=record, revise=revise
+        )
 
 
 def _require_approved(view: View, page_id: str) -> None:

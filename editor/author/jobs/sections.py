@@ -13,11 +13,10 @@ from editor.page.prose import section_title
 from editor.page.reader import Page, read_page
 from editor.page.sections import STANDARD_SECTIONS
 from editor.rules.summary import summarize
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
 from editor.text import did_you_mean, listed, quoted
 from editor.wiki.arguments import job
 from editor.wiki.expectation import require_unchanged
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -51,8 +50,8 @@ def replace_section(
 
     A missing standard section is added in its place. `expect` holds the digest that was read.
     """
-    with exclusively(wiki.repo):
-        old = _page(wiki.working(), page)
+    with transaction(wiki) as tx:
+        old = _page(tx.working(), page)
         require_unchanged(summarize(old), expect)
         title = _title(old, title)
         text, before = _confined(text, title), _section(old, title)
@@ -61,7 +60,7 @@ def replace_section(
         data = _rewritten(old, title, text).encode()
         new = read_page(data, old.path, old.schema)
         _require_rest_unchanged(old, new, title)
-        apply_edits(wiki.tree, [Edit(old.path, old.document.text.encode(), data)])
+        tx.write([Edit(old.path, old.document.text.encode(), data)])
     return _section(new, title)
 
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from editor.errors import Code, Refused
 from editor.page.repairs import REPAIRED_RULES, Repair, repaired
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
 from editor.wiki.arguments import job
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.wiki import Wiki
 
 
@@ -36,8 +35,8 @@ def fix(
 
     `expect` holds the digests that a dry run gave. Any other file that needs repair is refused.
     """
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki) as tx:
+        view = tx.working()
         fixed, edits = [], []
         for page_id in view.resolve(pages) or view.summaries:
             if not any(found.rule in REPAIRED_RULES for found in view.summary(page_id).findings):
@@ -56,5 +55,5 @@ def fix(
             fixed.append(FixedPage(page_id, path, digest, repairs))
             edits.append(Edit(path, old, new))
         if edits and not dry_run:
-            apply_edits(wiki.tree, edits)
+            tx.write(edits)
     return Fixed(fixed, dry_run)

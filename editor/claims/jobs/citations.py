@@ -1,15 +1,15 @@
 """Reads and edits each page's citations, which are the file `CITATIONS/PAGE.yaml`."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from editor.claims.citations import RULE, Citations, parse_citations
 from editor.errors import Unreadable
 from editor.findings import Finding, Place, Severity
-from editor.store.edits import Edit, IsHarmless
 from editor.store.many_files import read_changed
 from editor.text import quoted
+from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 
 _SUFFIX = ".yaml"
@@ -39,12 +39,6 @@ def replacing_edit(path: str, old: bytes | None, citations: Citations) -> Edit:
     return Edit(path, old, old if is_reformatted else new)
 
 
-def is_only_reformatted(edits: Iterable[Edit]) -> IsHarmless:
-    """Make the check that lets a hook lay out files of citations anew, and do no more."""
-    written = {edit.path: edit.new or b"" for edit in edits if edit.path.endswith(_SUFFIX)}
-    return lambda path, data: path in written and says_the_same(path, data, written[path])
-
-
 def says_the_same(path: str, data: bytes, written: bytes) -> bool:
     """Tell whether a file is what benchwiki wrote, but for its layout."""
     with suppress(Unreadable):
@@ -66,7 +60,7 @@ def moving_edits(view: View, old_id: str, new_id: str) -> list[Edit]:
     if (data := view.snapshot.read(path)) is None:
         return []
     arrival = [Edit(target, None, data)] if view.snapshot.read(target) is None else []
-    return [Edit(path, data, None), *arrival]
+    return [Edit(path, data, None, is_moved=bool(arrival)), *arrival]
 
 
 def citation_findings(view: View) -> Iterator[Finding]:

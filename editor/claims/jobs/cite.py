@@ -9,7 +9,7 @@ from editor.claims.backing import CopyText
 from editor.claims.citations import Citation
 from editor.claims.claim import Claim, Kind
 from editor.claims.extraction import claims_of
-from editor.claims.jobs.citations import is_only_reformatted, read_citations, saving_edit
+from editor.claims.jobs.citations import read_citations, saving_edit
 from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.ranking import Index
 from editor.claims.report import ClaimResult
@@ -17,12 +17,11 @@ from editor.errors import Code, Refused, UsageError
 from editor.page.quotes import as_typed, places_of, without_markup
 from editor.page.reader import Page
 from editor.sources.jobs.library import Library, cited_urls, without_fragment
-from editor.store.edits import apply_edits, require_can_commit
-from editor.store.files import exclusively
 from editor.text import counted, did_you_mean, listed, quoted, shorten
 from editor.threads.fields import require_field
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
+from editor.wiki.transaction import transaction
 from editor.wiki.wiki import Wiki
 
 _MOST_SHOWN = 5
@@ -54,13 +53,11 @@ def cite(
     Of several values there, those are cited that the passage holds or the arithmetic gives.
     """
     _require_coherent(on, quote, url, passage, derived)
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki, commit=commit) as tx:
+        view = tx.working()
         (page_id,) = view.resolve([page])
         require_unchanged(view.summary(page_id), expect)
-        if commit:
-            require_can_commit(wiki.repo)
-        read, checker = view.page(page_id), ClaimChecker(wiki)
+        read, checker = view.page(page_id), ClaimChecker(tx)
         claims = _in_field(read, on) if on is not None else _in_words(read, quote or "")
         if derived is not None:
             new = _derived(claims, one_line_of_text(derived, "--derived", "Give the arithmetic."))
@@ -71,9 +68,8 @@ def cite(
         for citation in new:
             citations = citations.with_cited(citation)
         edit = saving_edit(view, page_id, citations)
-        message = f"Cite a source on {page_id}\n" if commit else None
-        made = apply_edits(wiki.tree, [edit], message, is_only_reformatted([edit]))
-        entries = checker.claims(page_id, read, sentences=False).entries
+        made = tx.write([edit], f"Cite a source on {page_id}\n")
+        entries = ClaimChecker(tx).claims(page_id, read, sentences=False).entries
     cited = [entry for entry in entries if any(each.applies_to(entry.claim) for each in new)]
     return CitedClaim(page_id, cited, made)
 

@@ -14,7 +14,7 @@ from editor.page.schema.schema import Schema
 from editor.rules.context import Context
 from editor.rules.signoffs.digest import Digests, Version
 from editor.rules.signoffs.reading import signoffs_in
-from editor.rules.signoffs.stamps import Signoffs
+from editor.rules.signoffs.stamps import Signoffs, version_of
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command
 from editor.rules.summary import Summary, summarize
@@ -229,7 +229,7 @@ def _outline(old: Side | PageFile | None, new: Side | PageFile | None) -> PageDi
 
 def _effect_of_layout(old: _ReadPage | None, new: _ReadPage | None) -> str:
     """Warn of a change of layout that the diff does not show, but that voids v1 sign-offs."""
-    if not (old and new) or new.side.signoffs.research.version is not Version.V1:
+    if not (old and new) or version_of(new.side.signoffs.research) is not Version.V1:
         return ""
     was_void, is_void = (
         each.side.signoffs.mismatched(Digests.of(each.page)) for each in (old, new)

@@ -81,23 +81,33 @@ def shown_changes(page: PageDiff) -> list[Change]:
 
 def signoff_line(page: PageDiff) -> str:
     """Say in one line what happened to a page's sign-offs, if anything did."""
-    changed = {change.field_steps[-1]: change for change in page.signoff}
+    changed = {str(change.field_steps[-1]): change for change in page.signoff}
     parts = []
     for role in Role:
-        stamp, keys = page.carries.stamp(role), [key for key in role.keys if key in changed]
+        stamp, keys = (
+            page.carries.stamp(role),
+            [key for key in changed if Role.owning(f"freshness.{key}") is role],
+        )
         if keys and not stamp.is_present:
             parts.append(f"{role} cleared")
         elif keys and not stamp.digest:
             was = ", ".join(
-                filter(None, (changed[key].old for key in keys if key in role.keys[:2]))
+                filter(
+                    None,
+                    (
+                        changed[key].old
+                        for key in keys
+                        if key in (role.key("date"), role.key("name"))
+                    ),
+                )
             )
             typed = f"{role} typed by hand as {stamp.name or '?'}, {stamp.date or 'undated'}"
             parts.append(f"{typed} (was {was})" if was else typed)
-        elif keys == [role.keys[3]]:
+        elif keys == [role.key("signature")]:
             parts.append(f"signature of the {role} {changed[keys[0]].kind}")
-        elif keys and role.keys[2] not in keys:  # a real sign-off comes with a new digest
+        elif keys and role.key("digest") not in keys:  # a real sign-off comes with a new digest
             parts.append(hand_edit(role, {k: (changed[k].old, changed[k].new) for k in keys}))
-        elif keys == [role.keys[2]] and changed[keys[0]].old is None:
+        elif keys == [role.key("digest")] and changed[keys[0]].old is None:
             parts.append(f"{role} by {stamp.name} bound")
         elif keys:
             parts.append(f"{role}ed by {stamp.name} on {stamp.date}")

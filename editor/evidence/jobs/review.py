@@ -4,22 +4,31 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from editor.errors import BenchwikiError, Code, Refused, UsageError
-from editor.evidence.binding import PREFIX, Binding, binding_of, content_digest, stamp_of
+from editor.evidence.binding import (
+    PREFIX,
+    Binding,
+    binding_of,
+    content_digest,
+    shown_digest,
+    stamp_of,
+)
 from editor.evidence.gate import UNBOUND, Verdict, ask_for_review, judge
 from editor.evidence.jobs.files import read_evidence
 from editor.evidence.jobs.history import EvidenceHistory
 from editor.evidence.jobs.scores import doubtful_results
 from editor.evidence.jobs.signing import bound, with_review
 from editor.evidence.model import Evidence, EvidenceReview, ReviewVerdict
-from editor.evidence.reading import EvidenceSet, evidence_in
+from editor.evidence.reading import EvidenceSet
 from editor.findings import Severity
 from editor.page.changes.change import Change
 from editor.page.changes.data import leaf_changes
-from editor.store.edits import Edit, apply_edits, require_can_commit
-from editor.store.files import exclusively
-from editor.text import did_you_mean, listed, quoted
+from editor.page.schema.freshness import Stamp
+from editor.text import did_you_mean, quoted
 from editor.wiki.arguments import job
-from editor.wiki.signing import Signer, all_or_none, signer_name
+from editor.wiki.commit_messages import Act
+from editor.wiki.expectation import approved_already
+from editor.wiki.signing import Signer, sign_each, signer_name
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
@@ -84,7 +93,7 @@ def brief_evidence(wiki: Wiki, evidence_id: str, name: str | None = None) -> Evi
             view.policy.people,
         ),
         evidence_changes(signed, evidence) if signed else None,
-        content_digest(evidence),
+        shown_digest(evidence),
     )
 
 
@@ -99,29 +108,23 @@ def approve_evidence(
     commit: bool = True,
 ) -> SignedEvidence:
     """Sign evidence as its reviewer. `expect` holds the digests of what the reviewer read."""
-    with exclusively(wiki.repo):
-        reviewer = _Reviewer(wiki, name)
-        ids = reviewer.resolve(ids)
-        if commit:
-            require_can_commit(wiki.repo)
-        reviews: dict[str, EvidenceReview] = {}
-        refused: dict[str, BenchwikiError] = {}
-        for evidence_id in ids:
-            try:
-                require_evidence_as_read(reviewer.evidence_set.evidence[evidence_id], expect)
-                reviews[evidence_id] = reviewer.review(evidence_id)
-            except Refused as error:
-                refused[evidence_id] = error
-        if refused and not keep_going:
-            raise all_or_none(list(refused.values()), len(ids), "evidence file")
-        edits = [
-            with_review(reviewer.evidence_set.files[i], r)
-            for i, r in reviewer.signed(reviews).items()
-        ]
-        subject = f"Approve the evidence for {listed([*reviews], 3)}"
-        message = f"{subject}\n\nReviewed-by: {reviewer.name}\n"
-        made = _write(wiki, edits, message if commit and edits else None)
-    return SignedEvidence(reviewer.name, list(reviews), refused, made)
+
+    def sign(evidence_id: str, signer: Signer) -> list[Edit]:
+        evidence = reviewer.evidence_set.evidence[evidence_id]
+        require_evidence_as_read(evidence, expect)
+        review = reviewer.review(evidence_id)
+        if not expect and reviewer.binding(evidence) is Binding.BOUND and evidence.review:
+            standing = stamp_of(evidence.review)
+            if standing.date == str(signer.day) and not signer.is_named(standing.name):
+                raise _approved_already(evidence.candidate_id, standing)
+        review = review.model_copy(update={"signature": signer.signed(stamp_of(review)).signature})
+        return [with_review(reviewer.evidence_set.files[evidence_id], review)]
+
+    with transaction(wiki, commit=commit) as tx:
+        reviewer = _Reviewer(tx, name)
+        signer, ids = Signer(reviewer.view, reviewer.name, reviewer.day), reviewer.resolve(ids)
+        done = sign_each(tx, signer, Act.APPROVE_EVIDENCE, ids, sign, keep_going=keep_going)
+    return SignedEvidence(signer.name, *done)
 
 
 def require_evidence_as_read(evidence: Evidence, expect: Collection[str]) -> None:
@@ -131,9 +134,16 @@ def require_evidence_as_read(evidence: Evidence, expect: Collection[str]) -> Non
         if not given.startswith(PREFIX):
             message = f"--expect {quoted(given)} is not a digest of evidence"
             raise UsageError(message, f"Give the one from: {again}", code=Code.INVALID_ARGUMENT)
-    if expect and (digest := content_digest(evidence)) not in expect:
+    if expect and (digest := shown_digest(evidence)) not in expect:
+        if evidence.review and content_digest(evidence) in expect:
+            raise _approved_already(evidence.candidate_id, stamp_of(evidence.review))
         message = f"{evidence.candidate_id} has changed since you read it: its digest is {digest}"
         raise Refused(message, f"Read it again: {again}", code=Code.CHANGED_MEANWHILE)
+
+
+def _approved_already(evidence_id: str, review: Stamp) -> Refused:
+    command = f"benchwiki review --evidence {evidence_id}"
+    return approved_already(f"the evidence for {evidence_id}", review, command)
 
 
 class _Reviewer:
@@ -181,15 +191,6 @@ class _Reviewer:
         approval |= self._kept_rationale(evidence)
         return bound(evidence, EvidenceReview.model_validate(approval))
 
-    def signed(self, reviews: dict[str, EvidenceReview]) -> dict[str, EvidenceReview]:
-        """Add SSH signatures if the wiki requires them, asking for a passphrase once."""
-        signer = Signer(self.view, self.name, self.day)
-        stamps = signer.all_signed([stamp_of(review) for review in reviews.values()])
-        return {
-            evidence_id: review.model_copy(update={"signature": stamp.signature})
-            for (evidence_id, review), stamp in zip(reviews.items(), stamps, strict=True)
-        }
-
     def _kept_rationale(self, evidence: Evidence) -> dict[str, str]:
         """Keep the rationale of this person's own approval, unless the file has changed since."""
         review = evidence.review
@@ -198,15 +199,6 @@ class _Reviewer:
         is_own = self.view.policy.people.same(review.reviewer, self.name)
         is_current = binding_of(evidence) is not Binding.BROKEN
         return {"rationale": review.rationale} if is_own and is_current else {}
-
-
-def _write(wiki: Wiki, edits: list[Edit], message: str | None) -> str | None:
-    written = {edit.path: edit.new or b"" for edit in edits}
-
-    def is_only_reformatted(path: str, data: bytes) -> bool:
-        return evidence_in(data) == evidence_in(written[path])
-
-    return apply_edits(wiki.tree, edits, message, is_only_reformatted)
 
 
 def waiting_evidence(view: View, evidence_set: EvidenceSet, name: str) -> list[str]:

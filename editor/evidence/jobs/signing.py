@@ -9,7 +9,7 @@ from editor.evidence.jobs.history import EvidenceHistory
 from editor.evidence.model import Evidence, EvidenceReview
 from editor.evidence.reading import evidence_in
 from editor.page.yamltext.jsonfile import JsonFile
-from editor.store.edits import Edit
+from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 
 

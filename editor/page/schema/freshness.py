@@ -1,9 +1,94 @@
-"""The fields that hold a page's sign-offs. They lie outside its meaning."""
+"""Defines the fields that hold a page's sign-offs. They lie outside its meaning.
 
-from typing import Annotated, ClassVar
+Each part of a sign-off is declared once, in `Stamp`. The page's keys, their schema, their reading
+and writing, and the digest that covers them all follow from that line.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import create_model
 
 from editor.page.schema.kinds import Day, Group, Many, Text, Word
 from editor.page.schema.traits import Trait, about
+from editor.text import tidy
+
+# What the keys of each kind of stamp start with. An amendment's own have no prefix.
+RESEARCHED, REVIEWED, AMENDED = "researched", "reviewed", ""
+_ACTS = {RESEARCHED: "research", REVIEWED: "review", AMENDED: "amendment"}
+
+
+class Part(NamedTuple):
+    """Describes one part of a stamp: its key after the prefix, its type and its documentation."""
+
+    suffix: str
+    kind: Any
+    about: str
+    prefixes: tuple[str, ...] = tuple(_ACTS)  # of the stamps that have it
+    is_typed: bool = False  # it is published, and people type it by hand
+
+
+class Stamp(NamedTuple):
+    """One sign-off as a page carries it. Absent parts are empty."""
+
+    date: Annotated[str, Part("", Day, "The day of the {act}, in UTC.", is_typed=True)] = ""
+    name: Annotated[str, Part("_by", Text, "Who signed the {act}.", is_typed=True)] = ""
+    digest: Annotated[str, Part("_digest", Word, "Binds the {act} to the words.")] = ""
+    signature: Annotated[str, Part("_signature", Word, "The SSH signature of that digest.")] = ""
+
+    @classmethod
+    def of(cls, group: Group, prefix: str) -> Self:
+        """Read the stamp whose keys have this prefix."""
+        return cls(**{part: _tidied(getattr(group, key)) for part, key in keys_of(prefix).items()})
+
+    @classmethod
+    def from_json(cls, row: Iterable[Any]) -> Self:
+        """Rebuild a stamp from the list that `json` makes of one."""
+        return cls._make(tuple(each) if isinstance(each, list) else each for each in row)
+
+    def as_written(self, prefix: str) -> dict[str, Any]:
+        """Return the keys and values that a page holds, without the empty ones."""
+        values = ((key, getattr(self, part)) for part, key in keys_of(prefix).items())
+        return {key: list(v) if isinstance(v, tuple) else v for key, v in values if v}
+
+    @property
+    def is_present(self) -> bool:
+        """Tell whether any part of it is written."""
+        return any(self)
+
+    @property
+    def typed(self) -> tuple[str, str]:
+        """Return the date and the name."""
+        return self.date, self.name
+
+
+PARTS: dict[str, Part] = {
+    name: hint.__metadata__[0] for name, hint in Stamp.__annotations__.items()
+}
+
+
+@cache
+def keys_of(prefix: str) -> dict[str, str]:
+    """Map each part of a stamp with this prefix to its key in the page."""
+    parts = ((name, part) for name, part in PARTS.items() if prefix in part.prefixes)
+    return {name: (prefix + part.suffix).lstrip("_") or name for name, part in parts}
+
+
+def _tidied(value: str | list[str]) -> Any:
+    return tidy(value) if isinstance(value, str) else tuple(filter(None, map(tidy, value)))
+
+
+def _with_stamps(*prefixes: str) -> Any:
+    """Make a group that has the keys of these stamps."""
+    fields: dict[str, Any] = {}
+    for prefix in prefixes:
+        for name, key in keys_of(prefix).items():
+            part = PARTS[name]
+            kind = part.kind if part.is_typed else Annotated[part.kind, Trait.PRIVATE]
+            empty = list if Stamp._field_defaults[name] == () else ""
+            fields[key] = kind, about(part.about.format(act=_ACTS[prefix]), empty)
+    return create_model("Stamps", __base__=Group, **fields)
 
 
 class ChangeRequest(Group):
@@ -14,32 +99,16 @@ class ChangeRequest(Group):
     note: Text = about("What has to change.")
 
 
-class AmendmentEntry(Group):
+class AmendmentEntry(_with_stamps(AMENDED, REVIEWED)):  # type: ignore[misc]
     identified_by: ClassVar[str] = "reason"
 
-    date: Day = about("The day of the amendment, in UTC.")
-    by: Text = about("Who amended the page.")
     reason: Text = about("Why it was amended.")
     before: Word = about("In the first entry, the digest of the words that were researched.")
     before_v1: Word = about("The same in v1.")
     after: Word = about("The digest of the words as amended.")
-    digest: Word = about("Written by `amend`.")
-    signature: Word = about("Written by `amend`.")
-    reviewed: Day = about("The day the amendment was approved, in UTC.")
-    reviewed_by: Text = about("Who approved the amendment.")
-    reviewed_digest: Word = about("Written by `review`.")
-    reviewed_signature: Word = about("Written by `review`.")
 
 
-class Freshness(Group):
-    researched: Day = about("The day of the research sign-off, in UTC.")
-    researched_by: Text = about("Who researched the page.")
-    researched_digest: Annotated[Word, Trait.PRIVATE] = about("Written by `research`.")
-    researched_signature: Annotated[Word, Trait.PRIVATE] = about("Written by `research`.")
-    reviewed: Day = about("The day of the review sign-off, in UTC.")
-    reviewed_by: Text = about("Who reviewed the page.")
-    reviewed_digest: Annotated[Word, Trait.PRIVATE] = about("Written by `review`.")
-    reviewed_signature: Annotated[Word, Trait.PRIVATE] = about("Written by `review`.")
+class Freshness(_with_stamps(RESEARCHED, REVIEWED)):  # type: ignore[misc]
     amendments: Annotated[list[AmendmentEntry], Many(), Trait.PRIVATE] = about(
         "Written by `amend`, oldest first. A record lists them at its top level.", list
     )

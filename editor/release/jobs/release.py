@@ -1,8 +1,8 @@
 """Builds a release, puts it in place, and warns of what its maintainer should know."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +19,12 @@ from editor.release.manifest import MANIFEST, Build, TagStamp, read_manifest
 from editor.rules.settings import PYPROJECT, SETTINGS_FILE, StalePolicy
 from editor.rules.state import SOON_DAYS
 from editor.store import clock
-from editor.store.files import exclusively, read_file, read_if_present, write_whole
+from editor.store.files import read_file, read_if_present, write_whole
 from editor.store.release_folder import replacing, require_replaceable
 from editor.store.tags import create_tag, has_tag, require_can_tag
 from editor.text import counted, listed
 from editor.wiki.arguments import job
+from editor.wiki.transaction import Transaction, transaction
 from editor.wiki.wiki import Wiki, today
 
 _NOTES_MARK = b"<!-- Written by benchwiki release, which replaces this file. -->"
@@ -53,37 +54,46 @@ def release(
     since: str | None = None,
     rebuild: str | None = None,
     dry_run: bool = False,
+    then: Callable[[Released], object] | None = None,
 ) -> Released:
     """Publish the last approved revision of each page in `ref`. The working tree plays no part.
 
     `rebuild` names the tag of an earlier release, which is then written again byte for byte.
+    `then` is given the result before the release counts as finished, as for saving its notes.
     """
     folder = wiki.tree.writable("release") if out is None else (wiki.start / out).resolve()
-    require_replaceable(folder, "release", _own_files)
-    if rebuild is None:
-        build = Build(wiki.repo.commit_of(ref), clock.build_time(), as_of or today())
-        if tag is not None:
-            require_can_tag(wiki.repo, tag)
-        baseline = find_baseline(wiki, build, since)
-        built = build_edition(wiki, build, stale, strict=strict, tag=tag)
-        warnings = _vet(wiki, built)
-    else:
+    if rebuild is not None:
         _refuse_beside_rebuild(ref=ref != "HEAD", as_of=as_of, stale=stale, strict=strict, tag=tag)
-        built = rebuild_edition(wiki, rebuild)
-        baseline = find_baseline(wiki, built.edition.build, since)
-        warnings = list(_retracted_since(wiki, built))
-    try:
-        notes = release_notes(wiki, built, baseline)
-    except BenchwikiError as error:
-        if since is not None or baseline is None:
-            raise
-        notes = None
-        warnings.append(
-            f"there are no notes, as {baseline.name} cannot be rebuilt: {error.message}"
-        )
-    if not dry_run:
-        _publish(wiki, built.edition, folder, new_tag=tag)
-    return Released(built.edition, folder, notes, warnings, dry_run, rebuild is not None)
+    with nullcontext() if dry_run else transaction(wiki, subject="release") as tx:
+        require_replaceable(folder, "release", _own_files)
+        if tag and tx and tx.is_repeat and has_tag(wiki.repo, tag):  # it was stopped after that
+            rebuild, tag = tag, None
+        if rebuild is None:
+            build = Build(wiki.repo.commit_of(ref), clock.build_time(), as_of or today())
+            if tag is not None:
+                require_can_tag(wiki.repo, tag)
+            baseline = find_baseline(wiki, build, since)
+            built = build_edition(wiki, build, stale, strict=strict, tag=tag)
+            warnings = _vet(wiki, built)
+        else:
+            built = rebuild_edition(wiki, rebuild)
+            baseline = find_baseline(wiki, built.edition.build, since)
+            warnings = list(_retracted_since(wiki, built))
+        try:
+            notes = release_notes(wiki, built, baseline)
+        except BenchwikiError as error:
+            if since is not None or baseline is None:
+                raise
+            notes = None
+            warnings.append(
+                f"there are no notes, as {baseline.name} cannot be rebuilt: {error.message}"
+            )
+        if tx:
+            _publish(tx, built.edition, folder, new_tag=tag)
+        result = Released(built.edition, folder, notes, warnings, dry_run, rebuild is not None)
+        if then:
+            then(result)
+        return result
 
 
 def save_notes(result: Released, markdown: str, path: Path | None = None) -> Path | None:
@@ -127,17 +137,15 @@ def _vet(wiki: Wiki, built: BuiltEdition) -> list[str]:
     return warnings
 
 
-def _publish(wiki: Wiki, edition: Edition, folder: Path, new_tag: str | None) -> None:
-    files = wiki.progress(edition.files(), len(edition.pages) + 3, "Writing records")
-    with exclusively(wiki.repo, "release"):
-        require_replaceable(folder, "release", _own_files)
+def _publish(tx: Transaction, edition: Edition, folder: Path, new_tag: str | None) -> None:
+    files = tx.progress(edition.files(), len(edition.pages) + 3, "Writing records")
+    require_replaceable(folder, "release", _own_files)  # again, as building takes a while
+    tx.write([])  # only the request is written down, since `replacing` undoes its own work
+    with replacing(folder, files, is_final=lambda: not new_tag or has_tag(tx.repo, new_tag)):
         if new_tag:
-            require_can_tag(wiki.repo, new_tag)
-        with replacing(folder, files, is_final=lambda: not new_tag or has_tag(wiki.repo, new_tag)):
-            if new_tag:
-                manifest = read_if_present(folder / MANIFEST) or b""
-                stamp = TagStamp.of(edition.build, edition.options, manifest)
-                create_tag(wiki.repo, new_tag, edition.build.commit, stamp.message(new_tag))
+            manifest = read_if_present(folder / MANIFEST) or b""
+            stamp = TagStamp.of(edition.build, edition.options, manifest)
+            create_tag(tx.repo, new_tag, edition.build.commit, stamp.message(new_tag))
 
 
 def _own_files(folder: Path) -> frozenset[str] | None:

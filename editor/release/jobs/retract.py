@@ -16,13 +16,12 @@ from editor.rules.signoffs.retractions import (
     researched_meaning,
     with_entry,
 )
-from editor.store.edits import Edit, apply_edits, require_can_commit
-from editor.store.files import exclusively
 from editor.store.git import needs_history
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.history.duplicates import waiting_duplicate
 from editor.wiki.signing import signer_name
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
@@ -51,9 +50,9 @@ def retract(
     """
     reason = one_line_of_text(reason, "--reason", "Say what is wrong with the page.")
     name = signer_name(wiki, name)
-    with exclusively(wiki.repo):
-        view = wiki.working()
-        committed = wiki.head_under(view.policy)
+    with transaction(wiki, commit=commit) as tx:
+        view = tx.working()
+        committed = tx.head_under(view.policy)
         (page_id,) = view.resolve([page], committed)
         summary = (view if page_id in view.paths else committed).summary(page_id)
         if duplicate := waiting_duplicate(
@@ -61,14 +60,12 @@ def retract(
         ):
             page_id, summary = duplicate.id, duplicate
         require_unchanged(summary, expect)
-        if commit:
-            require_can_commit(wiki.repo)
-        if wiki.repo.shallow_edges:
+        if tx.repo.shallow_edges:
             raise needs_history(f"every sign-off that {page_id} has had")
         # A release holds the page under an earlier id for as long as its rename waits for review.
         ids = [page_id, *(each for each in summary.earlier_ids if each not in view.paths)]
         entries = [
-            Retraction(each, today().isoformat(), name, reason, digests)
+            Retraction(each, tx.today.isoformat(), name, reason, digests)
             for each in ids
             if (digests := _every_digest(view, committed, each))
         ]
@@ -83,7 +80,7 @@ def retract(
         if not set(entries) <= set(read_retractions(new or b"", path)):
             raise Refused(f"an entry cannot be added to {path}", "Write it as a plain YAML list.")
         message = f"Retract {page_id}\n\nReason: {reason}\nRetracted-by: {name}\n"
-        made = apply_edits(wiki.tree, [Edit(path, old, new)], message if commit else None)
+        made = tx.write([Edit(path, old, new)], message)
     return Retracted(entries[0], path, made)
 
 

@@ -78,8 +78,8 @@ class Briefing(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Return the digest that covers the words on screen and who signed them."""
-        return self.assessment.summary.signoffs.last_link
+        """Return the digest that covers the words, who signed them and the kind of review."""
+        return self.assessment.summary.signoffs.review_digest
 
     @property
     def kind(self) -> ReviewKind:

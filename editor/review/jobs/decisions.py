@@ -7,18 +7,20 @@ from editor.errors import Code, Refused, UsageError
 from editor.review.jobs.signing import Signed, sign_pages
 from editor.rules import permission
 from editor.rules.context import Context
+from editor.rules.publication import is_as_reviewed
 from editor.rules.signoffs.stamps import Role, SentBack, Signoffs
-from editor.rules.state import State, assess
+from editor.rules.state import Assessment, State, assess
+from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.store.branches import side_branch
-from editor.store.edits import Edit
 from editor.threads.jobs.files import clearing_edits, pages_with_threads, read_threads, require_seen
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.commit_messages import Act
-from editor.wiki.expectation import require_as_read
+from editor.wiki.expectation import approved_already, require_as_read
 from editor.wiki.history.bases import Bases
 from editor.wiki.signing import Signer
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -53,11 +55,12 @@ def approve(
     given, it has to hold the `version` of each open thread, or no page is approved.
     """
     discussed: dict[str, list[Thread]] = {}
-    bases = Bases(wiki)
 
     def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
         _require_as_shown(page, expect, expect_signers)
         assessment = assess(page, context, warnings=False)
+        if _is_approved_already(assessment, expect, signer):
+            return page.signoffs
         permission.require_reviewable(assessment, signer)
         if page.signoffs.pending:
             permission.require_no_part(page, bases.amenders_since(page), signer)
@@ -75,9 +78,31 @@ def approve(
                 require_seen(page_id, discussed[page_id], seen)
         return [edit for page_id in discussed for edit in clearing_edits(view, page_id)]
 
-    result = sign_pages(wiki, pages, Act.APPROVE, decide, name, keep_going, commit, also=clear)
-    cleared = _cleared_threads(wiki, discussed)
-    return result._replace(cleared=cleared, side_branch=side_branch(wiki.repo))
+    with transaction(wiki, commit=commit) as tx:
+        bases = Bases(tx)
+        result = sign_pages(tx, pages, Act.APPROVE, decide, name, keep_going, also=clear)
+        cleared = _cleared_threads(tx, discussed)
+        return result._replace(cleared=cleared, side_branch=side_branch(tx.repo))
+
+
+def _is_approved_already(page: Assessment, expect: Collection[str], signer: Signer) -> bool:
+    """Tell whether this only repeats the signer's approval. Refuse any other second approval.
+
+    Approving an approved page vouches for all of it anew. Whoever was not shown it as approved
+    has most likely read what another request has just decided.
+    """
+    signoffs, is_stale = page.summary.signoffs, page.state is State.STALE
+    if not (is_as_reviewed(page.summary) and (is_stale or page.state is State.APPROVED)):
+        return False
+    if signoffs.review_digest in expect or (is_stale and not expect):
+        return False
+    latest = signoffs.latest_review
+    is_of_today = latest.date == signer.day.isoformat()
+    if is_of_today and not expect and signer.is_named(latest.name):
+        return True
+    if is_of_today or not (latest == signoffs.review or is_stale or page.expires_soon):
+        raise approved_already(page.id, latest, str(Step(Command.REVIEW, page.id)))
+    return False
 
 
 def _cleared_threads(wiki: Wiki, before: dict[str, list[Thread]]) -> dict[str, list[Thread]]:
@@ -119,12 +144,13 @@ def request_changes(
         permission.require_reviewable(assessment, signer)
         return page.signoffs._replace(sent_back=SentBack(signer.name, str(signer.day), note))
 
-    return sign_pages(wiki, pages, Act.REQUEST_CHANGES, decide, name, keep_going, commit)
+    with transaction(wiki, commit=commit) as tx:
+        return sign_pages(tx, pages, Act.REQUEST_CHANGES, decide, name, keep_going)
 
 
 def _require_as_shown(page: Summary, expect: Collection[str], expect_signers: bool) -> None:
     """Refuse a page that is not the one shown. Signing it anew changes only its review digest."""
-    link, words = page.signoffs.last_link, set(page.digests or ())
+    link, words = page.signoffs.review_digest, set(page.digests or ())
     if expect_signers and link and link not in expect and words.intersection(expect):
         message = f"the digest given for {page.id} does not cover who signed it"
         fix = "Read the page again, and give its `review_digest`."

@@ -60,6 +60,12 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
             " Research vouches that the page is true today: open them, and update their dates."
         )
         yield from wrap(Span(warning, "yellow"), width)
+    if result.unrecorded:
+        warning = (
+            f"The passages behind {listed(result.unrecorded)} are over the size limit of 1 MiB, so"
+            " they were not recorded and `sources watch` cannot follow them. Split the page in two."
+        )
+        yield from wrap(Span(warning, "yellow"), width)
     if result.act is Act.RESEARCH:
         checked = {each.id for each in result.claims}
         yield from (
@@ -72,7 +78,7 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
 def signed_json(result: Signed) -> dict[str, Any]:
     """Return the pages that were signed, and why each of the others was refused.
 
-    The keys `cleared`, `claims` and `unopened` appear only if they hold something.
+    The keys `cleared`, `claims`, `unopened` and `unrecorded` appear only if they hold something.
     """
     refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
     cleared = [
@@ -80,7 +86,12 @@ def signed_json(result: Signed) -> dict[str, Any]:
         for page_id, threads in result.cleared.items()
     ]
     claims = list(map(page_claims_json, result.claims))
-    extras = {"cleared": cleared, "claims": claims, "unopened": list(result.unopened)}
+    extras = {
+        "cleared": cleared,
+        "claims": claims,
+        "unopened": list(result.unopened),
+        "unrecorded": list(result.unrecorded),
+    }
     return {
         "name": result.name,
         "signed": result.pages,

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from editor.findings import Finding
+from editor.page.schema.freshness import Stamp
 from editor.rules.context import Context
 from editor.rules.registry import Level, RuleSet
 from editor.rules.signoffs.digest import Version
 from editor.rules.signoffs.people import has_address
-from editor.rules.signoffs.stamps import Role, Stamp
+from editor.rules.signoffs.stamps import Role
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.text import quoted
@@ -73,7 +74,7 @@ def _approvals_in_chain(page: Summary) -> Iterator[_ChainStamp]:
 
 
 def _edited(page: Summary, role: Role, context: Context) -> Finding:
-    key, message = role.keys[2], f"the page or its sign-off was edited after the {role}"
+    key, message = role.key("digest"), f"the page or its sign-off was edited after the {role}"
     fix, amendments = _sign_again(page, role), page.signoffs.amendments
     if role is Role.RESEARCH and is_amendable(page, context):
         fix = (
@@ -93,7 +94,7 @@ def _edited(page: Summary, role: Role, context: Context) -> Finding:
 def digests_match(page: Summary, context: Context) -> Iterator[Finding]:
     """Every digest that a page carries is of its present meaning, date and name."""
     for role in page.mismatched[:1]:
-        key = role.keys[2]
+        key = role.key("digest")
         digest = page.signoffs.stamp(role).digest
         if digest.startswith("sha256-v") and not Version.of(digest):
             message = f"{key} is of a version that this benchwiki does not know"
@@ -106,7 +107,7 @@ def digests_match(page: Summary, context: Context) -> Iterator[Finding]:
 def signoffs_are_whole(page: Summary, context: Context) -> Iterator[Finding]:
     """A sign-off has both a date and a name, and a review follows research."""
     for role, stamp in page.signoffs.present():
-        for key, value in zip(role.keys, stamp.typed, strict=False):
+        for key, value in ((role.key("date"), stamp.date), (role.key("name"), stamp.name)):
             if not value and all(flaw.field != f"freshness.{key}" for flaw in page.findings):
                 message = f"the {role} sign-off has no {key}"
                 yield _at(page, key, message, _sign_again(page, role))
@@ -125,7 +126,7 @@ def signoffs_have_happened(page: Summary, context: Context) -> Iterator[Finding]
         if stamp.date > context.today:
             message = f"the {role} is dated {stamp.date}, after {context.as_of}"
             fix = f"Check the clock and --as-of. If the date is wrong: benchwiki {role} {page.id}"
-            yield _at(page, role.keys[0], message, fix)
+            yield _at(page, role.key("date"), message, fix)
     for each in _chain(page):
         if each.stamp.date > context.today:
             yield each.fault(page, f"is dated {each.stamp.date}, after {context.as_of}")
@@ -176,7 +177,7 @@ def names_hold_no_address(page: Summary, context: Context) -> Iterator[Finding]:
     """A signer's name holds no e-mail address, because names are published."""
     for role, stamp in page.signoffs.present():
         if has_address(stamp.name):
-            key = role.keys[1]
+            key = role.key("name")
             yield _at(page, key, f"{key} holds an e-mail address", _sign_again(page, role))
     for each in _chain(page):
         if has_address(each.stamp.name):
@@ -195,7 +196,7 @@ def signoffs_are_bound(page: Summary, context: Context) -> Iterator[Finding]:
             message = f"the {role} is not signed with a key listed for {quoted(stamp.name)}"
         else:
             continue
-        yield _at(page, role.keys[0], message, _sign_again(page, role) + hint)
+        yield _at(page, role.key("date"), message, _sign_again(page, role) + hint)
         return
     for each in _chain(page):
         if context.signatures and not context.signatures.accepts(each.stamp):
@@ -209,5 +210,5 @@ def signoffs_are_fresh(page: Summary, context: Context) -> Iterator[Finding]:
     for role, stamp in page.signoffs.present():
         if stamp.date and (last := context.last_fresh_day(role, stamp)) < context.as_of:
             fix = f"Check the page against its sources, then: benchwiki {role} {page.id}"
-            yield _at(page, role.keys[0], f"the {role} expired after {last}", fix)
+            yield _at(page, role.key("date"), f"the {role} expired after {last}", fix)
             return

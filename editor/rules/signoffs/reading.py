@@ -22,7 +22,8 @@ def read_freshness(data: bytes) -> Freshness | None:
         written = yamltree.as_data(node) if node else None
         if isinstance(written, dict):
             written = {key: written[key] for key in written.keys() & Freshness.model_fields.keys()}
-        return Freshness.model_validate(written)
+        freshness: Freshness = Freshness.model_validate(written)
+        return freshness
     except (Unreadable, ValidationError):
         return None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from editor.errors import Refused
-from editor.rules.signoffs.stamps import Stamp
+from editor.page.schema.freshness import Stamp
 from editor.text import quoted
 
 NAMESPACE = "benchwiki-signoff"

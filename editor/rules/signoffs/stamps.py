@@ -3,9 +3,16 @@
 from enum import StrEnum
 from functools import cached_property
 from itertools import combinations_with_replacement
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from editor.page.schema.freshness import AmendmentEntry, Freshness
+from editor.page.schema.freshness import (
+    AMENDED,
+    REVIEWED,
+    AmendmentEntry,
+    Freshness,
+    Stamp,
+    keys_of,
+)
 from editor.rules.signoffs.digest import Digests, Version
 from editor.text import tidy
 
@@ -17,10 +24,13 @@ class Role(StrEnum):
     REVIEW = "review"
 
     @cached_property
-    def keys(self) -> tuple[str, str, str, str]:
-        """Return the keys under `freshness` that hold a `Stamp`, in its order."""
-        done = f"{self}ed"
-        return done, f"{done}_by", f"{done}_digest", f"{done}_signature"
+    def prefix(self) -> str:
+        """Return what this role's keys under `freshness` start with."""
+        return f"{self}ed"
+
+    def key(self, part: str) -> str:
+        """Return the key under `freshness` that holds this part of the role's stamp."""
+        return keys_of(self.prefix)[part]
 
     @staticmethod
     def owning(field: str) -> "Role | None":
@@ -28,31 +38,14 @@ class Role(StrEnum):
         return _ROLE_BY_FIELD.get(field)
 
 
-_ROLE_BY_FIELD = {f"freshness.{key}": role for role in Role for key in role.keys}
+_ROLE_BY_FIELD = {
+    f"freshness.{key}": role for role in Role for key in keys_of(role.prefix).values()
+}
 
 
-class Stamp(NamedTuple):
-    """One sign-off as a page carries it. Absent parts are empty."""
-
-    date: str = ""
-    name: str = ""
-    digest: str = ""
-    signature: str = ""
-
-    @property
-    def is_present(self) -> bool:
-        """Tell whether any part of it is written."""
-        return any(self)
-
-    @property
-    def typed(self) -> tuple[str, str]:
-        """Return the part that is published, and that people type by hand."""
-        return self.date, self.name
-
-    @property
-    def version(self) -> Version:
-        """Return the version that judges it. One that is not bound yet gets the newest."""
-        return Version.of(self.digest) or Version.V2
+def version_of(stamp: Stamp) -> Version:
+    """Return the version that judges a stamp. One that is not bound yet gets the newest."""
+    return Version.of(stamp.digest) or Version.V2
 
 
 class SentBack(NamedTuple):
@@ -75,19 +68,16 @@ class Amendment(NamedTuple):
     @classmethod
     def of(cls, entry: AmendmentEntry) -> Self:
         """Read an entry of `freshness.amendments`."""
-        stamp = Stamp(entry.date, tidy(entry.by), entry.digest, entry.signature)
-        review = Stamp(*(tidy(getattr(entry, key)) for key in Role.REVIEW.keys))
+        stamp, review = Stamp.of(entry, AMENDED), Stamp.of(entry, REVIEWED)
         before = Digests(entry.before_v1, entry.before)
         return cls(stamp, tidy(entry.reason), entry.after, before, review)
 
-    def as_written(self) -> dict[str, str]:
+    def as_written(self) -> dict[str, Any]:
         """Return the entry that a page holds, without its empty keys."""
-        date, name, digest, signature = self.stamp
-        values = date, name, self.reason, self.before.v2, self.before.v1, self.after
-        pairs = zip(
-            AmendmentEntry.model_fields, (*values, digest, signature, *self.review), strict=True
-        )
-        return {key: value for key, value in pairs if value}
+        own = {"date": "", "by": "", "reason": self.reason}  # so that these come first
+        own |= {"before": self.before.v2, "before_v1": self.before.v1, "after": self.after}
+        entry = own | self.stamp.as_written(AMENDED) | self.review.as_written(REVIEWED)
+        return {key: value for key, value in entry.items() if value}
 
     def as_published(self) -> dict[str, str]:
         """Return the entry that a record holds."""
@@ -119,12 +109,21 @@ class Signoffs(NamedTuple):
     @classmethod
     def of(cls, freshness: Freshness) -> Self:
         """Read the sign-offs from a page's `freshness`."""
-        research, review = (
-            Stamp(*(tidy(getattr(freshness, key)) for key in role.keys)) for role in Role
-        )
+        research, review = (Stamp.of(freshness, role.prefix) for role in Role)
         request = freshness.changes_requested
         sent_back = SentBack(request.by, request.date, tidy(request.note))
         return cls(research, review, sent_back, tuple(map(Amendment.of, freshness.amendments)))
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> Self:
+        """Rebuild sign-offs from the nested lists that `json` makes of them."""
+        research, review, sent_back, chain = row
+        read = Stamp.from_json
+        amendments = tuple(
+            Amendment(read(stamp), reason, after, Digests(*before), read(approval))
+            for stamp, reason, after, before, approval in chain
+        )
+        return cls(read(research), read(review), SentBack(*sent_back), amendments)
 
     @property
     def pending(self) -> list[Amendment]:
@@ -142,12 +141,24 @@ class Signoffs(NamedTuple):
         return (self.amendments[-1].stamp if self.amendments else self.research).digest
 
     @property
+    def latest_review(self) -> Stamp:
+        """Return the newest review, be it of the whole page or of an amendment."""
+        if not (settled := self.settled) or not self.review.digest:
+            return self.review
+        is_renewed = self.review.digest == self._renewal_digest(settled[-1])
+        return self.review if is_renewed else settled[-1].review
+
+    @property
     def approval(self) -> str:
         """Return the newest review's digest, which tells one approval from every other."""
-        if not (settled := self.settled) or not self.review.digest:
-            return self.review.digest
-        is_renewed = self.review.digest == self._renewal_digest(settled[-1])
-        return (self.review if is_renewed else settled[-1].review).digest
+        return self.latest_review.digest
+
+    @property
+    def review_digest(self) -> str:
+        """Return what a reviewer expects. It covers the words, signers and kind of review."""
+        if self.pending or not self.approval:
+            return self.last_link
+        return Version.V2.of_parts("review-again", self.last_link, self.approval)
 
     @property
     def is_sent_back(self) -> bool:
@@ -177,7 +188,7 @@ class Signoffs(NamedTuple):
     @property
     def version(self) -> Version:
         """Return the newest version among the stamps, which is the one that sees most."""
-        return max((stamp.version for stamp in self.stamps()), default=Version.V2)
+        return max(map(version_of, self.stamps()), default=Version.V2)
 
     def expected_digest(self, role: Role, digests: Digests, version: Version | None = None) -> str:
         """Compute the digest that binds a stamp to a meaning, by default in the stamp's version.
@@ -188,7 +199,7 @@ class Signoffs(NamedTuple):
         if self.amendments and role is Role.REVIEW:
             return self._renewal_digest(self.amendments[-1])
         stamp = self.stamp(role)
-        version = version or stamp.version
+        version = version or version_of(stamp)
         if role is Role.RESEARCH:
             covered = [digests.by(version)]
         else:

@@ -2,6 +2,7 @@
 
 from editor.errors import Refused, Unreadable
 from editor.page.reader import FrontMatter, read_front_matter
+from editor.page.schema.freshness import PARTS, keys_of
 from editor.rules.signoffs.stamps import Role, Signoffs
 
 
@@ -24,10 +25,11 @@ def _spliced(page: FrontMatter, wanted: Signoffs) -> bytes:
     current = Signoffs.of(page.fields.freshness)
     splicer = page.splicer()
     for role in Role:
-        for key, old, new in zip(role.keys, current.stamp(role), wanted.stamp(role), strict=True):
-            if new == old:
+        was, now = (each.stamp(role).as_written(role.prefix) for each in (current, wanted))
+        for part, key in keys_of(role.prefix).items():
+            if (new := now.get(key, "")) == was.get(key, ""):
                 continue
-            if new or key in role.keys[:2]:
+            if new or PARTS[part].is_typed:
                 splicer.set(("freshness", key), new, one_line=True)
             else:
                 splicer.remove(("freshness", key))

@@ -1,6 +1,7 @@
 """Plans and writes the digests that bind typed sign-offs."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import StrEnum, auto
 from functools import cache, partial
@@ -10,24 +11,21 @@ from typing import NamedTuple
 from editor.errors import Refused, Unreadable
 from editor.evidence.jobs.signing import bind_typed_evidence
 from editor.page.reader import read_front_matter, read_page, read_sound_page
+from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import Schema
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.reading import signoffs_in
-from editor.rules.signoffs.stamps import Role, Signoffs, Stamp
+from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.state import State, assess
 from editor.rules.summary import Summary
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
 from editor.store.git import needs_history
 from editor.store.history import History, Revision
 from editor.store.parallel import map_on_all_cores
 from editor.wiki.arguments import job
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
-
-# A failure puts back one such batch. The earlier ones stand, and a second run does the rest.
-_PAGES_AT_A_TIME = 1000
 
 
 class Bound(StrEnum):
@@ -66,31 +64,32 @@ class _Plan(NamedTuple):
 @job
 def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
     """Bind the sign-offs of every `unbound` page. Nothing is committed."""
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki) as tx:
+        view = tx.working()
         view.policy.refuse_if_signed("adopt")
-        committed = wiki.head_under(view.policy)
-        if wiki.repo.shallow_edges:
+        committed = tx.head_under(view.policy)
+        if tx.repo.shallow_edges:
             raise needs_history("when each sign-off was typed")
         plans, skipped = _plans(view, committed)
+        evidence, passed_over = bind_typed_evidence(view)
         calls = (
-            (plan, view.content(plan.page.id), wiki.repo.blob(plan.revision.version.blob))
+            (plan, view.content(plan.page.id), tx.repo.blob(plan.revision.version.blob))
             for plan in plans
         )
         bind = partial(_bind, schema=view.schema)
-        results = wiki.progress(map_on_all_cores(bind, calls, len(plans)), len(plans), "Binding")
-        pages, edits = [], []
-        for plan, result in zip(plans, results, strict=True):
-            if isinstance(result, str):
-                skipped[plan.page.id] = result
-            else:
-                pages.append(result[0])
-                edits += [] if dry_run else [result[1]]
-            if len(edits) == _PAGES_AT_A_TIME:
-                apply_edits(wiki.tree, edits)
-                edits = []
-        evidence, passed_over = bind_typed_evidence(view)
-        apply_edits(wiki.tree, [] if dry_run else [*edits, *evidence])
+        results = tx.progress(map_on_all_cores(bind, calls, len(plans)), len(plans), "Binding")
+        pages = []
+
+        def edits() -> Iterator[Edit]:  # one at a time, as a wiki may not fit in memory twice
+            for plan, result in zip(plans, results, strict=True):
+                if isinstance(result, str):
+                    skipped[plan.page.id] = result
+                else:
+                    pages.append(result[0])
+                    yield result[1]
+            yield from evidence
+
+        tx.write(edit for edit in edits() if not dry_run)
     skipped = dict(sorted((skipped | passed_over).items()))
     return Adopted(pages, skipped, dry_run, [edit.path for edit in evidence])
 
@@ -186,7 +185,7 @@ class Provenance:
             return True
         if signoffs and signoffs.stamp(role).date != stamp.date:
             return False
-        name = " ".join([role.keys[1], *_words(stamp.name)])
+        name = " ".join([role.key("name"), *_words(stamp.name)])
         is_cut = not signoffs or len(signoffs.stamp(role).name) < len(stamp.name)
         return is_cut and f" {name} " in f" {' '.join(self._words_in(revision))} "
 

@@ -12,15 +12,15 @@ from editor.errors import Code, Refused
 from editor.findings import Finding
 from editor.page.reader import read_page
 from editor.page.record import MAX_RECORD_BYTES, Record, read_record
-from editor.page.schema.freshness import AmendmentEntry
+from editor.page.schema.freshness import AmendmentEntry, Stamp
 from editor.page.schema.values import is_page_id
 from editor.rules.signoffs.digest import Digests, Version
-from editor.rules.signoffs.stamps import Amendment, Signoffs, Stamp
+from editor.rules.signoffs.stamps import Amendment, Signoffs
 from editor.rules.signoffs.writing import with_signoffs
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively, read_file
+from editor.store.files import read_file
 from editor.text import counted
 from editor.wiki.arguments import job
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -37,14 +37,14 @@ class ImportedPage(NamedTuple):
 @job
 def import_records(wiki: Wiki, records: Sequence[str | os.PathLike[str]]) -> list[ImportedPage]:
     """Write a page for each record, all or none. Nothing is overwritten or committed."""
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki) as tx:
+        view = tx.working()
         view.policy.refuse_if_signed("import")
         pages: dict[str, tuple[ImportedPage, Edit]] = {}
         refusals = []
-        for record in wiki.progress(records, len(records), "Importing"):
+        for record in tx.progress(records, len(records), "Importing"):
             try:
-                data = read_file(wiki.start / record, MAX_RECORD_BYTES)
+                data = read_file(tx.start / record, MAX_RECORD_BYTES)
                 page, edit = _convert(view, data, Path(record).as_posix())
                 if pages.setdefault(page.id, (page, edit)) != (page, edit):
                     raise Refused(f"{record} is a second record of {page.id}", "Give one of them.")
@@ -55,7 +55,7 @@ def import_records(wiki: Wiki, records: Sequence[str | os.PathLike[str]]) -> lis
         if refusals:
             message = f"{counted(len(refusals), 'record')} cannot be imported, so none was"
             raise Refused(message, causes=refusals)
-        apply_edits(wiki.tree, [edit for _, edit in pages.values()])
+        tx.write([edit for _, edit in pages.values()])
     return [page for page, _ in pages.values()]
 
 

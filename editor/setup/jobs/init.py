@@ -10,13 +10,12 @@ from typing import NamedTuple
 from editor.evidence.jobs.files import evidence_paths
 from editor.rules.settings import SETTINGS_FILE
 from editor.store.discovery import existing_folder, open_repository, wiki_root
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
 from editor.store.installation import installed_from
 from editor.store.merging import Textconv, register_merge_driver, set_textconv, uses_driver
 from editor.store.snapshot import WorkTree
 from editor.store.templates import built_in_templates, starter_file
 from editor.wiki.arguments import job
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -47,8 +46,8 @@ def init(
     """
     start = existing_folder(folder)
     repo = open_repository(start, create=True)
-    with Wiki(repo, wiki_root(repo, start) or start, start) as wiki, exclusively(repo):
-        view = wiki.working()
+    with Wiki(repo, wiki_root(repo, start) or start, start) as wiki, transaction(wiki) as tx:
+        view = tx.working()
         wanted = _starter_files(view) | (_github_files(wiki) if github else {})
         kept = [
             path
@@ -58,7 +57,7 @@ def init(
         ]
         edits = [Edit(path, None, data) for path, data in wanted.items() if path not in kept]
         edits += _mended_attributes(view)
-        apply_edits(wiki.tree, edits)
+        tx.write(edits)
         register_merge_driver(repo)
         return Initialized(
             wiki.root,

@@ -7,11 +7,10 @@ from editor.evidence.jobs.signing import unsigned_evidence
 from editor.rules.publication import is_as_reviewed
 from editor.rules.signoffs.signatures import unsigned_text
 from editor.rules.signoffs.stamps import Signoffs
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
 from editor.wiki.arguments import job
 from editor.wiki.history.approvals import ReviewLost, last_approval
 from editor.wiki.policy import Policy
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.wiki import Wiki
 
 
@@ -25,9 +24,9 @@ class KeptUnsigned(NamedTuple):
 @job
 def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
     """List the committed sign-offs that have no signature, last approved revisions included."""
-    with exclusively(wiki.repo):
-        view = wiki.working()
-        committed = wiki.head_under(view.policy)
+    with transaction(wiki) as tx:
+        view = tx.working()
+        committed = tx.head_under(view.policy)
         history = committed.history()
         before = Policy(committed.snapshot)
         path = view.settings.unsigned_signoffs
@@ -51,5 +50,5 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
             if not is_closed or digest in before.unsigned:
                 labels[digest] = file
         new = unsigned_text(labels).encode()
-        apply_edits(wiki.tree, [Edit(path, view.snapshot.read(path), new)])
+        tx.write([Edit(path, view.snapshot.read(path), new)])
     return KeptUnsigned(path, pages)

@@ -4,19 +4,18 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from editor.errors import Code, Refused, UsageError
-from editor.store.edits import require_can_commit
-from editor.store.files import exclusively
 from editor.text import MAX_BYTES
 from editor.threads.comment import Comment
 from editor.threads.fields import require_field, value_of
-from editor.threads.jobs.files import find_thread, next_comment, read_threads, save_comments
+from editor.threads.jobs.files import find_thread, next_comment, read_threads, saving_edits
 from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import Thread
 from editor.threads.words import anchor_quote
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import signer_name
-from editor.wiki.wiki import Wiki, today
+from editor.wiki.transaction import transaction
+from editor.wiki.wiki import Wiki
 
 
 class Commented(NamedTuple):
@@ -53,12 +52,10 @@ def comment(
     if suggest and suggest.strip():
         one_line_of_text(suggest, "--suggest", "")
     name = signer_name(wiki, name)
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki, commit=commit) as tx:
+        view = tx.working()
         (page_id,) = view.resolve([page])
         require_unchanged(view.summary(page_id), expect)
-        if commit:
-            require_can_commit(wiki.repo)
         known = read_threads(view, page_id)
         thread = None if reply is None else find_thread([known], reply)[1]
         parts: dict[str, object] = {"suggestion": suggest}
@@ -72,18 +69,18 @@ def comment(
             parts |= {"field": on, "value": value_of(current, on)}
         elif quote is not None:
             parts["quote"] = anchor_quote(view.page(page_id), quote, match)
-        new = next_comment(known, name, _with_plain_lines(text)).model_copy(update=parts)
+        new = next_comment(known, name, _with_plain_lines(text), tx.now).model_copy(update=parts)
         _require_small(new)
         first = thread.first if thread else new
         if suggest is not None:  # tried now, so that its author hears of a fault
-            with_suggestion(view.page(page_id), first, suggest, today())
+            with_suggestion(view.page(page_id), first, suggest, tx.today)
         thread_id = thread.id if thread else new.new_id(page_id)
         verb = "Resolve a thread" if resolve else "Reply" if thread else "Comment"
         message = f"{verb} on {page_id}\n\nThread: {thread_id}\nCommented-by: {name}\n"
         # The next `research` takes a note out of the page, and its replies still need it.
         note = [first] if first.action == "request-changes" else []
-        made = save_comments(view, page_id, [*note, new], message if commit else None)
-        _, saved = find_thread([read_threads(view, page_id)], thread_id)
+        made = tx.write(saving_edits(view, page_id, [*note, new]), message)
+        _, saved = find_thread([read_threads(tx.working(), page_id)], thread_id)
     return Commented(page_id, saved, made)
 
 

@@ -1,21 +1,21 @@
 """Reads and edits the threads of pages. Each comment is the file `THREADS/PAGE/ID.json`."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.findings import Finding, Place, Severity
 from editor.page.reader import Page
-from editor.store import clock
-from editor.store.edits import Edit, apply_edits
+from editor.rules.summary import Summary
 from editor.store.history import History
-from editor.store.snapshot import WorkTree
 from editor.text import listed, quoted
 from editor.threads.comment import Comment, read_comment
 from editor.threads.thread import Thread, threads_of
+from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 
 _SUFFIX = ".json"
@@ -63,6 +63,16 @@ def require_seen(page_id: str, threads: Iterable[Thread], seen: Collection[str] 
         raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
 
 
+def require_objection_seen(page: Summary, seen: Collection[str] | None) -> None:
+    """Refuse to answer a request for changes that `seen` does not name, unless that is None."""
+    if seen is not None and page.signoffs.is_sent_back:
+        thread = Comment.from_note(page.signoffs.sent_back).new_id(page.id)
+        if all(version.partition(":")[0] != thread for version in seen):
+            message = f"{page.id} was sent back since you read it, and this would clear that unread"
+            fix = f"Read why: benchwiki show {page.id}"
+            raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
+
+
 def find_thread(pages: Iterable[PageThreads], typed: str) -> tuple[str, Thread]:
     """Return the page's id and the one thread whose id starts with what was typed."""
     start = typed.strip().lower()
@@ -96,7 +106,7 @@ def moving_edits(view: View, old_id: str, new_id: str) -> list[Edit]:
     for path in _files(view, old_id):
         data, target = view.snapshot.read(path), _path(view, new_id, _name(path))
         if path != target:
-            edits[path] = Edit(path, data, None)
+            edits[path] = Edit(path, data, None, is_moved=True)
         if view.snapshot.read(target) is None:  # one name is one comment, so it is there already
             edits[target] = Edit(target, None, data)
     return list(edits.values())
@@ -131,30 +141,16 @@ def thread_findings(view: View) -> Iterator[Finding]:
             yield Finding(path, *Place(), Severity.WARNING, "thread", "", message, fix)
 
 
-def next_comment(page: PageThreads, by: str, text: str) -> Comment:
+def next_comment(page: PageThreads, by: str, text: str, now: datetime) -> Comment:
     """Return a comment that is made now, after all that the page has."""
     turn = max((each.turn for thread in page.threads for each in thread.comments), default=0)
-    return Comment(by=by, time=clock.now().isoformat(timespec="seconds"), turn=turn + 1, text=text)
+    return Comment(by=by, time=now.isoformat(timespec="seconds"), turn=turn + 1, text=text)
 
 
-def save_comments(
-    view: View,
-    page_id: str,
-    comments: Iterable[Comment],
-    message: str | None,
-    also: Sequence[Edit] = (),
-) -> str | None:
-    """Write new comments, with any other edits, and commit them if there is a message."""
-    assert isinstance(view.snapshot, WorkTree)
+def saving_edits(view: View, page_id: str, comments: Iterable[Comment]) -> list[Edit]:
+    """Return the edits that write those of these comments which are new."""
     by_path = {_path(view, page_id, comment.new_id(page_id)): comment for comment in comments}
-
-    def is_only_reformatted(path: str, data: bytes) -> bool:
-        with suppress(Unreadable):
-            return path in by_path and read_comment(data, path).content == by_path[path].content
-        return False
-
-    new = [Edit(p, None, c.content) for p, c in by_path.items() if view.snapshot.read(p) is None]
-    return apply_edits(view.snapshot, [*also, *new], message, is_only_reformatted)
+    return [Edit(p, None, c.content) for p, c in by_path.items() if view.snapshot.read(p) is None]
 
 
 def _read(view: View, paths: Iterable[str]) -> tuple[dict[str, Comment], list[Finding]]:

@@ -7,8 +7,6 @@ from editor.errors import Refused
 from editor.findings import Finding
 from editor.rules.steps import Command, Step
 from editor.rules.summary import summarize
-from editor.store.edits import Edit, require_can_commit
-from editor.store.files import exclusively
 from editor.threads.jobs.files import (
     PageThreads,
     find_thread,
@@ -16,7 +14,7 @@ from editor.threads.jobs.files import (
     pages_with_threads,
     read_threads,
     require_seen,
-    save_comments,
+    saving_edits,
 )
 from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import Thread, ThreadState
@@ -24,8 +22,9 @@ from editor.wiki.arguments import job
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.paging import WHOLE, Extent, Window
 from editor.wiki.signing import signer_name
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
-from editor.wiki.wiki import Wiki, today
+from editor.wiki.wiki import Wiki
 
 
 class Discussion(NamedTuple):
@@ -79,8 +78,8 @@ def apply_suggestion(
     If `seen` is given, it has to hold the thread's `version`, as a reply may suggest other words.
     """
     name = signer_name(wiki, name)
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki, commit=commit) as tx:
+        view = tx.working()
         ids = view.resolve(pages) or pages_with_threads(view)
         known = {page_id: read_threads(view, page_id) for page_id in ids}
         page_id, found = find_thread(known.values(), thread)
@@ -88,14 +87,12 @@ def apply_suggestion(
         require_seen(page_id, [found], seen)
         old = view.page(page_id)
         require_unchanged(summary := summarize(old), expect)
-        if commit:
-            require_can_commit(wiki.repo)
-        new = with_suggestion(old, found.first, suggestion, today())
+        new = with_suggestion(old, found.first, suggestion, tx.today)
         edit = Edit(old.path, old.document.text.encode(), new.document.text.encode())
-        closing = next_comment(known[page_id], name, "Applied the suggestion.")
+        closing = next_comment(known[page_id], name, "Applied the suggestion.", tx.now)
         closing = closing.model_copy(update={"reply_to": found.id, "action": "apply"})
         message = f"Apply a suggestion to {page_id}\n\nThread: {found.id}\nApplied-by: {name}\n"
-        made = save_comments(view, page_id, [closing], message if commit else None, [edit])
+        made = tx.write([edit, *saving_edits(view, page_id, [closing])], message)
     resolved = found._replace(state=ThreadState.RESOLVED, comments=(*found.comments, closing))
     was_approved = summary.signoffs.review.is_present
     step = Step(Command.AMEND if was_approved else Command.RESEARCH, page_id)

@@ -5,19 +5,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from editor.claims.citations import Citations, parse_citations
-from editor.claims.jobs.citations import citations_path, is_only_reformatted, replacing_edit
+from editor.claims.jobs.citations import citations_path, replacing_edit
 from editor.errors import Unreadable
 from editor.findings import Finding
 from editor.page.reader import Page, read_page
 from editor.page.schema.schema import Schema
 from editor.sources.jobs.library import Library, cited_urls
-from editor.store.edits import Edit, apply_edits, require_can_commit
-from editor.store.files import exclusively
 from editor.store.parallel import map_on_all_cores
 from editor.watch.jobs.watch import WatchedPage, Watcher
 from editor.watch.recording import Opened, record
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import named_in_subject
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -67,14 +66,12 @@ def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True
 
     No page is touched, so no sign-off is voided.
     """
-    with exclusively(wiki.repo):
-        view = wiki.working()
+    with transaction(wiki, commit=commit) as tx:
+        view = tx.working()
         ids = view.resolve(pages) if pages else list(view.paths)
-        if commit:
-            require_can_commit(wiki.repo)
-        watcher = Watcher(wiki, view)
+        watcher = Watcher(tx, view)
         recorded, edits, findings = [], {}, []
-        results = wiki.progress(_record_all(view, ids, watcher.library), len(ids), "Recording")
+        results = tx.progress(_record_all(view, ids, watcher.library), len(ids), "Recording")
         for result, page_id in zip(results, ids, strict=True):
             if isinstance(result, Finding):
                 findings.append(result)
@@ -82,9 +79,7 @@ def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True
             recorded.append(_outcome(watcher, page_id, result))
             if recorded[-1].is_written:
                 edits[page_id] = result.edit
-        message = f"Record the sources of {named_in_subject(edits)}\n" if commit and edits else None
-        written = list(edits.values())
-        made = apply_edits(wiki.tree, written, message, is_only_reformatted(written))
+        made = tx.write(edits.values(), f"Record the sources of {named_in_subject(edits)}\n")
     return Recording(recorded, findings, made)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from editor.page.reader import Page
+from editor.page.schema.freshness import Stamp
 from editor.rules.publication import LastReview
-from editor.rules.signoffs.stamps import Role, Signoffs, Stamp
+from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.store.git import needs_history
 from editor.store.history import History
 from editor.store.lineage import Node

@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from editor.errors import Code, Refused
+from editor.page.schema.freshness import Stamp
 from editor.rules.publication import NONE_STANDS, LastReview
-from editor.rules.signoffs.stamps import Stamp
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.store.history import History

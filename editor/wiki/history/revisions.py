@@ -6,9 +6,10 @@ from typing import Self
 
 from editor.errors import Unreadable, UsageError
 from editor.page.reader import Page, read_page
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.reading import review_digests_in, signoffs_in
-from editor.rules.signoffs.stamps import Signoffs, Stamp
+from editor.rules.signoffs.stamps import Signoffs
 from editor.store.history import History
 from editor.store.lineage import Node
 from editor.store.snapshot import CommitSnapshot

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 from editor.page.reader import read_sound_page
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.digest import Digests, Version
-from editor.rules.signoffs.stamps import Amendment, Role, Signoffs, Stamp
+from editor.rules.signoffs.stamps import Amendment, Role, Signoffs
 
 MANUAL = (Path(__file__).parents[3] / "docs/reference/digests.md").read_text("utf-8")
 PAGES, HASHED, DIGESTS = (

@@ -1,9 +1,10 @@
 import pytest
 
 from editor.errors import Unreadable
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.people import People
 from editor.rules.signoffs.retractions import Retraction, Retractions, read_retractions, with_entry
-from editor.rules.signoffs.stamps import Signoffs, Stamp
+from editor.rules.signoffs.stamps import Signoffs
 
 REASON = "The size: 1,319 # is wrong, " + "and so is much else " * 6 + "here."
 ENTRY = Retraction("sample", "2026-09-08", "maintainer", REASON, ("sha256-v1:" + "a" * 64,))

@@ -3,8 +3,9 @@
 import pytest
 
 from editor.page.reader import read_page
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.digest import Digests, Version
-from editor.rules.signoffs.stamps import Signoffs, Stamp
+from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.signoffs.writing import with_signoffs
 from tests.support.wiki import page_text
 

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from editor.errors import Unreadable
 from editor.page.reader import read_sound_page
+from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.digest import Digests
-from editor.rules.signoffs.stamps import Amendment, SentBack, Signoffs, Stamp
+from editor.rules.signoffs.stamps import Amendment, SentBack, Signoffs
 from editor.rules.signoffs.writing import with_signoffs
 from editor.text import MAX_BYTES
 from tests.support.strategies import PATH, days, pages, render, seeds, texts

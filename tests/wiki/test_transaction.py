@@ -3,16 +3,15 @@
 import pytest
 
 from editor.errors import BenchwikiError
-from editor.store.edits import Edit, apply_edits
-from editor.store.files import exclusively
+from editor.wiki.transaction import Edit, transaction
 from editor.wiki.wiki import Wiki
 
-MOVE = [Edit("notes/old/a.txt", b"A\n", None), Edit("notes/b.txt", None, b"A\n")]
+MOVE = [Edit("notes/old/a.txt", b"A\n", None, is_moved=True), Edit("notes/b.txt", None, b"A\n")]
 
 
-def apply(wiki, edits, message=None):
-    with Wiki.open(wiki.root) as opened, exclusively(opened.repo):
-        return apply_edits(opened.tree, edits, message)
+def apply(wiki, edits, message=""):
+    with Wiki.open(wiki.root) as opened, transaction(opened, commit=bool(message)) as tx:
+        return tx.write(edits, message)
 
 
 def state(wiki):

@@ -1,0 +1,202 @@
+"""Makes every write to a wiki: under the lock, through the journal, and all or none.
+
+    with transaction(wiki, commit=commit) as tx:
+        view = tx.working()
+        require_unchanged(view.summary(page_id), expect)
+        made = tx.write([Edit(path, old, new)], message)
+
+A job that was stopped after its write, and is called again with the same arguments, is shown the
+files as they were before. It then makes the same edits, which are there already, and so succeeds
+with the result that it could not give the first time.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime
+from typing import NamedTuple
+
+from editor.errors import BenchwikiError, Code, Refused, Unreadable, UsageError
+from editor.page.yamltext import parser as yamlparser
+from editor.page.yamltext import tree as yamltree
+from editor.rules.summary import summarize_file
+from editor.store import clock
+from editor.store.commit import Landed, require_can_commit
+from editor.store.files import LOCK_WAIT_SECONDS, exclusively, read_if_present
+from editor.store.git import GitError
+from editor.store.interrupts import uninterrupted
+from editor.store.journal import Journal, Request
+from editor.store.snapshot import CommitSnapshot, TreeBefore, WorkTree
+from editor.text import MAX_BYTES, decode, listed
+from editor.wiki.arguments import running_request
+from editor.wiki.wiki import Wiki
+
+_MEND_THE_HOOK = (
+    "Make that change yourself first, or have the hook or filter leave it out, and try again."
+    " Or use --no-commit, and commit by hand."
+)
+
+
+class Edit(NamedTuple):
+    """Says what one file holds, and what it is to hold."""
+
+    path: str
+    old: bytes | None  # what the edit was made from; None for a new file
+    new: bytes | None  # None deletes the file
+    is_moved: bool = False  # of a deletion: what the file said lives on in another
+    limit: int = MAX_BYTES  # the most that benchwiki reads of such a file
+
+
+class _Altered(Refused):
+    """A hook or a filter changed what was being committed."""
+
+
+class Transaction(Wiki):
+    """The wiki as the holder of its lock sees it, who may `write` to it once."""
+
+    def __init__(self, wiki: Wiki, journal: Journal, commits: bool) -> None:
+        super().__init__(wiki.repo, wiki.root, wiki.start, wiki.progress)
+        self._journal, self._commits = journal, commits
+        self._request = Request(running_request(), clock.now().isoformat(), wiki.head)
+        self._before: dict[str, bytes | None] = {}
+        self._earlier_commit: str | None = None
+        self.is_repeat = False
+        earlier = journal.request
+        is_same = earlier and earlier.key and earlier.key == self._request.key
+        if earlier and is_same and (before := journal.files_before()) is not None:
+            self.is_repeat, self._request, self._before = True, earlier, before
+            self._earlier_commit = journal.commit.latest() if journal.commit else None
+
+    @property
+    def now(self) -> datetime:
+        """Return the moment at which the request was first made."""
+        return datetime.fromisoformat(self._request.time)
+
+    @property
+    def today(self) -> date:
+        """Return the day on which the request was first made."""
+        return self.now.date()
+
+    @property
+    def head(self) -> str | None:
+        """Return the commit that was checked out when the request was first made."""
+        return self._request.head
+
+    @property
+    def tree(self) -> WorkTree:
+        """Return the wiki's files, without what an interrupted run of this request wrote."""
+        return TreeBefore(self.repo, self.prefix, self._before) if self._before else super().tree
+
+    def write(self, edits: Iterable[Edit], message: str = "") -> str | None:
+        """Make the edits and commit only them, unless there is to be no commit. Return its id.
+
+        On any failure every file is put back.
+        """
+        journal, tree, written = self._journal, super().tree, {}
+        if self.is_repeat:
+            edits = [self._from_present(edit) for edit in edits]
+            if all(edit.old == edit.new for edit in edits):
+                self._before = {}
+                return self._earlier_commit
+        try:
+            journal.begin(self._request)
+            for edit in edits:
+                self._require_writable(tree, edit)
+                if edit.new != edit.old or self._commits:  # a hook may change what we did not
+                    journal.change(tree.in_repo(edit.path), edit.old, edit.new)
+                if self._commits:
+                    written[edit.path] = edit.new
+            landed = self._commit(written, message) if written else None
+            journal.finish()
+        except BaseException as error:
+            self._clear_up(error)
+            raise
+        self._before = {}
+        return landed.commit if landed else None
+
+    def _from_present(self, edit: Edit) -> Edit:
+        path = self.tree.in_repo(edit.path)
+        is_written = path in self._before
+        return edit._replace(old=read_if_present(self.repo.top / path)) if is_written else edit
+
+    def _require_writable(self, tree: WorkTree, edit: Edit) -> None:
+        if read_if_present(tree.writable(edit.path)) != edit.old:
+            message = f"{edit.path} changed while benchwiki was working on it"
+            fix = "Nothing was changed. Look at the file, and try again."
+            raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
+        if edit.new and len(edit.new) > edit.limit:
+            message = f"{edit.path} would be over the size limit of {edit.limit // MAX_BYTES} MiB"
+            raise Refused(message, "Nothing was changed. Shorten the page, or split it in two.")
+        is_lost = edit.new is None and edit.old is not None and not edit.is_moved
+        if is_lost and self.repo.uncommitted(tree.in_repo(edit.path), ignored=True):
+            message = f"{edit.path} would be deleted, and no commit holds what it says now"
+            fix = "Nothing was changed. Commit it first, or delete it yourself."
+            raise Refused(message, fix, code=Code.NOT_READY)
+
+    def _commit(self, written: dict[str, bytes | None], message: str) -> Landed | None:
+        commit = self._journal.start_commit()
+        if (landed := commit.make(message)) is None:
+            return None
+        if landed.extra:
+            raise _Altered(f"a Git hook added {listed(landed.extra)} to the commit", _MEND_THE_HOOK)
+        committed, differs = CommitSnapshot(self.repo, self.prefix, landed.tip), False
+        for snapshot in (super().tree, committed):
+            for path, ours in written.items():
+                if (found := snapshot.read(path, len(ours or b"") + MAX_BYTES)) == ours:
+                    continue
+                differs, fix = True, _MEND_THE_HOOK
+                if found is None or ours is None or not self._is_reformatted(path, ours, found):
+                    if found is not None and snapshot is committed:  # the journal sees the disk
+                        with suppress(BenchwikiError):
+                            kept = self._journal.rescue(snapshot.in_repo(path), found)
+                            fix += f"\nThat version is kept as {kept}"
+                    raise _Altered(f"a Git hook or filter changed {path}", fix)
+        if differs:
+            commit.settle()  # Git leaves the index at what the hook was given
+        return landed
+
+    def _is_reformatted(self, path: str, ours: bytes, found: bytes) -> bool:
+        if ours.replace(b"\r\n", b"\n") == found.replace(b"\r\n", b"\n"):
+            return True
+        with suppress(Unreadable, ValueError, RecursionError):
+            said = self._content(path, ours)
+            return said is not None and said == self._content(path, found)
+        return False
+
+    def _content(self, path: str, data: bytes) -> object:
+        """Return what a file says apart from its layout, or None if that cannot be told."""
+        if path.endswith(".md"):
+            page = summarize_file(data, path, self.working().schema)
+            return page.digest and (page.digest, page.signoffs, page.mismatched)
+        if path.endswith(".yaml"):
+            return yamltree.as_data(yamlparser.parse(decode(data, path)))
+        return json.dumps(json.loads(data), sort_keys=True)
+
+    def _clear_up(self, error: BaseException) -> None:
+        with uninterrupted():
+            if isinstance(error, _Altered) and self._journal.commit:
+                self._journal.commit.take_back()
+            stands, notes = self._journal.finish_or_undo(rescue=True)
+        if isinstance(error, GitError | _Altered):
+            outcome = " after it made the commit, which stands"
+            error.message += outcome if stands else ", so the files were put back"
+        if isinstance(error, BenchwikiError):
+            error.fix = "\n".join([error.fix, *notes])
+
+
+@contextmanager
+def transaction(
+    wiki: Wiki, *, commit: bool = False, subject: str = "pages"
+) -> Iterator[Transaction]:
+    """Take the lock, clear up after any run that was killed, and give the wiki to write to.
+
+    A release has a `subject` of its own, so that a hook of a sign-off's commit can make one.
+    """
+    with exclusively(wiki.repo, subject):
+        journal = Journal(wiki.repo, subject)
+        if notes := journal.recover(LOCK_WAIT_SECONDS):
+            raise UsageError("an interrupted command cannot be cleared up", "\n".join(notes))
+        if commit:
+            require_can_commit(wiki.repo)
+        yield Transaction(wiki, journal, commit)
+        journal.discard()
