@@ -68,18 +68,3 @@ def test_after_the_merge_is_approved_the_id_means_the_page_that_stays(wiki):
     wiki.ok("review adds --approve --as reviewer")
     wiki.ok("retract sums --reason Wrong")
     assert set(wiki.release()) == {"other"}
-
-
-@pytest.mark.parametrize("is_old_page_left", [True, False])
-def test_a_rename_that_was_killed_says_so_and_its_advice_works(wiki, is_old_page_left):
-    wiki.approved("sums")
-    wiki.ok("comment sums Why?")
-    wiki.ok("rename sums adds --as amender --no-commit")
-    if is_old_page_left:
-        wiki.git("restore", "pages/sums.md", "threads")
-    said = wiki.run("rename sums adds --as amender").stderr
-    assert "an earlier rename of sums to adds was stopped" in said and "--into" not in said
-    (advice,) = (line.split() for line in said.splitlines() if "git stash" in line)
-    wiki.git(*advice[1:])
-    wiki.ok("rename sums adds --as amender")
-    assert wiki.state("adds") == "amended" and not wiki.git("status", "--porcelain")

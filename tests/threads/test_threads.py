@@ -1,6 +1,7 @@
 import pytest
 
 from editor.threads.jobs.files import clearing_edits, moving_edits, past_threads, thread_findings
+from editor.wiki.transaction import transaction
 from editor.wiki.wiki import Wiki
 
 
@@ -133,11 +134,13 @@ def test_threads_move_and_are_cleared_and_history_still_tells_them(desk):
     name = say(desk, "Why?")
     say(desk, "Because.", "--reply", name, "--resolve")
     with Wiki.open(desk.root) as opened:
-        tx.write(moving_edits(opened.working(), "sums", "other"), "Move")
+        with transaction(opened, commit=True) as tx:
+            tx.write(moving_edits(opened.working(), "sums", "other"), "Move")
         assert (threads(desk), threads(desk, "other")[0]["id"]) == ([], name)
         assert past_threads(opened.at(desk.head), "other", ["sums"]) == []
         unsaved = say(desk, "Later.", "--no-commit", page="other")
-        tx.write(clearing_edits(opened.working(), "other"), "Clear")
+        with transaction(opened, commit=True) as tx:
+            tx.write(clearing_edits(opened.working(), "other"), "Clear")
         (past,) = past_threads(opened.at(desk.head), "other")
     assert (past.id, past.state, len(past.comments)) == (name, "resolved", 2)
     assert [thread["id"] for thread in threads(desk, "other")] == [unsaved]

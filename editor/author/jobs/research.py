@@ -53,11 +53,14 @@ def research(
         stamped = signer.stamp(Role.RESEARCH, Signoffs(), page.digests)
         permission.require_complete(page, stamped, context)
         before = assess(page, context, warnings=False)
+        is_same = stamped.research.digest == page.signoffs.research.digest
         if (
-            before.state is State.APPROVED
-            and stamped.research.digest == page.signoffs.research.digest
+            is_same
+            and before.state is State.APPROVED
+            and expect
+            and page.revision_digest not in expect
         ):
-            return page.signoffs  # the same request again, which must not clear the review
+            return page.signoffs  # a repeated request must not clear a review that it never saw
         if before.needs(Command.AMEND):
             amendable.add(page.id)
         lately = (signer.day - timedelta(LATELY_DAYS)).isoformat()

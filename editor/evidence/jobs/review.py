@@ -113,10 +113,6 @@ def approve_evidence(
         evidence = reviewer.evidence_set.evidence[evidence_id]
         require_evidence_as_read(evidence, expect)
         review = reviewer.review(evidence_id)
-        if not expect and reviewer.binding(evidence) is Binding.BOUND and evidence.review:
-            standing = stamp_of(evidence.review)
-            if standing.date == str(signer.day) and not signer.is_named(standing.name):
-                raise _approved_already(evidence.candidate_id, standing)
         review = review.model_copy(update={"signature": signer.signed(stamp_of(review)).signature})
         return [with_review(reviewer.evidence_set.files[evidence_id], review)]
 

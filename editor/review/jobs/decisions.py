@@ -96,11 +96,12 @@ def _is_approved_already(page: Assessment, expect: Collection[str], signer: Sign
         return False
     if signoffs.review_digest in expect or (is_stale and not expect):
         return False
-    latest = signoffs.latest_review
+    latest, is_due = signoffs.latest_review, is_stale or page.expires_soon
     is_of_today = latest.date == signer.day.isoformat()
     if is_of_today and not expect and signer.is_named(latest.name):
         return True
-    if is_of_today or not (latest == signoffs.review or is_stale or page.expires_soon):
+    is_of_amendment = latest != signoffs.review
+    if (is_of_today and (expect or is_of_amendment)) or (is_of_amendment and not is_due):
         raise approved_already(page.id, latest, str(Step(Command.REVIEW, page.id)))
     return False
 
