@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from editor.claims.claim import Kind
 from editor.claims.values import Value
+from editor.tokens import STOP_WORDS, tokenize
 
 Label: TypeAlias = dict[str, float]
 
@@ -26,16 +27,15 @@ _TOKEN = re.compile(r"https?://\S+|[^\W_]+(?:[.'\u2019@_-][^\W_]+)*|[,;()|+\u201
 _PART = re.compile(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*|@?\d+(?:\.\d+)?")
 _PLURAL = re.compile(r"[a-z]{2}[^isu]s$")
 _JOINERS = frozenset(("and", "or", "but", "while", "whereas", "versus", "vs"))
-_FILLERS = frozenset(
-    re.findall(
-        r"\w+",
-        """a an the of in on at to for from by with as into is are was were be been being it its s
-        this that these those which who whose has have had having we our they their them there
-        than then so such also only still not no can may will would do does did if when each
-        about around roughly approximately nearly over up out per all any some both other more
+# Besides the stop words, these say nothing of what a value counts.
+_FILLERS = STOP_WORDS.union(
+    tokenize(
+        """into being s those who whose had having they them than then so such also only still not
+        no can may will would do does did if when each about around roughly approximately nearly
+        over up out per all any some both other more
         contain contains containing consist consists consisting comprise comprises comprising
         across between within during under through
-        include includes including use uses used using and or but while k m b num n""",
+        include includes including use uses used using but while k m b num n"""
     )
 )
 # Each line's words name one thing, whichever of them a writer chose.

@@ -1,12 +1,12 @@
 """Names that are looked up as text: authors, task names and the benchmark's own."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from editor.claims.claim import Claim, Kind, Sighting, Verdict
 from editor.sources.document import Document, Passage
+from editor.tokens import fold, tokenize
 
 _OTHERS_WORK = re.compile(r"[\d. ]*(?:references|bibliography|acknowledge?ments?)", re.IGNORECASE)
 _REFERENCE = re.compile(r"^\[\d+\] [A-Z]|^In Proceedings of |^arXiv preprint ")
@@ -105,5 +105,4 @@ def _folded_passages(document: Document) -> list[str]:
 
 def _folded(text: str) -> str:
     """Return the words in lower case, without accents and punctuation."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return " ".join(re.findall(r"[^\W_]+", bare.casefold()))
+    return " ".join(tokenize(fold(text)))

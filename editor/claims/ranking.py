@@ -6,24 +6,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from editor.tokens import STOP_WORDS, tokenize
+
 _SATURATION = 0.9  # BM25's k1: how soon a repeated word stops adding to a score.
 _LENGTH_PENALTY = 0.4  # BM25's b.
-_WORD = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+")
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|(?<!s)s|e)$")
-_COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        """a an and are as at be been but by for from had has have he her his in is it its of on or
-        s she that the their they this to was were which who with""",
-    )
-)
 
 
 def tokens(text: str) -> list[str]:
     """Return the words and numbers of a text in lower case, without endings or common words."""
-    words = _WORD.findall(_THOUSANDS.sub("", text.casefold()))
-    return [_ENDING.sub("", word) for word in words if word not in _COMMON]
+    words = tokenize(_NUMBER.sub(r" \g<0> ", _THOUSANDS.sub("", text.casefold())))
+    return [_ENDING.sub("", word) for word in words if word not in STOP_WORDS]
 
 
 class Index:

@@ -1,7 +1,6 @@
 """Narrows, orders and counts a list of pages, for the queue and the dashboard alike."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum, auto
@@ -9,10 +8,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from editor.rules.state import SOON_DAYS, Assessment
+from editor.tokens import fold, tokenize
 
 FACETS = ("show", "state", "expiry", "category", "person")
 NO_CATEGORY = "none"
-_WORD = re.compile(r"[0-9]+|[^\W0-9_]+|[+#<>]")
+_DIGITS = re.compile(r"[0-9]+")
 
 
 class Show(StrEnum):
@@ -133,6 +133,5 @@ def _phrase(query: str) -> str:
 
 def _words(text: str) -> str:
     """Drop letter case, accents, punctuation and leading zeros."""
-    parts = unicodedata.normalize("NFKD", text).upper()
-    plain = "".join(part for part in parts if unicodedata.category(part)[0] != "M")
-    return " ".join(word.lstrip("0") or "0" for word in _WORD.findall(plain))
+    spaced = _DIGITS.sub(r" \g<0> ", fold(text))  # so that `aime 2024` finds `aime2024`
+    return " ".join(word.lstrip("0") or "0" for word in tokenize(spaced, "+#<>"))

@@ -10,9 +10,9 @@ from editor.page.quotes import Passage, Reading, as_typed, find_words
 from editor.page.reader import Page
 from editor.text import counted, quoted, shorten, tidy
 from editor.threads.comment import Surroundings, Words
+from editor.tokens import tokenize
 
 _REACH = 60  # characters that are remembered on each side
-_WORD = re.compile(r"\w+|\n")
 _TELLING_LENGTH = 5  # so many words are not written a second time by chance
 _MOST_SHOWN = 10
 
@@ -107,7 +107,7 @@ def _around(reading: Reading, passage: Passage, reach: int = _REACH) -> Surround
 
 
 def _outwards(place: Surroundings) -> tuple[list[str], list[str]]:
-    return _WORD.findall(place.before.casefold())[::-1], _WORD.findall(place.after.casefold())
+    return tokenize(place.before.casefold(), "\n")[::-1], tokenize(place.after.casefold(), "\n")
 
 
 def _in_block(words: list[str]) -> list[str]:

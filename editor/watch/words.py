@@ -11,12 +11,8 @@ from editor.claims.citations import Citation
 from editor.claims.claim import Kind
 from editor.claims.values import Value, values_in
 from editor.sources.document import Passage
+from editor.tokens import STOP_WORDS, WORD
 
-_TOKEN = re.compile(r"(?:(?<![\w.)%-])[-\u2212](?=\d))?[^\W_]+(?:(?<=\d)[.,](?=\d)[^\W_]+)*")
-_FILLER = re.compile(
-    "a|an|and|are|as|at|be|been|by|for|from|has|have|in|is|it|its|now|of|on|or|our|that|the|their"
-    "|there|these|this|to|was|we|were|which|with"
-)
 _PAST = re.compile(r"(?i)change ?log|\bhistory\b|release notes|previous (version|release)s")
 
 
@@ -35,8 +31,8 @@ class Token(NamedTuple):
 @lru_cache(maxsize=1 << 13)
 def tokens(text: str) -> tuple[Token, ...]:
     """Split a text, without its punctuation and the words that tell nothing apart."""
-    found = (Token(match[0].casefold(), *match.span()) for match in _TOKEN.finditer(text))
-    return tuple(token for token in found if not _FILLER.fullmatch(token.word))
+    found = (Token(match[0].casefold(), *match.span()) for match in WORD.finditer(text))
+    return tuple(token for token in found if token.word not in STOP_WORDS)
 
 
 @lru_cache(maxsize=1 << 13)

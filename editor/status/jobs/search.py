@@ -1,7 +1,6 @@
 """`search`: the pages that have every one of some words, the best first."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from editor.page.sections import STANDARD_SECTIONS
 from editor.rules.state import State, assess
 from editor.rules.summary import Summary
 from editor.text import lookup_key, shorten
+from editor.tokens import fold
 from editor.wiki.arguments import job
 from editor.wiki.paging import WHOLE, Extent, Window
 from editor.wiki.view import View
@@ -21,8 +21,6 @@ _WEIGHTS = {"id": 40, "name": 40, "alias": 30, "person": 12, "field": 4, "body":
 _EXACT = 1000  # for a page whose id, name or alias is the whole query
 _MOST_REPEATS = 5
 _SNIPPET, _WORDS_BEFORE = 160, 6
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_STROKED = {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "\u2019": "'", "_": " "}
 # What every page has: the keys, the standard headings, and the machinery of sign-offs.
 _KEYS = re.compile(r"\n[ -]*[\w.]+:(?!\S)")
 _SIGNOFFS = re.compile(r"\nfreshness:.*(?:\n[ \t].*)*")
@@ -87,16 +85,9 @@ def _parts(view: View, page: Summary) -> dict[str, str]:
     }
 
 
-def _folded(text: str) -> str:
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
-    for letter, plain in _STROKED.items():
-        text = text.replace(letter, plain)
-    return text
-
-
 class _Query:
     def __init__(self, words: str) -> None:
-        folded = _folded(words)
+        folded = fold(words)
         terms = dict.fromkeys(filter(None, (word.strip("\"',;:?!().") for word in folded.split())))
         if not terms:
             message, fix = "there is no word to search for", "Give a name, a person or any words."
@@ -108,8 +99,8 @@ class _Query:
     def score(self, page: Summary, parts: dict[str, str]) -> int:
         """Say how well a page fits, with 0 for one that lacks a word."""
         names = (page.id, page.name, *parts["alias"].splitlines(), *page.earlier_ids)
-        is_exact = bool(self._key) and self._key in (lookup_key(_folded(name)) for name in names)
-        folded = {place: _folded(text) for place, text in parts.items()}
+        is_exact = bool(self._key) and self._key in (lookup_key(fold(name)) for name in names)
+        folded = {place: fold(text) for place, text in parts.items()}
         total = _EXACT * is_exact
         for term in self._terms:
             if not (points := sum(self._points(term, folded))):
@@ -137,5 +128,5 @@ class _Query:
                 yield place, passage.strip(" -\"'\r\n")
 
     def _count(self, text: str) -> int:
-        folded = _folded(text)
+        folded = fold(text)
         return sum(bool(term.search(folded)) for term in self._terms)
