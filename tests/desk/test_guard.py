@@ -120,12 +120,15 @@ def test_a_browser_stays_logged_in_and_sends_no_secret_to_another_port(
     assert sent.value.status not in (401, 403)
 
 
-def test_a_browser_logs_in_again_after_a_restart_on_the_same_port(wiki, browse):
-    with serving(wiki.root) as first:
-        page = browse("/evidence", at=first)
-    with serving(wiki.root, port=first.server.port) as second:
-        assert page.reload().status == 403
-        assert page.goto(second.server.url).ok and page.goto("/evidence").ok
+def test_a_browser_logs_in_again_after_a_restart_on_the_same_port(wiki, chromium):
+    # Not `browse`, which fails if a late request, as for the icon, finds the first desk gone.
+    with chromium.new_context() as context:
+        page = context.new_page()
+        with serving(wiki.root) as first:
+            assert page.goto(first.server.url).ok
+        with serving(wiki.root, port=first.server.port) as second:
+            assert page.reload().status == 403
+            assert page.goto(second.server.url).ok and page.reload().ok
 
 
 def test_a_form_on_another_port_signs_nothing_though_the_browser_is_logged_in(

@@ -68,4 +68,4 @@ def browse(chromium, desk):
 
     with ExitStack() as stack:
         yield open_page
-    assert problems == []
+    assert problems == [], problems
