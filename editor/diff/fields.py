@@ -1,10 +1,10 @@
 """Differences between fields, found by DeepDiff once every list is keyed by identity."""
 
 import json
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from editor.page.changes.change import Change
+from editor.page.changes.data import differences
 from editor.page.changes.location import FieldPath, ListItem
 from editor.page.matching import item_keys
 from editor.page.schema.schema import Schema
@@ -32,7 +32,8 @@ class _Leaf(NamedTuple):
 
 def field_changes(old: dict[str, Any], new: dict[str, Any], schema: Schema) -> list[Change]:
     """List the changes between the fields of two meanings, in the schema's order."""
-    leaves = _differences(_keyed_group(old, schema.fields), _keyed_group(new, schema.fields))
+    found = differences(_keyed_group(old, schema.fields), _keyed_group(new, schema.fields))
+    leaves = (_Leaf(keys, _plain(was), _plain(now)) for keys, was, now in found)
     ranks = {name: rank for rank, name in enumerate(schema.by_name)}
     return [_change(leaf) for leaf in sorted(leaves, key=lambda leaf: _position(leaf, ranks))]
 
@@ -68,19 +69,6 @@ def _plain(keyed: Any) -> Any:
     if all(key.role == _FIELD for key in keyed):
         return {key.name: _plain(item) for key, item in keyed.items()}
     return [_plain(item) for item in keyed.values()]
-
-
-def _differences(old: dict[_Key, Any], new: dict[_Key, Any]) -> Iterator[_Leaf]:
-    if old == new:
-        return
-    from deepdiff import DeepDiff
-
-    # DeepDiff is slow even over what is equal.
-    differing = [key for key in old | new if old.get(key) != new.get(key)]
-    old, new = ({key: side[key] for key in differing if key in side} for side in (old, new))
-    for levels in DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0).values():
-        for level in levels:
-            yield _Leaf(list(level.path(output_format="list")), _plain(level.t1), _plain(level.t2))
 
 
 def _position(leaf: _Leaf, ranks: dict[str, int]) -> tuple[list[int], list[_Key]]:

@@ -9,6 +9,36 @@ from editor.page.changes.location import FieldPath, ListItem, Step
 from editor.text import canonical_json
 
 ORDER = "(order)"
+_Values = dict[tuple[Step, ...], Any]
+
+
+class _Rows(dict[Step, Any]):
+    """A list of objects, keyed by label. Its type tells it from an object."""
+
+
+def differences(old: dict[Any, Any], new: dict[Any, Any]) -> Iterator[tuple[list[Any], Any, Any]]:
+    """Yield the keys to each place where two nested dicts differ, and both values there."""
+    if old == new:
+        return
+    from deepdiff import DeepDiff
+
+    found = DeepDiff(
+        _unlike(old, new),
+        _unlike(new, old),
+        view="tree",
+        threshold_to_diff_deeper=0,
+        ignore_private_variables=False,
+    )
+    for levels in found.values():
+        for level in levels:
+            yield level.path(output_format="list"), level.t1, level.t2
+
+
+def _unlike(one: Any, other: Any) -> Any:
+    """Drop what both have, since DeepDiff is slow even over what is equal."""
+    if not isinstance(one, dict) or type(one) is not type(other):
+        return one
+    return type(one)({k: _unlike(v, other.get(k)) for k, v in one.items() if v != other.get(k)})
 
 
 def leaf_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
@@ -16,29 +46,34 @@ def leaf_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
 
     Objects in a list are told apart by `model_id`, or else by their position.
     """
-    return list(_among(dict(old.items()), dict(new.items()), ()))
-
-
-def _among(old: dict[Step, Any], new: dict[Step, Any], at: tuple[Step, ...]) -> Iterator[Change]:
-    for step in old | new:
-        if step not in new:
-            yield Change(ChangeKind.REMOVED, FieldPath((*at, step)), old[step], None)
-        elif step not in old:
-            yield Change(ChangeKind.ADDED, FieldPath((*at, step)), None, new[step])
-        elif canonical_json(old[step]) != canonical_json(new[step]):  # `true` is not `1`
-            yield from _between(old[step], new[step], (*at, step))
-
-
-def _between(old: Any, new: Any, at: tuple[Step, ...]) -> Iterator[Change]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        yield from _among(old, new, at)
-    elif _holds_objects(old) and _holds_objects(new):
-        before, after = by_label(old), by_label(new)
-        changes = list(_among(_as_steps(before), _as_steps(after), at))
+    was: _Values = {}
+    now: _Values = {}
+    paths = [tuple(keys) for keys, *_ in differences(_keyed(old, (), was), _keyed(new, (), now))]
+    ranks = {path: rank for rank, path in enumerate(was | now)}
+    paths.sort(key=lambda path: [ranks[path[: end + 1]] for end in range(len(path))])
+    within = Counter(path[:end] for path in paths for end in range(len(path)))
+    changes = []
+    for path in paths:
         # Beside another change, a new order is mostly its result: rows are sorted by score.
-        yield from changes or [Change.between(FieldPath((*at, ORDER)), [*before], [*after])]
-    else:
-        yield Change(ChangeKind.CHANGED, FieldPath(at), old, new)
+        if path[-1] == ORDER and within[path[:-1]] > 1 and isinstance(was[path[:-1]], list):
+            continue
+        kind = ChangeKind.CHANGED if path in now else ChangeKind.REMOVED
+        kind = kind if path in was else ChangeKind.ADDED
+        changes.append(Change(kind, FieldPath(path), was.get(path), now.get(path)))
+    return changes
+
+
+def _keyed(value: Any, at: tuple[Step, ...], values: _Values) -> Any:
+    """Return a value as nested dicts of text, and note in `values` what stands at each path."""
+    values[at] = value
+    if isinstance(value, dict):
+        return {key: _keyed(item, (*at, key), values) for key, item in value.items()}
+    if not _holds_objects(value):
+        return canonical_json(value)  # as text, so that `true` is not `1`
+    rows = by_label(value)
+    values[*at, ORDER] = [*rows]
+    keyed = {ListItem(key): _keyed(row, (*at, ListItem(key)), values) for key, row in rows.items()}
+    return _Rows({ORDER: canonical_json([*rows]), **keyed})
 
 
 def _holds_objects(value: Any) -> bool:
@@ -56,7 +91,3 @@ def by_label(items: list[dict[str, Any]]) -> dict[str, Any]:
             label = f"{name} ({repeats[name] + 1})"
         labelled[label] = item
     return labelled
-
-
-def _as_steps(labelled: dict[str, Any]) -> dict[Step, Any]:
-    return {ListItem(label): item for label, item in labelled.items()}
