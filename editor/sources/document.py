@@ -1,6 +1,6 @@
 """Defines a parsed source: its passages, each with the context of its values."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 # The type of a `.txt` file that was added by hand. A server's `text/plain` may well be Markdown.
 SAVED_TEXT = "text/plain; format=fixed"
@@ -34,6 +34,17 @@ class Document(NamedTuple):
     passages: tuple[Passage, ...] = ()
     unreadable: str = ""  # such as "it is drawn by script"
     truncated: bool = False  # it is so long that only its beginning was read
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> Self:
+        """Rebuild a document from the lists that JSON made of its tuples."""
+        title, passages, *rest = row
+        return cls(title, tuple(map(_passage, passages)), *rest)
+
+
+def _passage(row: list[Any]) -> Passage:
+    text, headings, block, cells, key, *rest = row
+    return Passage(text, tuple(headings), block, tuple(map(Cell._make, cells)), tuple(key), *rest)
 
 
 class UnreadableSource(Exception):

@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import editor
-from editor.errors import UsageError
-from editor.store.files import write_whole
 
 
 def content_key(*parts: bytes) -> str:
@@ -58,8 +56,11 @@ class Cache:
         """Keep what this run used and drop the rest, so call it after a run over every page."""
         if self._path and self._has_news:
             payload = json.dumps(self._used, separators=(",", ":"), check_circular=False).encode()
-            with suppress(UsageError):  # a read-only or full disk only costs time
-                write_whole(self._path, self._seal(payload) + b"\n" + payload)
+            # No draft and no sync: the seal gives away a file that was not written whole.
+            with suppress(OSError):  # a read-only or full disk only costs time
+                self._path.parent.mkdir(exist_ok=True)
+                self._path.unlink(missing_ok=True)
+                self._path.write_bytes(self._seal(payload) + b"\n" + payload)
             self._has_news = False
 
     def _seal(self, payload: bytes) -> bytes:

@@ -11,13 +11,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from enum import StrEnum
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import editor
-from editor.sources.document import Cell, Document, Passage
-from editor.store.cache import content_key
+from editor.store.cache import Cache, content_key
 from editor.store.files import cannot_write, put_in_place
 from editor.store.web.hosts import Part
 
@@ -89,17 +86,9 @@ class Copies:
         heading = json.dumps({"url": url, "parts": rows}).encode() + b"\n"
         _write(self._copy_file(url, hash_of(parts)), heading, *(part.data for part in parts))
 
-    def text(self, url: str, hash: str) -> Document | None:
-        """Return a copy's text, if it was read by the readers as they are now."""
-        with suppress(*_DAMAGE):
-            version, title, rows, *rest = json.loads(self._text_file(url, hash).read_bytes())
-            if version == _reader_version():
-                return Document(title, tuple(map(_passage, rows)), *rest)
-        return None
-
-    def put_text(self, url: str, hash: str, document: Document) -> None:
-        """Remember how a copy reads."""
-        _write(self._text_file(url, hash), json.dumps([_reader_version(), *document]).encode())
+    def cache(self, url: str, hash: str) -> Cache:
+        """Open the cache for what is read from one copy."""
+        return Cache(self._text_file(url, hash))
 
     def drop(self, url: str, hash: str) -> None:
         """Delete one copy of a URL."""
@@ -120,19 +109,6 @@ class Copies:
 
 def _name(url: str) -> str:
     return hashlib.sha256(url.encode(errors="replace")).hexdigest()[:32]
-
-
-def _passage(row: list[Any]) -> Passage:
-    text, headings, block, cells, key, *rest = row
-    return Passage(text, tuple(headings), block, tuple(map(Cell._make, cells)), tuple(key), *rest)
-
-
-@cache
-def _reader_version() -> str:
-    """Hash the code that reads sources, since installs can share a version number."""
-    package = Path(editor.__file__).parent
-    files = package.glob("sources/**/*.py")
-    return content_key(editor.__version__.encode(), *map(Path.read_bytes, sorted(files)))
 
 
 def _write(path: Path, *chunks: bytes) -> None:

@@ -1,11 +1,11 @@
 """Fetches, keeps and reads the clone's copies of cited sources."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import PurePath
 from typing import NamedTuple
 
-from editor.errors import Code, Refused, UsageError
+from editor.errors import Code, Refused
 from editor.page.reader import FrontMatter
 from editor.sources.document import SAVED_TEXT, Document, Passage
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Copies, Copy, Outcome, hash_of
@@ -134,7 +134,7 @@ class Library:
         copy, hash = self.copy(url), hash_of(parts)
         if hash in recorded and not (copy and copy.by_hand):
             return self._keep(url, parts, None, by_hand=False)
-        document = self._copies.text(url, hash) or _read(parts)
+        document = self._cached(url, hash) or _read(parts)
         if document.unreadable:
             return self._fail(url, Outcome.UNREADABLE, document.unreadable)
         # A paywall often shows an abstract, which reads well and is not the source.
@@ -152,7 +152,7 @@ class Library:
         if self._copies.parts(url, hash) != list(parts):
             self._copies.put_parts(url, parts)
             if document:
-                self._copies.put_text(url, hash, document)
+                self._remember(url, hash, document)
         self._copies.put_note(copy)
         if old.hash not in ("", hash):
             self._copies.drop(url, old.hash)
@@ -164,12 +164,20 @@ class Library:
         return copy
 
     def _document(self, url: str, hash: str) -> Document | None:
-        document = self._copies.text(url, hash)
+        document = self._cached(url, hash)
         if document is None and (parts := self._copies.parts(url, hash)):
             document = _read(parts)
-            with suppress(UsageError):  # a read-only or full disk only costs time
-                self._copies.put_text(url, hash, document)
+            self._remember(url, hash, document)
         return document
+
+    def _cached(self, url: str, hash: str) -> Document | None:
+        row = self._copies.cache(url, hash).find("text")
+        return Document.from_json(row) if row else None
+
+    def _remember(self, url: str, hash: str, document: Document) -> None:
+        cache = self._copies.cache(url, hash)
+        cache.put("text", document)
+        cache.save()
 
 
 def _read(parts: Sequence[Part]) -> Document:

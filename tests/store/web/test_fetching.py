@@ -176,16 +176,16 @@ def test_a_new_copy_takes_the_place_of_the_old(wiki, server, library, fetch):
     assert [path.parent.name for path in (wiki.root / ".git").rglob("*.copy")] == [new]
 
 
-def test_a_copy_is_read_once_by_each_version_of_the_readers(server, library, fetch, monkeypatch):
+def test_a_copy_is_read_once_by_each_version_of_benchwiki(server, library, fetch, monkeypatch):
     url = fetch(server.serve("/a.md", "# Sums\n\n| Model | Score |\n|-|-|\n| A | 7 |\n")).url
     cached, read = library.document(url), []
     with monkeypatch.context() as patch:
         patch.setattr("editor.sources.jobs.library._read", read.append)
         assert library.document(url) == cached and not read
-    monkeypatch.setattr("editor.store.copies._reader_version", lambda: "newer")
+    monkeypatch.setattr("editor.store.cache._tool_version", lambda: b"newer")
     assert library.document(url) == cached
     with monkeypatch.context() as patch:
-        patch.setattr("editor.store.copies._reader_version", lambda: "newest")
+        patch.setattr("editor.store.cache._tool_version", lambda: b"newest")
         patch.setattr(
             "editor.sources.jobs.library._read", lambda parts: cached._replace(title="Again")
         )
