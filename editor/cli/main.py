@@ -45,8 +45,7 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
 
 def _run(arguments: Sequence[str]) -> int:
     """Run a command, and return its exit code."""
-    from typer import Abort
-    from typer._click.exceptions import ClickException
+    from typer import Abort, TyperException
 
     from editor.cli.app import app
     from editor.ui import terminal
@@ -54,8 +53,8 @@ def _run(arguments: Sequence[str]) -> int:
     terminal.owes_json.set(_asks_for_json(arguments))
     try:
         code = app(args=arguments, prog_name="benchwiki", standalone_mode=False)
-    except ClickException as error:
-        error.show()
+    except TyperException as error:
+        error.show()  # type: ignore[attr-defined]  # each kind that the parser raises has it
         _print_json(UsageError(error.format_message(), "Add --help to see what it takes."))
         return error.exit_code
     except Abort:

@@ -43,8 +43,6 @@ def wrap(line: Line, width: int, first: Line = "", rest: str | None = None) -> I
 
     `first` leads the first line and `rest` the others, which by default align with the first.
     """
-    # `Text.wrap` would fold or crop a long word, so this calls the line breaker beneath it.
-    from rich._wrap import divide_line
     from rich.cells import cell_len
     from rich.text import Text
 
@@ -55,13 +53,25 @@ def wrap(line: Line, width: int, first: Line = "", rest: str | None = None) -> I
     # rich keeps no span for an empty style, so plain text goes by the name "none".
     text = Text.assemble(*((visible(span.text), span.style or "none") for span in _spans(line)))
     for paragraph in text.split(allow_blank=True):
-        for part in paragraph.divide(divide_line(paragraph.plain, room, fold=False)):
+        for part in paragraph.divide(_breaks(paragraph.plain, room)):
             spans = (
                 Span(part.plain[start:end], "" if style == "none" else cast(Style, style))
                 for start, end, style in part.spans
             )
             yield [*lead, *spans]
             lead = [Span(rest)]
+
+
+def _breaks(text: str, width: int) -> Iterator[int]:
+    """Yield where each further line starts. rich's `Text.wrap` would fold or crop a long word."""
+    from rich.cells import cell_len
+
+    used = 0
+    for word in re.finditer(r"\s*\S+\s*", text):
+        if word.start() and used + cell_len(word[0].rstrip()) > width:
+            yield word.start()
+            used = 0
+        used += cell_len(word[0])
 
 
 def table(rows: Sequence[Sequence[str | Span]], indent: str = "") -> Iterator[Line]:
