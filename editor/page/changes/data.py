@@ -65,15 +65,15 @@ def leaf_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
 
 def _keyed(value: Any, at: tuple[Step, ...], values: _Values) -> Any:
     """Return a value as nested dicts of text, and note in `values` what stands at each path."""
-    values[at] = value
+    values.setdefault(at, value)
     if isinstance(value, dict):
         return {key: _keyed(item, (*at, key), values) for key, item in value.items()}
     if not _holds_objects(value):
         return canonical_json(value)  # as text, so that `true` is not `1`
     rows = by_label(value)
     values[*at, ORDER] = [*rows]
-    keyed = {ListItem(key): _keyed(row, (*at, ListItem(key)), values) for key, row in rows.items()}
-    return _Rows({ORDER: canonical_json([*rows]), **keyed})
+    steps = {ListItem(label): row for label, row in rows.items()}
+    return _Rows(_keyed(steps, at, values) | {ORDER: canonical_json([*rows])})
 
 
 def _holds_objects(value: Any) -> bool:
