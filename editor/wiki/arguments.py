@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, date, datetime
 from enum import EnumType
-from functools import cache, wraps
-from numbers import Real
+from functools import cache, partial, wraps
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import (
+    Annotated,
     Any,
     Literal,
     ParamSpec,
@@ -23,6 +23,8 @@ from typing import (
     get_type_hints,
 )
 
+from pydantic import BeforeValidator, Field, InstanceOf, TypeAdapter, ValidationError
+
 from editor.errors import Code, Unreadable, UsageError
 from editor.page.schema import values
 from editor.text import shorten, tidy
@@ -31,6 +33,12 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _call: ContextVar[tuple[str, Mapping[str, object]]] = ContextVar("call")
 _LISTS = (Iterable, Collection, Sequence, list)
+# What pydantic checks once a value is converted. Any other kind needs an instance of it.
+_CHECKED_AS: dict[object, Any] = {
+    **dict.fromkeys((Any, object), Any),
+    int: Annotated[int, Field(strict=True, ge=0)] | Annotated[float, Field(strict=True, ge=0)],
+    Literal: InstanceOf[str],
+}
 _CALLED: dict[object, str] = {
     str: "text",
     bool: "True or False",
@@ -41,10 +49,6 @@ _CALLED: dict[object, str] = {
     **dict.fromkeys((Path, os.PathLike), "a path"),
     **dict.fromkeys(_LISTS, "a list"),
 }
-
-
-class _WrongType(Exception):
-    """The value is not of the annotated kind, though it may be of another in the same union."""
 
 
 def job(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -97,29 +101,40 @@ def read_argument(name: str, value: object, annotation: Any) -> Any:
     Choices and dates are read as in a page. Of a union, the first type that fits is taken, so
     `State | str` means a state or its name.
     """
-    is_union = get_origin(annotation) in (Union, UnionType)
-    kinds = get_args(annotation) if is_union else (annotation,)
-    if value is None and NoneType in kinds:
-        return None
-    for kind in kinds:
-        try:
-            return _read(name, value, kind)
-        except _WrongType:
-            continue
-        except Unreadable as error:
-            message = f"{name} {error.message}"
-            raise UsageError(message, error.fix, code=Code.INVALID_ARGUMENT) from None
-    wanted = " or ".join(dict.fromkeys(_called(kind) for kind in kinds if kind is not NoneType))
-    message = f"{name} cannot be {shorten(repr(value))}"
-    raise UsageError(message, f"Give {wanted}.", code=Code.INVALID_ARGUMENT)
+    try:
+        return _validator(name, annotation).validate_python(value)
+    except ValidationError:
+        wanted = dict.fromkeys(_called(k) for k in _members(annotation) if k is not NoneType)
+        message, fix = f"{name} cannot be {shorten(repr(value))}", f"Give {' or '.join(wanted)}."
+        raise UsageError(message, fix, code=Code.INVALID_ARGUMENT) from None
 
 
-def _read(name: str, value: Any, kind: Any) -> object:
-    origin: Any = get_origin(kind) or kind
-    inner = get_args(kind)
+@cache
+def _validator(name: str, annotation: Any) -> TypeAdapter[Any]:
+    kinds = []
+    for kind in _members(annotation):
+        origin = get_origin(kind) or kind
+        checked = _CHECKED_AS.get(origin) or InstanceOf[origin]  # type: ignore[misc,valid-type]
+        kinds.append(Annotated[checked, BeforeValidator(partial(_read, name, kind))])
+    union: Any = Union[*kinds]
+    return TypeAdapter(union)
+
+
+def _members(annotation: Any) -> tuple[Any, ...]:
+    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+
+
+def _read(name: str, kind: Any, value: Any) -> object:
+    try:
+        return _converted(name, kind, value)
+    except Unreadable as error:  # a ValueError, on which pydantic would try the next kind
+        message = f"{name} {error.message}"
+        raise UsageError(message, error.fix, code=Code.INVALID_ARGUMENT) from None
+
+
+def _converted(name: str, kind: Any, value: Any) -> object:
+    origin, inner = get_origin(kind) or kind, get_args(kind)
     match value:
-        case _ if kind in (Any, object):
-            return value
         case str() if origin is Literal:
             return values.choice(value, inner)
         case str() if isinstance(kind, EnumType):
@@ -130,13 +145,10 @@ def _read(name: str, value: Any, kind: Any) -> object:
             return (value.astimezone(UTC) if value.tzinfo else value).date()
         case _ if kind is bool and value in (True, False):
             return bool(value)
-        case _ if kind is int:
-            if isinstance(value, Real) and not isinstance(value, bool) and float(value) >= 0:
-                return value
         case str() | os.PathLike() if origin in (Path, os.PathLike):
             return Path(value)
         case str() | os.PathLike() if origin in _LISTS:
-            return _read(name, [value], kind)
+            return _converted(name, kind, [value])
         case Mapping() if origin is Mapping:
             return {read_argument(name, key, inner[0]): item for key, item in value.items()}
         case [_, _] if origin is tuple:
@@ -144,9 +156,9 @@ def _read(name: str, value: Any, kind: Any) -> object:
         case Iterable() if origin in _LISTS:
             items = (os.fspath(each) if isinstance(each, os.PathLike) else each for each in value)
             return [read_argument(name, item, inner[0]) for item in items]
-        case _ if isinstance(origin, type) and origin is not tuple and isinstance(value, origin):
-            return value
-    raise _WrongType
+        case tuple() if origin is tuple:
+            raise ValueError("not a pair")
+    return value
 
 
 def _called(kind: Any) -> str:
