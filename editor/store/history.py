@@ -13,7 +13,6 @@ from typing import NamedTuple
 from editor.store.cache import Cache
 from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
 from editor.store.lineage import FormerNames, Node, lineages
-from editor.store.parallel import in_shares
 
 # Spelled out, because the user's configuration can change each of these.
 _LOG = (
@@ -160,7 +159,7 @@ class History:
     def _by_version(self) -> dict[Version, list[Revision]]:
         if self.folder is None:
             commits = self.repo.line(*MODEST_MEMORY, "rev-list", "--topo-order", self.tip, "--")
-            out = in_shares(self._log_with_renames, commits.split())
+            out = self._log_with_renames(commits.split())
         else:
             out = self.repo.run(*_LOG, *_IN_ONE_FOLDER, self.tip, "--", literal(self.folder))
         revisions: dict[Version, list[Revision]] = {}

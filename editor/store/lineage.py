@@ -6,13 +6,12 @@ Only commits and trees are read: no commit time, no rename detection and no sett
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from editor.store.cache import Cache
 from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
-from editor.store.parallel import in_shares
 
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "-z", "--root", "--raw", "--no-abbrev", "--no-renames")
 _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
@@ -109,11 +108,10 @@ def _commits(repo: Repository, tip: str) -> list[_Commit]:
 
 
 def _ask_git(repo: Repository, commits: list[_Commit], *scope: str) -> Writes:
-    def compare(pairs: Sequence[str]) -> bytes:
-        return repo.run(*MODEST_MEMORY, *_DIFF_TREE, *scope, stdin="".join(pairs).encode())
-
-    pairs = [f"{commit.with_first_parent}\n" for commit in commits]
-    stream = iter(split_nul(in_shares(compare, pairs)))
+    if not commits:
+        return {}
+    pairs = "".join(f"{commit.with_first_parent}\n" for commit in commits)
+    stream = iter(split_nul(repo.run(*MODEST_MEMORY, *_DIFF_TREE, *scope, stdin=pairs.encode())))
     writes: Writes = {}
     current: list[Write] = []
     for entry in stream:

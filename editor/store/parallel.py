@@ -6,22 +6,16 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, starmap
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 Batch = list[tuple[Any, ...]]
 
 _BATCH = 25
 _WORTH_A_FORK = 150
-_WORTH_A_SPAWN = 500  # a new Python has to import benchwiki first
 _MAX_WORKERS = 8
-_COMMITS_WORTH_SHARING = 2000
-_MAX_GITS = 2  # each keeps its own cache of trees
 
 
 def map_on_all_cores(
@@ -29,27 +23,17 @@ def map_on_all_cores(
 ) -> Iterator[Result]:
     """Yield `function(*call)` for each call, in order, holding few calls in memory at a time.
 
-    The function has to be pure. A small job runs in the calling thread.
+    The function has to be pure. A small job runs in the calling thread, as does any job where
+    a fork is unsafe.
     """
-    # A fork starts at once, but is safe only on Linux and without other threads.
-    can_fork = sys.platform == "linux" and threading.enumerate() == [threading.current_thread()]
     workers = min(_cores(), _MAX_WORKERS)
-    if workers < 2 or count < (_WORTH_A_FORK if can_fork else _WORTH_A_SPAWN):
+    if not _can_fork() or workers < 2 or count < _WORTH_A_FORK:
         return starmap(function, calls)
-    return (_forked if can_fork else _spawned)(function, iter(calls), workers)
+    return _forked(function, iter(calls), workers)
 
 
-def in_shares(ask_git: Callable[[Sequence[str]], bytes], commits: Sequence[str]) -> bytes:
-    """Join Git's answers about consecutive shares of the commits, asked for at the same time."""
-    shares = min(_cores(), _MAX_GITS)
-    if shares < 2 or len(commits) < _COMMITS_WORTH_SHARING:
-        return ask_git(commits) if commits else b""
-    from concurrent.futures import ThreadPoolExecutor
-
-    size = -(-len(commits) // shares)
-    with ThreadPoolExecutor(shares) as threads:
-        parts = (commits[start : start + size] for start in range(0, len(commits), size))
-        return b"".join(threads.map(ask_git, parts))
+def _can_fork() -> bool:
+    return sys.platform == "linux" and threading.enumerate() == [threading.current_thread()]
 
 
 def _cores() -> int:
@@ -59,38 +43,17 @@ def _cores() -> int:
 def _forked(
     function: Callable[..., Result], calls: Iterator[tuple[Any, ...]], workers: int
 ) -> Iterator[Result]:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    with ProcessPoolExecutor(workers, get_context("fork"), _follow_parent) as pool:
-        yield from _in_order(lambda batch: pool.submit(_run, function, batch), calls, workers)
-
-
-def _spawned(
-    function: Callable[..., Result], calls: Iterator[tuple[Any, ...]], workers: int
-) -> Iterator[Result]:
-    from concurrent.futures import ThreadPoolExecutor
-
-    from editor.store.spawned import Workers
-
-    with Workers(workers) as pool, ThreadPoolExecutor(workers) as threads:
-        yield from _in_order(
-            lambda batch: threads.submit(pool.call, _run, function, batch), calls, workers
-        )
-
-
-def _in_order(
-    submit: Callable[[Batch], "Future[list[Result]]"],
-    calls: Iterator[tuple[Any, ...]],
-    workers: int,
-) -> Iterator[Result]:
     pending: deque[Future[list[Result]]] = deque()
-    while batch := list(islice(calls, _BATCH)):
-        pending.append(submit(batch))
-        if len(pending) > 3 * workers:
+    with ProcessPoolExecutor(workers, get_context("fork"), _follow_parent) as pool:
+        while batch := list(islice(calls, _BATCH)):
+            pending.append(pool.submit(_run, function, batch))
+            if len(pending) > 3 * workers:
+                yield from pending.popleft().result()
+        while pending:
             yield from pending.popleft().result()
-    while pending:
-        yield from pending.popleft().result()
 
 
 def _run(function: Callable[..., Result], batch: Batch) -> list[Result]:

@@ -51,8 +51,8 @@ def test_workers_record_what_one_process_does_and_report_damage(recorded, monkey
     expected = record.read_bytes()
     record.unlink()
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
-    for threshold in ("_WORTH_A_FORK", "_WORTH_A_SPAWN"):
-        monkeypatch.setattr(parallel, threshold, 0)
+    monkeypatch.setattr(parallel, "_WORTH_A_FORK", 0)
+    monkeypatch.setattr(parallel, "_can_fork", lambda: True)  # the only thread serves sources
     result = recorded.run("sources record --no-commit")
     assert (result.exit_code, record.read_bytes()) == (1, expected)
     assert "citations/apples.yaml:3" in result.stderr
