@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from editor.errors import Code, UsageError
@@ -39,17 +40,37 @@ def wait_for_abandoned_commit(repo: Repository, patience: float) -> None:
     """Wait for the Git that a killed benchwiki started, or free its locks if it was killed too."""
     deadline = time.monotonic() + patience
     # A commit of some files holds this lock beside the index's, and names it after its process.
-    for lock in repo.git_dir.glob("next-index-*.lock") if os.name == "posix" else ():
-        with suppress(ValueError, PermissionError):
+    for lock in repo.git_dir.glob("next-index-*[0-9].lock") if os.name == "posix" else ():
+        with suppress(PermissionError, FileNotFoundError):
             try:
-                while lock.exists() and time.monotonic() <= deadline:
+                while lock.exists():
                     os.kill(int(lock.stem.rpartition("-")[2]), 0)
+                    if time.monotonic() > deadline:
+                        break
                     time.sleep(0.02)
             except ProcessLookupError:
-                if lock.exists():
-                    (repo.git_dir / "index.lock").unlink(missing_ok=True)
-                    lock.unlink()
+                _free_locks(repo, lock)
     _require_unlocked(repo)
+
+
+def _free_locks(repo: Repository, next_index: Path) -> None:
+    """Delete the locks of a dead commit. Git takes the index's first, so a newer is not its own."""
+    index, taken = repo.git_dir / "index.lock", next_index.stat().st_mtime_ns
+    if index.exists() and index.stat().st_mtime_ns <= taken:
+        for ref in {"HEAD", repo.line("symbolic-ref", "--quiet", "HEAD", ok=(0, 1)) or "HEAD"}:
+            (repo.top / repo.line("rev-parse", "--git-path", f"{ref}.lock")).unlink(missing_ok=True)
+        index.unlink()
+    next_index.unlink()
+
+
+def committed_since(repo: Repository, start: str | None) -> set[str]:
+    """List the files that the commits after `start` have changed."""
+    if (tip := _resolve(repo, "HEAD")) in ("", start):
+        return set()
+    options = ("-r", "-z", "--name-only")
+    if start is None:
+        return set(split_nul(repo.run("ls-tree", *options, tip)))
+    return set(split_nul(repo.run("diff-tree", *options, "--no-renames", start, tip, "--")))
 
 
 def _require_unlocked(repo: Repository) -> None:
@@ -117,6 +138,7 @@ class PartialCommit:
         self._repo, self._staging = repo, staging
         self._paths, self._changed = staging.paths, staging.changed
         self._to_restore = staging.untracked + staging.abandoned  # in the index, after a failure
+        self._to_settle = staging.changed  # in the index, after the commit
         self._arrivals: list[_Arrival] = []  # our commit, and any that followed it
 
     def make(self, message: str) -> Landed | None:
@@ -130,6 +152,19 @@ class PartialCommit:
         options = ("--only", "--quiet", "--cleanup=whitespace", f"--message={message}")
         self._on_paths(self._changed, *_COMMIT_SETTINGS, "commit", *options)
         return self._find_ours(start)
+
+    def spare_staged(self) -> None:
+        """Leave in the index whatever someone has staged since this commit was begun."""
+        scope, before = posixpath.commonpath(self._paths) or ".", set(self._staging.index)
+        # An entry that only announces a new file has the empty blob.
+        empty = self._repo.run("hash-object", "--stdin", stdin=b"").decode().strip()
+        theirs = {
+            path
+            for path, entry in _index_entries(self._repo, scope, overlooked=set()).items()
+            if entry not in before and entry.split()[1] != empty
+        }
+        self._to_settle = [path for path in self._to_settle if path not in theirs]
+        self._to_restore = [path for path in self._to_restore if path not in theirs]
 
     def latest(self) -> str | None:
         """Return the commit that last changed the files, which is this one if it stands."""
@@ -164,7 +199,8 @@ class PartialCommit:
         Git moves the branch before it writes the index, and may have stopped in between.
         """
         with suppress(GitError, OSError):
-            self._on_paths(self._changed, "reset", "--quiet")
+            if self._to_settle:  # without a path, Git would reset them all
+                self._on_paths(self._to_settle, "reset", "--quiet")
             return []
         return ["The index may lag behind it, until the next command mends that."]
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from editor.errors import BenchwikiError, UsageError
 from editor.store.cache import content_key
-from editor.store.commit import PartialCommit, Staging, wait_for_abandoned_commit
+from editor.store.commit import PartialCommit, Staging, committed_since, wait_for_abandoned_commit
 from editor.store.files import (
     atomic_write,
     cannot_write,
@@ -65,7 +65,22 @@ class Journal:
             return []
         if self.commit:
             wait_for_abandoned_commit(self._repo, patience)
+            self.commit.spare_staged()
+        if self._is_taken_over():
+            self.discard()
+            return []
         return self.finish_or_undo(rescue=False)[1]
+
+    def _is_taken_over(self) -> bool:
+        """Tell whether someone has built on the unfinished write, so that undoing it loses work."""
+        if not self.request or (self.commit and self.commit.stands()):
+            return False
+        committed = committed_since(self._repo, self.request.head)
+        return any(
+            change.path in committed
+            or (change.new is None and _hash(self._read(change)) not in (change.old, None))
+            for change in self._changes
+        )
 
     def _load(self) -> None:
         """Read what an earlier run left. A last line that it could not finish is passed over."""
@@ -111,6 +126,14 @@ class Journal:
         """Mark the write as done. The journal stays until the caller has been told."""
         self._open.rename(self._done)
 
+    def close(self) -> None:
+        """Forget a write of which the caller is about to be told.
+
+        That is one step, so that a kill can hardly come after it. The next write clears the copies.
+        """
+        with suppress(OSError):
+            self._done.unlink()
+
     def finish_or_undo(self, *, rescue: bool) -> tuple[bool, list[str]]:
         """Finish the write if its commit stands, and else undo it. Tell which, with any notes.
 
@@ -123,7 +146,7 @@ class Journal:
                     self.finish()
             return True, notes
         notes, failures = [], self.commit.withdraw() if self.commit else []
-        for number, change in enumerate(self._changes):
+        for number, change in reversed(list(enumerate(self._changes))):
             try:
                 notes += self._put_back(change, self._backup(number), rescue)
             except (OSError, BenchwikiError):
@@ -141,6 +164,11 @@ class Journal:
             for number, change in enumerate(self._changes)
         }
 
+    def is_uncommitted(self) -> bool:
+        """Tell whether the write was to be committed, and one of its files differs from HEAD."""
+        paths = [change.path for change in self._changes]
+        return bool(self.commit and Staging.of(self._repo, paths).changed)
+
     def rescue(self, path: str, data: bytes) -> Path:
         """Keep someone else's version of a file that is being put back, and return where."""
         write_whole(kept := self._repo.state_dir / "rescued" / path, data)
@@ -157,7 +185,10 @@ class Journal:
 
     def _put_back(self, change: _Change, backup: Path, rescue: bool) -> list[str]:
         target, present, notes = self._tree.writable(change.path), self._read(change), []
-        draft_of(target).unlink(missing_ok=True)
+        draft = draft_of(target)
+        if change.old and not backup.exists() and draft.exists():  # an undo was stopped halfway
+            shutil.move(draft, backup)
+        draft.unlink(missing_ok=True)
         is_edited = _hash(present) not in (change.old, change.new)
         if is_edited and not rescue:
             return []
@@ -169,8 +200,8 @@ class Journal:
         elif _hash(present) != change.old:
             target.parent.mkdir(parents=True, exist_ok=True)
             # By way of the draft, since a move from another file system is a copy that may fail.
-            shutil.move(backup, draft_of(target))
-            put_in_place(draft_of(target), target)
+            shutil.move(backup, draft)
+            put_in_place(draft, target)
         return notes
 
     def _delete(self, target: Path) -> None:

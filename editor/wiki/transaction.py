@@ -13,7 +13,7 @@ with the result that it could not give the first time.
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from editor.errors import BenchwikiError, Code, Refused, Unreadable, UsageError
@@ -31,6 +31,7 @@ from editor.text import MAX_BYTES, decode, listed
 from editor.wiki.arguments import running_request
 from editor.wiki.wiki import Wiki
 
+_REPEAT_WITHIN = timedelta(days=1)  # after that, the same call is a new request
 _MEND_THE_HOOK = (
     "Make that change yourself first, or have the hook or filter leave it out, and try again."
     " Or use --no-commit, and commit by hand."
@@ -62,8 +63,13 @@ class Transaction(Wiki):
         self._earlier_commit: str | None = None
         self.is_repeat = False
         earlier = journal.request
-        is_same = earlier and earlier.key and earlier.key == self._request.key
-        if earlier and is_same and (before := journal.files_before()) is not None:
+        if (
+            earlier
+            and earlier.key
+            and earlier.key == self._request.key
+            and self.now - datetime.fromisoformat(earlier.time) < _REPEAT_WITHIN
+            and (before := journal.files_before()) is not None
+        ):
             self.is_repeat, self._request, self._before = True, earlier, before
             self._earlier_commit = journal.commit.latest() if journal.commit else None
 
@@ -93,9 +99,10 @@ class Transaction(Wiki):
         On any failure every file is put back.
         """
         journal, tree, written = self._journal, super().tree, {}
+        edits = sorted(edits, key=lambda edit: edit.new is None)  # a move never lacks both files
         if self.is_repeat:
             edits = [self._from_present(edit) for edit in edits]
-            if all(edit.old == edit.new for edit in edits):
+            if all(edit.old == edit.new for edit in edits) and not journal.is_uncommitted():
                 self._before = {}
                 return self._earlier_commit
         try:
@@ -115,9 +122,15 @@ class Transaction(Wiki):
         return landed.commit if landed else None
 
     def _from_present(self, edit: Edit) -> Edit:
-        path = self.tree.in_repo(edit.path)
-        is_written = path in self._before
-        return edit._replace(old=read_if_present(self.repo.top / path)) if is_written else edit
+        """Start an edit from what the interrupted run wrote, which it may not write otherwise."""
+        if (path := self.tree.in_repo(edit.path)) not in self._before:
+            return edit
+        if (present := read_if_present(self.repo.top / path)) not in (edit.old, edit.new):
+            self._journal.discard()
+            message = f"an interrupted command has already written {edit.path}"
+            fix = "Nothing more was changed. Look at the file, and try again if need be."
+            raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
+        return edit._replace(old=present)
 
     def _require_writable(self, tree: WorkTree, edit: Edit) -> None:
         if read_if_present(tree.writable(edit.path)) != edit.old:
@@ -176,7 +189,8 @@ class Transaction(Wiki):
         with uninterrupted():
             if isinstance(error, _Altered) and self._journal.commit:
                 self._journal.commit.take_back()
-            stands, notes = self._journal.finish_or_undo(rescue=True)
+            # Only an error of ours can say where someone's edit was moved to.
+            stands, notes = self._journal.finish_or_undo(rescue=isinstance(error, BenchwikiError))
         if isinstance(error, GitError | _Altered):
             outcome = " after it made the commit, which stands"
             error.message += outcome if stands else ", so the files were put back"
@@ -199,4 +213,4 @@ def transaction(
         if commit:
             require_can_commit(wiki.repo)
         yield Transaction(wiki, journal, commit)
-        journal.discard()
+        journal.close()

@@ -25,7 +25,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SIGNALS = {"SIGKILL": signal.SIGKILL, "SIGTERM": signal.SIGTERM, "SIGINT": signal.SIGINT}
-FAULTS = (*SIGNALS, "SIGINT to all", "full disk", "one I/O error")
+FAULTS = (*SIGNALS, "SIGINT to all", "SIGKILL to all", "full disk", "one I/O error")
 AMID_THE_CARDS = "amid the cards"  # in place of a step's number: while workers read model cards
 _WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.chmod", "fsync"}
 _PATIENCE_SECONDS = 60
@@ -95,6 +95,8 @@ class _Fuse:
             os.kill(os.getpid(), SIGNALS[self._fault])
         elif self._fault == "SIGINT to all":  # as a terminal sends it
             os.killpg(0, signal.SIGINT)
+        elif self._fault == "SIGKILL to all":  # as when a container is stopped
+            os.killpg(0, signal.SIGKILL)
         elif self._fault == "full disk":  # from now on no file can grow, Git's included
             resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
             self._is_full = True
@@ -119,6 +121,22 @@ def _announce_unaudited_steps():
     subprocess.Popen.__init__, subprocess.Popen.communicate = announced_start, announced_end
 
 
+def call_api(arguments):
+    """Run `api FUNCTION ARGUMENTS-AS-JSON` as a batch job would, with the command's exit codes."""
+    from editor import api
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with api.Wiki.open() as wiki:
+            getattr(api, arguments[1])(wiki, **json.loads(arguments[2]))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (api.BenchwikiError, OSError) as error:
+        print(f"error: {error}", flush=True)
+        sys.exit(2)
+    sys.exit(0)
+
+
 def _be_the_command(request, output, log):
     from editor.cli.main import main
     from editor.store import clock
@@ -141,7 +159,7 @@ def _be_the_command(request, output, log):
     else:
         sys.addaudithook(_Fuse(fault, step, log).hear)
     try:
-        main(arguments)
+        (call_api if arguments[0] == "api" else main)(arguments)
     except SystemExit as stop:
         threading._shutdown()  # what Python does at its exit, and where a pool is wound up
         os._exit(stop.code or 0)

@@ -4,6 +4,7 @@ In the sample, each kind of fault meets a command once, at steps that are spread
 the sweep, every step meets every kind.
 """
 
+import json
 import shlex
 import shutil
 from itertools import product
@@ -11,10 +12,14 @@ from typing import NamedTuple
 
 import pytest
 
+from editor.page.sections import STANDARD_SECTIONS
 from tests.safety.saboteur import FAULTS
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.wiki import files_below, page_text, typed_signoffs
 
+URL = "https://example.org/sums"
+HOME = "# The sums test\n\nThe dataset has 1,319 problems.\n\nIt is under the MIT License.\n"
+LATER = "\n# Typed after the kill\n"
 BYSTANDERS = ("staged.txt", "edited.txt")
 
 
@@ -120,10 +125,85 @@ def merge_driver(wiki):
     return "merge-driver base.md ours.md theirs.md --path pages/sums.md"
 
 
+def request_changes(wiki):
+    wiki.researched("sums", "quiz")
+    return "review sums quiz --request-changes Why? --as reviewer"
+
+
+def add_source(wiki):
+    wiki.approved("sums")
+    wiki.write("home.md", HOME)
+    return f"sources add {URL} home.md"
+
+
+def record_sources(wiki):
+    wiki.ok(add_source(wiki))
+    return "sources record"
+
+
+def cite(wiki):
+    wiki.ok(add_source(wiki))
+    return f"cite sums --on dataset.size --url {URL} --passage 'has 1,319 problems'"
+
+
+def renew(wiki):
+    wiki.ok(record_sources(wiki))
+    wiki.calendar.advance(200)
+    wiki.ok(f"sources add {URL} home.md")
+    return "renew sums --offline --as researcher"
+
+
+def fix(wiki):
+    for page_id in ("sums", "quiz"):
+        wiki.draft(page_id, front="tags: [school]\n")
+    return "check --fix"
+
+
+def rename_into(wiki):
+    wiki.approved("sums", "twin")
+    return "rename twin --into sums --as amender"
+
+
+def site(wiki):
+    wiki.approved("sums")
+    wiki.release()
+    wiki.ok(command := shlex.join(["site", str(wiki.out), "--out", "release"]))
+    wiki.approved("quiz")
+    wiki.release()
+    return command
+
+
+def calling(function, wiki, **arguments):
+    wiki.approved("sums")
+    arguments |= {"page": "sums", "expect": wiki.status()["digest"]}
+    return shlex.join(["api", function, json.dumps(arguments)])
+
+
+def update_page(wiki):
+    return calling("update_page", wiki, values={"dataset.size": 1320})
+
+
+def replace_section(wiki):
+    return calling("replace_section", wiki, title=STANDARD_SECTIONS[0], text="Sums.")
+
+
+def without_commit(story):
+    def told(wiki):
+        return f"{story(wiki)} --no-commit"
+
+    told.__name__ = f"{story.__name__}_without_commit"
+    return told
+
+
+COMMITTING = [
+    *(research, review, request_changes, amend, renew, retract, review_evidence),
+    *(rename, rename_into, comment, apply_suggestion, cite, record_sources),
+]
 STORIES = [
-    *(init, new_page, research, review, retract, import_records, adopt, keep_unsigned),
-    *(amend, rename, comment, apply_suggestion, review_evidence),
-    *(first_release, release, tagged_release, merge_driver),
+    *COMMITTING,
+    *map(without_commit, COMMITTING),
+    *(init, new_page, import_records, adopt, keep_unsigned, fix, add_source),
+    *(update_page, replace_section, first_release, release, tagged_release, site, merge_driver),
 ]
 
 
@@ -136,6 +216,7 @@ class State(NamedTuple):
     release: dict[str, bytes]
     committed: str
     index: str
+    commits: str
     tags: str
     litter: set[str]
 
@@ -148,9 +229,14 @@ class State(NamedTuple):
             files_below(wiki.root / "release"),
             wiki.git("ls-tree", "-r", "HEAD"),
             wiki.git("ls-files", "--stage"),
+            wiki.git("rev-list", "--count", "HEAD"),
             wiki.git("tag", "--format=%(refname) %(contents)"),
             litter | {path.name for path in gits_locks(wiki)},
         )
+
+    def of_pages(self):
+        files = {path: data for path, data in self.files.items() if path != "release-notes.md"}
+        return files, self.committed, self.index, self.commits
 
 
 def leave_work_lying_around(wiki):
@@ -190,27 +276,42 @@ def assert_tidy_ending(run, fault, now, old, new):
     assert now in ((new,) if run.exit_code == 0 else (old, new))
 
 
-def finish(story, command, wiki, now, old, new):
-    """Get the work done after a fault, as docs/reference/safety.md advises."""
-    if story not in (amend, rename, comment, apply_suggestion) or now.files == old.files:
-        again = wiki.run(command)
-        # A page is never overwritten and a tag never moved, even by the same command.
-        was_done = again.exit_code == 1 and "exists" in again.stderr
-        assert again.exit_code == 0 or was_done, again.stderr
-        end = State.of(wiki)
-        # The notes come after the tag.
-        return end._replace(files=new.files, litter=set()) if was_done and end.tags else end
-    if now.committed == new.committed:
-        return now
-    if story is amend:
-        wiki.run(f"{command} --keep-going --no-commit")
-        wiki.git("commit", "--message=Amend", "pages")
-    else:
-        folders = [name for name in ("pages", "threads") if (wiki.root / name).exists()]
-        wiki.git("reset", "--quiet", "--", *folders)  # a stash fails on a file that is half added
-        wiki.git("stash", "push", "--include-untracked", "--", *folders)
-        wiki.ok(command)
-    return State.of(wiki)
+def assert_a_reader_leaves_it_whole(wiki, old, new):
+    assert wiki.run("status").exit_code == 0
+    now = State.of(wiki)
+    # A release is no reader's business, and is whole by itself.
+    assert now.of_pages() in (old.of_pages(), new.of_pages())
+
+
+def assert_later_edits_are_kept(wiki, saboteur, command, old, new):
+    """Add a line to each file that the command writes, and then let benchwiki clear up."""
+    written = {path for path, _ in old.of_pages()[0].items() ^ new.of_pages()[0].items()}
+    edited = written & wiki.files().keys()
+    for path in edited:
+        wiki.write(path, wiki.read(path) + LATER)
+    wiki.run("status")
+    assert all(wiki.read(path).endswith(LATER) for path in edited)
+    again = saboteur.run(wiki, command)
+    assert again.exit_code in (0, 1, 2), again.output
+    # The command may move or commit the line, like any other. One writes its whole list anew.
+    if edited and command != ["keep-unsigned"]:
+        assert LATER.strip().encode() in b"".join(wiki.files().values())
+
+
+def free_unowned_locks(wiki, fault, name):
+    """Only a commit signs its locks. Any other Git that dies leaves them to the user."""
+    meets_git = fault.endswith("to all") and name.startswith("started")
+    locks = gits_locks(wiki) if meets_git else []
+    if any(lock.name.startswith("next-index") for lock in locks):
+        return bool(locks)
+    for lock in locks:
+        lock.unlink()
+    return bool(locks)
+
+
+def restore(wiki, saved):
+    shutil.rmtree(wiki.root)
+    shutil.copytree(saved, wiki.root)
 
 
 def sample(steps):
@@ -228,35 +329,44 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new(story, choose, wiki, sabo
     wiki.git("config", "maintenance.auto", "true")  # it must not outlive the command
     wiki.write("edited.txt", "Committed.\n")
     wiki.commit()
-    command = story(wiki)
+    command = shlex.split(story(wiki))
     leave_work_lying_around(wiki)
-    shutil.copytree(wiki.root, tmp_path / "start")
+    shutil.copytree(wiki.root, start := tmp_path / "start")
     old = State.of(wiki)
-    rehearsal = saboteur.run(wiki, shlex.split(command))
+    restore(wiki, start)  # so that the caches are as cold as in each trial
+    rehearsal = saboteur.run(wiki, command)
     new = State.of(wiki)
     assert rehearsal.exit_code == 0, rehearsal.output
-    assert new != old and not new.litter and not rehearsal.left_running
+    assert (new != old or story is add_source) and not new.litter and not rehearsal.left_running
 
     steps = list(enumerate(rehearsal.steps))
     trials = list(choose(steps))
     for (step, name), fault in trials:
-        shutil.rmtree(wiki.root)
-        shutil.copytree(tmp_path / "start", wiki.root)
-        run = saboteur.run(wiki, shlex.split(command), fault, step)
+        restore(wiki, start)
+        run = saboteur.run(wiki, command, fault, step)
         try:
-            now = State.of(wiki)
             assert len(run.steps) > step
-            if fault == "SIGKILL" and not now.release:  # between the two renames
+            has_left_locks = free_unowned_locks(wiki, fault, name)
+            now, is_killed = State.of(wiki), "SIGKILL" in fault
+            if is_killed and not now.release:  # between the two renames
                 now = now._replace(release=files_below(wiki.root / ".release.earlier"))
             assert_old_or_new(now, old, new)
-            if fault == "SIGKILL":
+            if is_killed:
                 assert run.exit_code == -9
-            elif fault == "SIGINT to all" and (locks := gits_locks(wiki)):
-                for lock in locks:  # Git's own race, when the signal meets it as it takes a lock
-                    lock.unlink()
-            else:
+                shutil.copytree(wiki.root, killed := tmp_path / f"{fault} {step}")
+                assert_a_reader_leaves_it_whole(wiki, old, new)
+                restore(wiki, killed)
+                assert_later_edits_are_kept(wiki, saboteur, command, old, new)
+                restore(wiki, killed)
+                shutil.rmtree(killed)
+            elif not has_left_locks:
                 assert_tidy_ending(run, fault, now, old, new)
-            assert finish(story, command, wiki, now, old, new) == new
+            if run.exit_code:
+                again = saboteur.run(wiki, command)
+                assert again.exit_code == 0, again.output
+                assert State.of(wiki) == new
+            if story is add_source:
+                assert "1,319 problems" in wiki.ok(f"sources show {URL}").stdout
         except AssertionError as error:
             error.add_note(f"{fault} at step {step}, {name}:\n{run.output}")
             raise
