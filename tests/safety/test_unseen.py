@@ -68,12 +68,19 @@ def test_an_agent_clears_only_a_request_for_changes_that_it_was_shown(wiki, tool
     asyncio.run(work())
 
 
-def test_a_file_that_would_pass_the_size_limit_is_not_blamed_on_a_hook(wiki):
+def test_citations_that_would_pass_the_size_limit_are_not_blamed_on_a_hook(wiki):
     wiki.approved("sums")
-    wiki.write("retractions.yaml", "#" * (2**20 - 20) + "\n")
+    wiki.write("home.md", "The dataset has 1,319 problems.\n")
+    wiki.ok("sources add https://example.org/sums home.md")
+    wiki.ok("sources record")
+    short = wiki.read("citations/sums.yaml")
+    padding = "0" * (2**20 - len(short) - 10)
+    wiki.write("citations/sums.yaml", short.replace('hash: "', f'hash: "{padding}'))
     wiki.commit()
     before = wiki.head, wiki.files()
-    result = wiki.run("retract sums --reason Wrong")
+    result = wiki.run(
+        "cite sums --on dataset.size --url https://example.org/sums --passage '1,319 problems'"
+    )
     assert (result.exit_code, (wiki.head, wiki.files())) == (1, before)
     assert "hook" not in result.stderr
-    assert "size limit" in result.stderr
+    assert "would be over the size limit" in result.stderr
