@@ -78,7 +78,13 @@ from editor.status.jobs.status import Overview, status
 from editor.status.views.html import dashboard
 from editor.status.views.status import status_markdown
 from editor.threads.jobs.comment import Commented, comment
-from editor.threads.jobs.threads import Applied, Discussion, apply_suggestion, threads
+from editor.threads.jobs.threads import (
+    Applied,
+    Discussion,
+    apply_suggestion,
+    apply_suggestions,
+    threads,
+)
 from editor.threads.thread import Thread, ThreadState
 from editor.ui import json as json_forms
 from editor.ui import page_text

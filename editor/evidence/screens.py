@@ -1,6 +1,6 @@
 """Review of the evidence that makes a benchmark eligible."""
 
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from starlette.responses import Response
 
@@ -13,6 +13,7 @@ from editor.evidence.jobs.review import (
 )
 from editor.evidence.model import Evidence
 from editor.ui.desk import DeskRequest, get, post, status_of
+from editor.ui.once import Done, once
 
 
 class _ShownEvidence(dict[str, Evidence]):
@@ -27,14 +28,19 @@ def list_evidence(request: DeskRequest) -> Response:
 def show_evidence(request: DeskRequest, error: BenchwikiError | None = None) -> Response:
     """Show one file, with what approving it would do, and why the last attempt was refused."""
     shown = brief_evidence(request.wiki, request.path["evidence"], request.name)
+    seen = request.field("expect") or request.query.get("seen")
+    if not (seen or error):  # the address names what is shown, so that a reload tells what was read
+        query = urlencode({"seen": shown.digest})
+        return request.redirect(f"/evidence/{quote(request.path['evidence'])}?{query}")
     files = request.desk.kept(_ShownEvidence)
     files[shown.digest] = shown.evidence
-    before = files.get(request.field("expect"))
+    before = files.get(seen or "")
     return request.render(
         "evidence/evidence.html",
         status_of(error) if error else 200,
         shown=shown,
         error=error,
+        has_changed=seen != shown.digest,
         moved=evidence_changes(before, shown.evidence) if before else [],
     )
 
@@ -42,13 +48,17 @@ def show_evidence(request: DeskRequest, error: BenchwikiError | None = None) -> 
 def approve(request: DeskRequest) -> Response:
     """Sign the file that was shown, and go on to the next."""
     ids, expect = [request.path["evidence"]], [request.field("expect")]
-    try:
+
+    def act() -> Done:
         signed = approve_evidence(request.wiki, ids, name=request.name, expect=expect)
+        waiting = evidence_queue(request.wiki, request.name)
+        onward = f"/evidence/{quote(waiting[0])}" if waiting else "/evidence"
+        return Done(onward, f"Approved the evidence for {signed.ids[0]}.")
+
+    try:
+        return request.redirect(*once(request, act))
     except BenchwikiError as error:
         return show_evidence(request, error)
-    waiting = evidence_queue(request.wiki, request.name)
-    onward = f"/evidence/{quote(waiting[0])}" if waiting else "/evidence"
-    return request.redirect(onward, f"Approved the evidence for {signed.ids[0]}.")
 
 
 ROUTES = [

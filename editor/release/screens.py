@@ -1,8 +1,9 @@
 """Lets a page be retracted from its screen at the desk."""
 
 from editor.release.jobs.retract import retract
-from editor.review.screens.actions import Done, action, digest_if_any, onward
+from editor.review.screens.actions import action, digest_if_any, onward
 from editor.ui.desk import DeskRequest, post
+from editor.ui.once import Done
 
 
 @action

@@ -1,5 +1,6 @@
 """Defines `comment` and `threads`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -9,10 +10,12 @@ from editor.ui import terminal
 from editor.ui.options import (
     AnyPages,
     As,
+    DryRun,
     Expect,
     Format,
     Limit,
     NoCommit,
+    NoInput,
     Offset,
     Page,
     Shard,
@@ -29,7 +32,8 @@ def comment(
         str | None, typer.Option(metavar="FIELD", help="Comment on a field, such as dataset.size.")
     ] = None,
     quote: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="Comment on these words of a section.")
+        str | None,
+        typer.Option(metavar="WORDS", help="Comment on these words of a section, or of the field."),
     ] = None,
     match: Annotated[
         int | None,
@@ -75,9 +79,11 @@ def comment(
 def threads(
     pages: AnyPages = None,
     apply: Annotated[
-        str | None,
-        typer.Option(metavar="ID", help="Write this thread's suggestion into its page."),
+        list[str] | None,
+        typer.Option(metavar="ID", help="Apply this thread's suggestion. Can be repeated."),
     ] = None,
+    dry_run: DryRun = False,
+    no_input: NoInput = False,
     name: As = None,
     expect: Expect = None,
     no_commit: NoCommit = False,
@@ -86,22 +92,38 @@ def threads(
     shard: Shard = None,
     output: Format = "text",
 ) -> None:
-    """List the comments on pages, or apply a suggestion."""
+    """List the comments on pages, or apply suggestions."""
+    from editor.threads import views
     from editor.threads.jobs import threads as job
-    from editor.threads.views import applied_text, commented_json, discussion_json, discussion_text
 
-    if apply is None and (name is not None or expect or no_commit):
-        raise UsageError("--as, --expect and --no-commit go with --apply", "Add --apply ID.")
-    window, extent = window_of(limit, offset, shard), None
+    if not apply and (name is not None or expect or no_commit or dry_run):
+        message = "--as, --expect, --no-commit and --dry-run go with --apply"
+        raise UsageError(message, "Add --apply ID.")
+    window, width = window_of(limit, offset, shard), terminal.width()
     with terminal.open_wiki() as wiki:
-        if apply is None:
+        if not apply:
             found = job.threads(wiki, pages or (), window=window)
-            extent = found.extent
-            lines, data = discussion_text(found, terminal.width()), discussion_json(found)
-        else:
-            require_whole(window, "--apply")
-            applied = job.apply_suggestion(
-                wiki, apply, pages or (), name=name, expect=expect or (), commit=not no_commit
-            )
-            lines, data = applied_text(applied, terminal.width()), commented_json(applied)
-    show_part(output, lines, data, extent)
+            data = views.discussion_json(found)
+            show_part(output, views.discussion_text(found, width), data, found.extent)
+            return
+        require_whole(window, "--apply")
+        run = partial(
+            job.apply_suggestions, wiki, apply, pages or (), name=name, commit=not no_commit
+        )
+        asks = terminal.can_prompt() and output == "text" and not (no_input or dry_run)
+        results = run(expect=expect or (), dry_run=dry_run or asks)
+        lines = list(views.suggested_text(results, width))
+        if asks:
+            from editor.ui.asking import confirm
+
+            terminal.show(lines)
+            if not confirm("Apply?", default=False):
+                terminal.show(["Nothing was changed."])
+                return
+            seen = [each.thread.version for each in results]
+            lines, results = [], run(expect=[each.old_digest for each in results], seen=seen)
+    lines += (
+        ["This was a dry run: nothing was changed."] if dry_run else views.applied_text(results)
+    )
+    applied = list(map(views.applied_json, results))
+    terminal.show_as(output, lines, applied[0] | {"applied": applied})

@@ -52,6 +52,7 @@ class Comment(_Stored):
     value: JsonValue = None  # what the field held at the time
     quote: Words | None = None
     suggestion: str | None = None
+    moved: dict[str, Words] = {}  # by thread: where its words stand after this `apply`
 
     @classmethod
     def from_note(cls, note: SentBack) -> Self:

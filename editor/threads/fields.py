@@ -1,13 +1,71 @@
-"""How a thread holds to a field, or to one item of a list by its identity."""
+"""How a thread holds to a field, to one item of a list by its identity, or to words in them."""
 
-from typing import Any
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from editor.errors import Code, UsageError
 from editor.page.changes.location import FieldPath
 from editor.page.meaning import normal_value
+from editor.page.quotes import Passage, as_typed, places_of
 from editor.page.reader import Page
 from editor.page.yamltext.tree import Path
-from editor.text import did_you_mean, quoted
+from editor.text import did_you_mean, quoted, tidy
+
+
+class Value(NamedTuple):
+    """Holds one plain value of a field as text, with its path in `Page.data`."""
+
+    path: Path
+    text: str
+
+
+class FieldReading:
+    """Holds a field as one text, as `Reading` does the body. Each plain value is a block."""
+
+    as_written = False
+
+    def __init__(self, page: Page, field: str) -> None:
+        self.page, self.field = page, field
+        self.values = list(_plain_values(*(find_field(page, field) or ((), None))))
+        self.text = ""
+        self._sources: list[tuple[Value, int]] = []  # of each character
+        for value in self.values:
+            letters = list(re.finditer(r"\S|(?<=\S)\s(?=\s*\S)", value.text))
+            self.text += "".join(each[0].strip() or " " for each in letters) + "\n"
+            self._sources += [*((value, each.start()) for each in letters), (value, 0)]
+
+    def find(self, words: str) -> list[Passage]:
+        """List where these words stand whole, within one value."""
+        return places_of(words, as_typed(self.text))
+
+    def words(self, passage: Passage) -> str:
+        """Return the passage's text on one line."""
+        return tidy(self.text[passage.start : passage.end])
+
+    def source(self, passage: Passage) -> tuple[Value, int, int]:
+        """Return the value that holds the passage, and the passage's offsets in its text."""
+        value, start = self._sources[passage.start]
+        return value, start, self._sources[passage.end - 1][1] + 1
+
+    def line(self, passage: Passage) -> int:
+        """Return the line of the file on which the passage's value starts."""
+        return self.page.place_of(self.source(passage)[0].path).line
+
+    def section(self, passage: Passage) -> str:
+        """Return no title, as a field stands in no section."""
+        return ""
+
+
+def _plain_values(path: Path, value: Any) -> Iterator[Value]:
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _plain_values((*path, step), item)
+    elif value is not None:
+        text = value if isinstance(value, str) else json.dumps(value)
+        yield Value(path, unicodedata.normalize("NFC", text))
 
 
 def require_field(page: Page, field: str) -> None:

@@ -1,17 +1,24 @@
 """Writes a thread's suggestion into its page, and leaves every other word as it was."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple, cast
 
 from editor.errors import Code, Refused, Unreadable, UsageError
+from editor.page.changes.change import Change
+from editor.page.changes.location import FieldPath, Opening, Section
 from editor.page.quotes import Letter, Passage, Reading, as_typed, without_markup
 from editor.page.reader import Page, read_page
 from editor.page.schema.answers import Answers, read_answer
+from editor.page.yamltext.tree import Path
 from editor.text import quoted, tidy
-from editor.threads.comment import Comment
-from editor.threads.fields import find_field
-from editor.threads.words import common_start, find_again
+from editor.threads.comment import Words
+from editor.threads.fields import FieldReading, find_field, value_of
+from editor.threads.thread import Thread, ThreadState
+from editor.threads.words import anchor_passage, common_start, read_text
 
 _BY_HAND = "Quote a stretch that takes in the whole link or emphasis, or edit the page by hand."
 _OPENING_MARKS = re.compile(r"(?:[*_~`<$]|!?\[)+\Z")
@@ -20,13 +27,84 @@ _CONTINUATION = re.compile(r" +(?![-+*] |\d+[.)] )\S")
 _ONLY_A_MARKER = re.compile(r"[\s>]*(?:[-+*]|\d+[.)]|#+)?\s*")
 
 
-def with_suggestion(page: Page, first: Comment, suggestion: str, today: date) -> Page:
-    """Return the page with the field or the words that `first` holds to replaced."""
-    if first.field:
-        return _with_value(page, first.field, suggestion, today)
-    reading = Reading(page, as_written=bool(first.quote and first.quote.as_written))
-    if not (first.quote and (passage := find_again(first.quote, reading))):
+class Suggested(NamedTuple):
+    """Holds a page with a suggestion in it, and what that changed, in its context."""
+
+    page: Page
+    change: Change
+
+
+def with_suggestion(page: Page, thread: Thread, suggestion: str, today: date) -> Suggested:
+    """Replace the field or the words that a thread holds to. It must be placed in this page."""
+    field = thread.first.field
+    if thread.words and thread.passage:
+        text = read_text(page, field, thread.words.as_written)
+        if isinstance(text, FieldReading):
+            return _with_field_words(text, thread.passage, tidy(suggestion), today)
+        new = _with_body_words(text, thread.passage, suggestion)
+        return Suggested(new, _body_change(page, new, text.section(thread.passage)))
+    if thread.words:
+        raise Refused(f"the words of thread {thread.id} have changed", "Start a new thread.")
+    if not field:
         raise Refused("the thread holds to no field and no words", "Start a new thread.")
+    path, _ = find_field(page, field) or ((field,), None)
+    new = _with_value(page, field, path, suggestion, today)
+    value = _value_at(new, path) if suggestion.strip() else None
+    return Suggested(new, Change.between(FieldPath.parse(field), value_of(page, field), value))
+
+
+def moved_words(
+    applied: Thread, others: Iterable[Thread], old: Page, new: Page
+) -> dict[str, Words]:
+    """Record anew, by thread, the words of other suggestions whose surroundings one has changed."""
+    if not (applied.words and (edited := applied.passage)):
+        return {}
+    kind, moved = (applied.first.field, applied.words.as_written), {}
+    before, after = read_text(old, *kind), read_text(new, *kind)
+    for other in others:
+        words, passage = other.words, other.passage
+        is_waiting = other.state is ThreadState.OPEN and other.suggestion is not None
+        if not (is_waiting and words and passage and (other.first.field, words.as_written) == kind):
+            continue
+        if passage.start >= edited.end:
+            passage = Passage(*(at + len(after.text) - len(before.text) for at in passage))
+        elif passage.end > edited.start:
+            continue
+        if passage in after.find(words.text) and (now := anchor_passage(after, passage)) != words:
+            moved[other.id] = now
+    return moved
+
+
+def _with_field_words(text: FieldReading, passage: Passage, words: str, today: date) -> Suggested:
+    value, start, end = text.source(passage)
+    before, after = value.text[:start], value.text[end:]
+    typed = (before + words + after if words else _closed_up(before, after)).strip()
+    is_in_list = any(isinstance(step, int) for step in value.path)
+    name = text.field if is_in_list else ".".join(map(str, value.path))
+    new = _with_value(text.page, name, value.path, typed, today)
+    old, now = _value_at(text.page, value.path), _value_at(new, value.path) if typed else None
+    return Suggested(new, Change.between(FieldPath.parse(name), old, now))
+
+
+def _value_at(page: Page, path: Path) -> Any:
+    """Return the value at the path. A suggestion such as `[]` leaves none there."""
+    try:
+        return reduce(getitem, path, cast(Any, page.data))
+    except LookupError:
+        return None
+
+
+def _body_change(old: Page, new: Page, title: str) -> Change:
+    """Return the change as Markdown, with the rest of the blocks that it touches."""
+    was, now = ([*map(tidy, re.split(r"\n\s*\n", each.document.body))] for each in (old, new))
+    head = len(common_start(was, now))
+    tail = len(common_start(was[head:][::-1], now[head:][::-1]))
+    sides = (" ".join(blocks[head : len(blocks) - tail]) or None for blocks in (was, now))
+    return Change.between(Section(title) if title else Opening(), *sides)
+
+
+def _with_body_words(reading: Reading, passage: Passage, suggestion: str) -> Page:
+    page = reading.page
     for part, words in _narrowest_first(reading, passage, tidy(suggestion)):
         for body in _splices(reading, part, words):
             new = _reread(page, page.document._replace(body=body).text)
@@ -37,8 +115,7 @@ def with_suggestion(page: Page, first: Comment, suggestion: str, today: date) ->
     raise Refused(f"{quoted(suggestion)} would change more than the quoted words", _BY_HAND)
 
 
-def _with_value(page: Page, field: str, typed: str, today: date) -> Page:
-    path, _ = find_field(page, field) or ((field,), None)
+def _with_value(page: Page, field: str, path: Path, typed: str, today: date) -> Page:
     spec, splicer = page.schema.spec_at(path), page.splicer()
     is_in_list = any(isinstance(step, int) for step in path)
     if path[0] in ("freshness", "id"):
@@ -56,6 +133,8 @@ def _with_value(page: Page, field: str, typed: str, today: date) -> Page:
             message = f"{field} {error.message}"
             raise UsageError(message, error.fix, code=Code.INVALID_ARGUMENT) from None
         splicer.set(page.as_written(path), value[0] if spec.is_list else value)
+    elif is_in_list:
+        splicer.set(page.as_written(path), typed)
     else:
         answers = Answers(today, page.schema)
         answers.add(field, typed)

@@ -1,16 +1,17 @@
 """Puts a page's comments together as threads, and judges each against the page as it is now."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from editor.page.changes.location import Opening, Section
-from editor.page.quotes import Reading
+from editor.page.quotes import Passage, Reading, without_markup
 from editor.page.reader import Page
-from editor.threads.comment import Comment
+from editor.text import tidy
+from editor.threads.comment import Comment, Words
 from editor.threads.fields import find_field, value_of
-from editor.threads.words import find_again
+from editor.threads.words import Text, find_again, find_unchanged, read_text
 
 
 class ThreadState(StrEnum):
@@ -30,6 +31,8 @@ class Thread(NamedTuple):
     path: str | None = None  # a field or `body[Section]`; None for the page as a whole
     line: int | None = None  # in the page as it is now
     value: Any = None  # what its field holds now
+    words: Words | None = None  # the latest record of where its quote stands
+    passage: Passage | None = None  # where that is now, in the text of its field or of the body
 
     @property
     def first(self) -> Comment:
@@ -60,36 +63,45 @@ def threads_of(comments: Mapping[str, Comment], page: Page | None) -> list[Threa
 
     Without a page nothing can be outdated, so each thread is open or resolved.
     """
-
-    @cache
-    def reading(as_written: bool) -> Reading:
-        assert page
-        return Reading(page, as_written=as_written)
-
     grouped: dict[str, list[Comment]] = {}
+    records: dict[str, Words] = {}
     for name in sorted(comments, key=lambda name: (comments[name].turn, comments[name].time, name)):
-        grouped.setdefault(comments[name].reply_to or name, []).append(comments[name])
-    threads = [_as_said(name, said) for name, said in grouped.items()]
-    return [_placed(thread, page, reading) for thread in threads] if page else threads
+        comment = comments[name]
+        grouped.setdefault(comment.reply_to or name, []).append(comment)
+        records |= comment.moved
+        if comment.quote:
+            records[comment.reply_to or name] = comment.quote
+    threads = [_as_said(name, said, records.get(name)) for name, said in grouped.items()]
+    return place_threads(threads, page) if page else threads
 
 
-def _as_said(name: str, said: list[Comment]) -> Thread:
+def place_threads(threads: Iterable[Thread], page: Page) -> list[Thread]:
+    """Find each thread's place in the page, and mark it as outdated if that is gone."""
+    reading = cache(partial(read_text, page))
+    return [_placed(thread, page, reading) for thread in threads]
+
+
+def _as_said(name: str, said: list[Comment], words: Words | None) -> Thread:
     first, *replies = sorted(said, key=lambda comment: comment.reply_to is not None)
     actions = [comment.action for comment in said if comment.action]
     is_resolved = bool(actions) and actions[-1] in ("resolve", "apply")
     state = ThreadState.RESOLVED if is_resolved else ThreadState.OPEN
-    path = _path(first.quote.place.section) if first.quote else first.field
-    return Thread(name, state, (first, *replies), path)
+    path = first.field or (_path(first.quote.place.section) if first.quote else None)
+    return Thread(name, state, (first, *replies), path, words=words)
 
 
-def _placed(thread: Thread, page: Page, reading: Callable[[bool], Reading]) -> Thread:
+def _placed(thread: Thread, page: Page, reading: Callable[[str | None, bool], Text]) -> Thread:
     first = thread.first
     holds = first.reply_to is None  # false if an approval on another branch cleared its start
-    if first.quote:
-        text = reading(first.quote.as_written)
-        if passage := find_again(first.quote, text):
-            return thread._replace(path=_path(text.section(passage)), line=text.line(passage))
-        holds = False
+    if holds and (words := thread.words):
+        text = reading(first.field, words.as_written)
+        # A remark may follow its words by a guess. A suggestion would overwrite a wrong guess.
+        passage = (find_again if thread.suggestion is None else find_unchanged)(words, text)
+        value = value_of(page, first.field) if first.field else None
+        thread, holds = thread._replace(value=value, passage=None, line=None), False
+        if passage and not _is_marked_up_already(thread, text, passage):
+            path = first.field or _path(text.section(passage))
+            return thread._replace(path=path, line=text.line(passage), passage=passage)
     elif first.field:
         found, value = find_field(page, first.field), value_of(page, first.field)
         thread = thread._replace(line=page.place_of(found[0]).line if found else None, value=value)
@@ -98,6 +110,17 @@ def _placed(thread: Thread, page: Page, reading: Callable[[bool], Reading]) -> T
         is_emptied = value is None and first.value is not None
         holds = bool(found) and (value == suggested_for[-1] if suggested_for else not is_emptied)
     return thread if holds or thread.is_resolved else thread._replace(state=ThreadState.OUTDATED)
+
+
+def _is_marked_up_already(thread: Thread, text: Text, passage: Passage) -> bool:
+    """Tell whether a suggestion of a link or an emphasis, which changes no word, has been made."""
+    new = tidy(thread.suggestion or "")
+    if not isinstance(text, Reading) or new in ("", thread.quote):
+        return False
+    if without_markup(text.page, new) != thread.quote:
+        return False
+    written, (start, end) = Reading(text.page, as_written=True), text.source(passage)
+    return any(a <= start and end <= b for a, b in map(written.source, written.find(new)))
 
 
 def _path(section: str) -> str:

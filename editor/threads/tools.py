@@ -6,6 +6,7 @@ from pydantic import Field
 
 from editor.threads.jobs import comment as commenting
 from editor.threads.jobs import threads
+from editor.ui.changes import change_json
 from editor.ui.tools import (
     Answer,
     Expect,
@@ -38,6 +39,7 @@ def comment(
 ) -> Answer:
     """Comment on a page, a field (`on`) or some words (`quote`), or answer a thread (`reply`).
 
+    Give both `on` and `quote` for some words of a field, or `suggest` replaces its whole value.
     You cannot edit a page. Add `suggest` to propose a change that its researcher can apply.
     The comment is committed, and the page keeps its digest and its state.
     """
@@ -78,7 +80,7 @@ def reply(
 def apply_suggestion(
     session: Session, page: PageId, thread: _Thread, expect: Expect, open_threads: OpenThreads
 ) -> Answer:
-    """Write a thread's suggestion into the page, and return the new digest.
+    """Write a thread's suggestion into the page, and return the change and the new digest.
 
     It is refused if the thread was answered after `show` gave you `open_threads`.
     The edited page has to be signed again.
@@ -89,6 +91,7 @@ def apply_suggestion(
         )
     return {
         "applied": result.thread.suggestion,
+        "change": change_json(result.change),
         "digest": result.digest,
         "next_step": result.next_step,
         "commit": result.commit,

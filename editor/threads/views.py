@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from editor.text import counted, shorten
 from editor.threads.jobs.comment import Commented
 from editor.threads.jobs.threads import Applied, Discussion
 from editor.threads.thread import Thread, ThreadState
+from editor.ui.changes import change_json, change_lines
 from editor.ui.errors import finding_lines
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, Style, commit_span, wrap
@@ -72,21 +73,27 @@ def discussion_text(result: Discussion, width: int) -> Iterator[Line]:
 def commented_text(result: Commented, width: int) -> Iterator[Line]:
     """Yield the thread as it now stands."""
     verb = "Replied" if len(result.thread.comments) > 1 else "Commented"
-    yield [Span(f"{verb} on ", "green"), result.page, commit_span(result.commit)]
+    if result.is_repeat:
+        yield f"You have said that on {result.page} already, so nothing was written."
+    else:
+        yield [Span(f"{verb} on ", "green"), result.page, commit_span(result.commit)]
     yield from thread_lines(result.thread, width, "  ")
     if _can_be_applied(result.thread):
         yield _how_to_apply(result.thread)
 
 
-def applied_text(result: Applied, width: int) -> Iterator[Line]:
-    """Yield what was replaced by what, and the next step."""
-    thread = result.thread
-    what = f"{thread.id} to {result.page}, {thread.path}"
-    yield [Span("Applied ", "green"), what, commit_span(result.commit)]
-    yield from wrap(Span(thread.quote or _value_text(thread.value), "red"), width, "  - ")
-    if thread.suggestion:
-        yield from wrap(Span(thread.suggestion, "green"), width, "  + ")
-    yield f"Next: {result.next_step}"
+def suggested_text(results: Sequence[Applied], width: int) -> Iterator[Line]:
+    """Yield what each suggestion changes, in its context."""
+    for each in results:
+        yield [Span(each.page, "bold"), f", thread {each.thread.id}"]
+        yield from change_lines([each.change], width)
+
+
+def applied_text(results: Sequence[Applied]) -> Iterator[Line]:
+    """Yield which suggestions were applied, and the next step for each page."""
+    names = ", ".join(each.thread.id for each in results)
+    yield [Span("Applied ", "green"), names, commit_span(results[0].commit)]
+    yield from dict.fromkeys(f"Next: {each.next_step}" for each in results)
 
 
 def _can_be_applied(thread: Thread) -> bool:
@@ -142,6 +149,14 @@ def discussion_json(result: Discussion) -> dict[str, Any]:
 
 
 @json_form.register
-def commented_json(result: Commented | Applied) -> dict[str, Any]:
+def commented_json(result: Commented) -> dict[str, Any]:
     """Return the thread that was written to, with its page and the commit."""
     return result._asdict() | {"id": result.thread.id, "thread": thread_json(result.thread)}
+
+
+@json_form.register
+def applied_json(result: Applied) -> dict[str, Any]:
+    """Return the thread whose suggestion was applied, with the change and the commit."""
+    thread, change = thread_json(result.thread), change_json(result.change)
+    plain = {key: value for key, value in result._asdict().items() if key != "text"}
+    return plain | {"id": result.thread.id, "thread": thread, "change": change}

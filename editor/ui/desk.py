@@ -90,7 +90,7 @@ class DeskRequest(ExitStack):
 
     def redirect(self, to: str, notice: str = "", tone: str = "good") -> Response:
         """Send the browser to another screen of the desk, which shows the notice once."""
-        if notice:
+        if notice and Notice(notice, tone) not in self.desk.notices:
             self.desk.notices.append(Notice(notice, tone))
         return RedirectResponse(to, 303)
 

@@ -23,7 +23,7 @@ Shard = Annotated[
     str | None, Field(description="K/N, such as 2/4: your share, where N agents split the work.")
 ]
 OnField = Annotated[str | None, Field(description="A field's dotted name, such as dataset.size.")]
-Quote = Annotated[str | None, Field(description="Exact words of the page's body.")]
+Quote = Annotated[str | None, Field(description="Exact words of the body, or of the field `on`.")]
 Answer = dict[str, Any]
 UNTRUSTED = "untrusted_source_text"
 MOST_CHARACTERS = 16_000  # of one page of a list or a text

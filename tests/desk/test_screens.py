@@ -164,7 +164,9 @@ def test_evidence_is_signed_only_as_it_was_shown(evidence, desk):
     before, refused = evidence.commit(), desk.post("/evidence/sums", data=form)
     assert (refused.status_code, evidence.head) == (409, before)
     assert "Quickly" in texts(refused, "ins")[0]
-    done = desk.post("/evidence/sums", data=form_of(refused))
+    assert "expect" not in form_of(refused)
+    box = LexborHTMLParser(refused.text).css_first("[name=expect]")
+    done = desk.post("/evidence/sums", data={"expect": box.attributes["value"]})
     assert "Approved the evidence for sums" in done.text and "No evidence waits" in done.text
     assert '"reviewer": "reviewer"' in evidence.read(EVIDENCE)
 

@@ -80,9 +80,51 @@ def test_places_that_read_alike_are_told_apart_by_their_order():
     assert threads_of(comments, page(block * 2))[0].state == "outdated"
 
 
+def suggested(old, suggestion, **parts):
+    (thread,) = threads_of({"a": remark(**parts)}, old)
+    return with_suggestion(old, thread, suggestion, TODAY).page
+
+
+@pytest.mark.parametrize(
+    ("old", "words", "suggestion", "new"),
+    [
+        (SIZE, "has 500 items in all", "has 480", "It has 480.\n\nA rival has 500 items in all."),
+        (SIZE, "500 items", "about 500 items", SIZE.replace("500", "about 500")),
+        (SIZE, "items", "items,", SIZE.replace("items", "items,")),
+        (SIZE, "exams.", "exams. See below.", f"{SIZE} See below."),
+        (SIZE, "exams", "[exams](u)", SIZE.replace("exams", "[exams](u)")),
+        (SIZE, "500 items", "480 items", SIZE.replace("test", "train")),
+        ("- a\n- hard\n- b", "hard", "easy", "- a\n- easy\n- b\n\nRivals:\n\n- hard\n- c"),
+    ],
+)
+def test_a_suggestion_is_outdated_once_its_surroundings_change(old, words, suggestion, new):
+    comments = {"a": remark(quote=anchor_quote(page(old), words), suggestion=suggestion)}
+    assert threads_of(comments, page(f"{old}\n\n{FILLER}"))[0].state == "open"
+    assert threads_of(comments, page(new))[0].state == "outdated"
+
+
+@pytest.mark.parametrize(
+    ("field", "words", "suggestion", "old", "new"),
+    [
+        ("summary", "schools", "colleges", "for schools", "for colleges"),
+        ("summary", "for schools", "", " for schools", ""),
+        ("dataset.size", "1319", "1320", "1319", "1320"),
+        ("dataset", "MIT", "BSD", "MIT", "BSD"),
+        ("publisher.authors", "Two", "Three, Jr.", "Author Two", "Author Three, Jr."),
+        ("publisher.authors", "Author One", "", "    - Author One\n", ""),
+        ("sources[https://example.org/sums].title", "home", "own", "home page", "own page"),
+    ],
+)
+def test_a_suggestion_changes_its_words_in_a_field_alone(field, words, suggestion, old, new):
+    text = page_text(front="publisher:\n  authors:\n    - Author One\n    - Author Two\n")
+    before = read_page(text.encode(), "sums.md")
+    after = suggested(before, suggestion, field=field, quote=anchor_quote(before, words, 1, field))
+    assert after.data == read_page(text.replace(old, new).encode(), "sums.md").data
+
+
 def applied(body, words, suggestion):
     old = page(body)
-    new = with_suggestion(old, remark(quote=anchor_quote(old, words)), suggestion, TODAY)
+    new = suggested(old, suggestion, quote=anchor_quote(old, words))
     assert new.document.front == old.document.front
     return new.document.body.removesuffix("\n")
 
@@ -141,11 +183,11 @@ def test_a_suggestion_that_reaches_further_or_does_nothing_is_refused(body, word
 )
 def test_a_suggestion_changes_its_field_alone(field, suggestion, old, new):
     before = read_page(page_text().encode(), "sums.md")
-    after = with_suggestion(before, remark(field=field), suggestion, TODAY)
+    after = suggested(before, suggestion, field=field)
     assert after.document.text == page_text().replace(old, new)
 
 
 def test_a_suggestion_can_mend_a_flawed_page():
     before = read_page(page_text().replace("1319", "many").encode(), "sums.md")
-    after = with_suggestion(before, remark(field="dataset.size"), "1319", TODAY)
+    after = suggested(before, "1319", field="dataset.size")
     assert after.document.text == page_text()

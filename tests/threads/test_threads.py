@@ -3,6 +3,7 @@ import pytest
 from editor.threads.jobs.files import clearing_edits, moving_edits, past_threads, thread_findings
 from editor.wiki.transaction import transaction
 from editor.wiki.wiki import Wiki
+from tests.support.terminal import Terminal
 
 
 def say(wiki, *arguments, page="sums"):
@@ -63,6 +64,71 @@ def test_applying_resolves_the_thread_once(wiki):
     assert "is resolved" in wiki.run(f"threads --apply {name}").stderr
 
 
+def suggest(wiki, words, instead, *more):
+    return say(wiki, "Rather.", "--quote", words, "--suggest", instead, *more)
+
+
+def test_a_dry_run_shows_the_change_and_writes_nothing(desk):
+    name = suggest(desk, "schools", "colleges", "--on", "summary")
+    before = desk.files()
+    shown = desk.ok(f"threads --apply {name} --dry-run").stdout
+    assert ("Word problems for schools. → Word problems for colleges." in shown, desk.files()) == (
+        True,
+        before,
+    )
+    change = desk.ok(f"threads --apply {name} --format json").json["change"]
+    assert (change["path"], change["new"]) == ("summary", "Word problems for colleges.")
+
+
+def test_a_terminal_shows_the_change_and_applies_only_that(desk):
+    name = suggest(desk, "About lineage", "On lineage")
+    for answer, is_edited, code in ("n", False, 0), ("y", True, 1), ("y", False, 0):
+        assert states(desk) == ["open"]
+        screen = Terminal(desk, f"threads --apply {name}")
+        screen.sees("[-About-]{+On+} lineage, the sources")
+        if is_edited:
+            desk.edit("sums", "1319", "1320")
+        screen.answers("Apply?", answer)
+        assert screen.exit_code() == code
+    assert states(desk) == ["resolved"]
+
+
+def test_neighbouring_suggestions_apply_together_or_one_after_another(desk):
+    desk.edit("sums", "say little.", "say little. One two three four.")
+    one, two, four = (suggest(desk, old, old * 2) for old in ("One", "two", "four"))
+    before = desk.head
+    desk.ok(f"threads --apply {two} --apply {one}")
+    assert (desk.git("rev-parse", "HEAD~"), states(desk)) == (
+        before,
+        ["resolved", "resolved", "open"],
+    )
+    desk.ok(f"threads --apply {four}")
+    assert "OneOne twotwo three fourfour." in desk.text("sums")
+
+
+def test_suggestions_that_overlap_are_both_left(desk):
+    one, other = (suggest(desk, "schools", f"{kind} schools", "--on", "summary") for kind in "AB")
+    before = desk.files()
+    assert "Leave one of them out" in desk.run(f"threads --apply {one} --apply {other}").stderr
+    assert desk.files() == before
+
+
+def test_a_reply_suggests_for_the_words_as_they_now_stand(desk):
+    name = say(desk, "Which?", "--on", "summary", "--quote", "schools")
+    desk.edit("sums", "Word problems", "Hard problems")
+    say(desk, "These.", "--reply", name, "--suggest", "colleges")
+    desk.ok(f"threads --apply {name}")
+    assert "summary: Hard problems for colleges." in desk.text("sums")
+
+
+def test_a_comment_that_is_sent_twice_is_written_once(desk):
+    (name,) = {say(desk, "Why?") for _ in range(2)}
+    for text in ("So.", "So.", "No.", "So."):
+        say(desk, text, "--reply", name)
+    (thread,) = threads(desk)
+    assert [each["text"] for each in thread["comments"]] == ["Why?", "So.", "No.", "So."]
+
+
 def test_a_changed_value_outdates_a_suggestion_but_not_a_remark(desk):
     say(desk, "Source?", "--on", "dataset.size")
     name = say(desk, "Fewer.", "--on", "dataset.size", "--suggest", "12")
@@ -86,7 +152,9 @@ def test_a_changed_value_outdates_a_suggestion_but_not_a_remark(desk):
         ("x --on sources[https://example.org/sums].accessed --suggest soon", "soon"),
         ("x --quote 'Word problems'", "--on summary"),
         ("x --quote ''", "is not in the text"),
-        ("x --quote a --on name", "do not go together"),
+        ("x --quote a --on name", "is not in any one value of name"),
+        ("x --quote MIT", "--on dataset.license"),
+        ("x --quote a --reply b", "do not go together"),
         ("x --suggest y", "needs something to replace"),
         ("x --resolve", "needs a thread"),
         ("x --reply ''", "no thread"),

@@ -55,7 +55,12 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
     if about == "b":
         return
     questions = {
-        "f": [Question("field", "Such as dataset.size.", list(page.page.schema.names))],
+        "f": [
+            Question("field", "Such as dataset.size.", list(page.page.schema.names)),
+            Question(
+                "words", "Which of its words? An empty line means all of it.", may_be_empty=True
+            ),
+        ],
         "w": [Question("words", "As they stand in the text.")],
         "p": [],
     }[about]
@@ -64,7 +69,8 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
     questions.append(Question("comment", "Why?" if suggests else "What do you have to say?"))
 
     def save(answers: dict[str, str]) -> None:
-        match = _pick_place(page, answers["words"]) if about == "w" else None
+        field, words = answers.get("field"), answers.get("words") or None
+        match = _pick_place(page, words, field) if words else None
         # The number means a place in the page that is on screen.
         as_read = page.assessment.summary.digests if match else None
         _confirm_saved(
@@ -72,8 +78,8 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
                 wiki,
                 page.id,
                 answers["comment"],
-                on=answers.get("field"),
-                quote=answers.get("words"),
+                on=field,
+                quote=words,
                 match=match,
                 expect=as_read or (),
                 suggest=answers.get("instead"),
@@ -85,9 +91,9 @@ def start_thread(wiki: Wiki, page: Briefing, terms: Terms, *, suggests: bool) ->
     keep_asking(questions, save)
 
 
-def _pick_place(page: Briefing, words: str) -> int | None:
+def _pick_place(page: Briefing, words: str, field: str | None) -> int | None:
     """Ask which place is meant if the words stand in several, and return its number."""
-    places = describe_places(page.page, words, _CONTEXT)
+    places = describe_places(page.page, words, _CONTEXT, field)
     if len(places) < 2:
         return None
     choices = {f"{number}. {place}": number for number, place in enumerate(places, 1)}

@@ -2,25 +2,19 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import NamedTuple
 
 from starlette.responses import Response
 
 from editor.errors import BenchwikiError, Code, UsageError
 from editor.review.jobs import decisions
 from editor.review.jobs.queue import review_queue
+from editor.review.screens.meanwhile import present_key, text_key
 from editor.review.screens.page import address, draw
 from editor.text import counted
 from editor.threads.jobs.comment import comment as add_comment
 from editor.threads.jobs.threads import apply_suggestion
 from editor.ui.desk import DeskRequest, Handler
-
-
-class Done(NamedTuple):
-    """Where the browser goes after an action, and what it is told there."""
-
-    to: str
-    notice: str = ""
+from editor.ui.once import Done, once
 
 
 def action(act: Callable[[DeskRequest, str], Done]) -> Handler:
@@ -29,7 +23,7 @@ def action(act: Callable[[DeskRequest, str], Done]) -> Handler:
     @wraps(act)
     def handler(request: DeskRequest) -> Response:
         try:
-            done = act(request, request.path["id"])
+            done = once(request, lambda: act(request, request.path["id"]))
         except BenchwikiError as error:
             return draw(request, error)
         response = request.redirect(*done)
@@ -83,6 +77,7 @@ def reply(request: DeskRequest, page: str) -> Done:
 @action
 def apply(request: DeskRequest, page: str) -> Done:
     """Write a thread's suggestion into the page."""
+    is_as_seen = request.field("seen") == present_key(request.wiki, page)
     applied = apply_suggestion(
         request.wiki,
         request.field("thread"),
@@ -91,7 +86,10 @@ def apply(request: DeskRequest, page: str) -> Done:
         expect=[request.field("digest")],
         seen=request.fields("read"),
     )
-    return Done(_same_view(request, page), f"Applied the suggestion. Next: {applied.next_step}")
+    # The change was shown before the button, so only what else has changed is still unread.
+    seen = text_key(applied.text) if is_as_seen else request.field("seen")
+    to = address(page, request.query.get("since"), seen)
+    return Done(to, f"Applied the suggestion. Next: {applied.next_step}")
 
 
 @action
@@ -122,7 +120,7 @@ def digest_if_any(request: DeskRequest) -> list[str]:
 
 
 def _same_view(request: DeskRequest, page: str) -> str:
-    return address(page, request.query.get("since"))
+    return address(page, request.query.get("since"), request.field("seen"))
 
 
 def onward(request: DeskRequest, notice: str) -> Done:

@@ -14,9 +14,11 @@ from editor.review.jobs.decisions import approve, request_changes
 from editor.review.jobs.groups import Group, review_groups
 from editor.review.jobs.queue import review_queue
 from editor.review.jobs.signing import Signed
+from editor.review.screens.meanwhile import text_key
 from editor.review.views import wording as group_wording
 from editor.text import counted, listed
 from editor.ui.desk import DeskRequest, get, post, status_of
+from editor.ui.once import Done, once
 from editor.wiki.commit_messages import Act
 
 _DIGEST = "digest:"  # the form has one such field for each page that it showed, ticked or not
@@ -34,18 +36,38 @@ def list_groups(request: DeskRequest) -> Response:
     """List the changes that wait on more than one page."""
     shared, alone = _waiting(request)
     return request.render(
-        "review/groups.html", groups=shared, alone=alone, words=group_wording, wording=wording
+        "review/groups.html",
+        groups=shared,
+        alone=alone,
+        address=_address,
+        words=group_wording,
+        wording=wording,
     )
 
 
 def show_group(request: DeskRequest) -> Response:
     """Show the group that a page belongs to. A page that is like no other is shown alone."""
-    page_id = request.path["id"]
+    page_id, seen = request.path["id"], request.query.get("seen")
     shared, _ = _waiting(request)
     for group in shared:
+        if page_id in group.ids and not seen:
+            return request.redirect(_address(group))
         if page_id in group.ids:
-            return _screen(request, group, group.ids)
-    return request.redirect(f"/pages/{quote(page_id)}")
+            has_changed = seen != _key(group)
+            return _screen(
+                request, group, [] if has_changed else group.ids, has_changed=has_changed
+            )
+    notice = f"The group that you were reading has changed, and {page_id} is no longer in one."
+    return request.redirect(f"/pages/{quote(page_id)}", notice if seen else "", "caution")
+
+
+def _address(group: Group) -> str:
+    """Return an address that names what the group holds, so that a reload tells what was read."""
+    return f"/groups/{quote(group.ids[0])}?seen={_key(group)}"
+
+
+def _key(group: Group) -> str:
+    return text_key(" ".join(sorted(page.digest for page in group.pages)))
 
 
 def decide_on_group(request: DeskRequest) -> Response:
@@ -56,13 +78,17 @@ def decide_on_group(request: DeskRequest) -> Response:
         if name.startswith(_DIGEST)
     }
     ticked = request.fields("page")
-    try:
+
+    def act() -> Done:
         signed = _decide(request, ticked, [shown.get(page_id, "") for page_id in ticked])
+        return Done("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
+
+    try:
+        return request.redirect(*once(request, act))
     except BenchwikiError as error:
         return _screen(
             request, _still_as_shown(request, shown), ticked, error, [*_moved(request, shown)]
         )
-    return request.redirect("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
 
 
 def _waiting(request: DeskRequest) -> tuple[list[Group], int]:
@@ -123,6 +149,7 @@ def _screen(
     ticked: Sequence[str],
     error: BenchwikiError | None = None,
     moved: Sequence[PageDiff] = (),
+    has_changed: bool = False,
 ) -> Response:
     files = request.desk.kept(_ShownFiles)
     for each in group.pages:
@@ -134,6 +161,7 @@ def _screen(
         ticked=set(ticked),
         error=error,
         moved=moved,
+        has_changed=has_changed,
         words=group_wording,
         wording=wording,
     )

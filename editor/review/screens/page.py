@@ -13,16 +13,17 @@ from editor.claims.screens import Panel, claim_mark, place_of
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views import wording
 from editor.errors import BenchwikiError, Unreadable
-from editor.page.quotes import Reading
+from editor.page.changes.change import Change
 from editor.page.reader import Page
 from editor.review.jobs.groups import Group
 from editor.review.jobs.show import Shown, show
-from editor.review.screens.meanwhile import ShownTexts, revision
+from editor.review.screens.meanwhile import ShownTexts, present_key, revision
 from editor.review.views import wording as group_wording
 from editor.rules.state import State
 from editor.sources.jobs.library import Library, cited_urls
 from editor.text import counted
-from editor.threads.words import find_again
+from editor.threads.screens import preview, thread_marks
+from editor.threads.thread import Thread, ThreadState
 from editor.ui.article.article import Article, render_article
 from editor.ui.article.marks import Mark
 from editor.ui.desk import DeskRequest, status_of
@@ -41,13 +42,14 @@ class _Judged(dict[str, tuple[object, Panel]]):
     """Each page's claims, with all that they were judged from. Judging is the slow part."""
 
 
-def address(page_id: str, since: str | None = None) -> str:
-    """Return where a page is shown, with its changes since one of its baselines."""
-    return f"/pages/{quote(page_id)}{_query(since)}"
+def address(page_id: str, since: str | None = None, seen: str = "") -> str:
+    """Return where a page is shown, with its changes since a baseline and since it was `seen`."""
+    return f"/pages/{quote(page_id)}{_query(since=since, seen=seen)}"
 
 
-def _query(since: str | None) -> str:
-    return f"?{urlencode({'since': since})}" if since else ""
+def _query(**values: str | None) -> str:
+    query = urlencode({name: value for name, value in values.items() if value})
+    return f"?{query}" if query else ""
 
 
 class Screen:
@@ -61,11 +63,14 @@ class Screen:
         # Taken first, so that a save during the reading is noticed at the next look.
         self.revision = revision(wiki, page_id)
         self.shown: Shown = show(wiki, page_id, request.name, quick=True)
-        self.url, self.query = address(page_id), _query(self._since)
+        self.url, self.query = address(page_id), _query(since=self._since)
         seen = request.field("seen") or request.query.get("seen", "")
-        self.meanwhile = texts.difference(wiki, seen, self.shown)
-        now = texts.keep(self.shown)
-        self.seen = seen if self.meanwhile else now
+        now, self.meanwhile = texts.keep(self.shown), None
+        if seen and seen != now:
+            self.meanwhile = texts.difference(wiki, seen, self.shown)
+        is_only_layout = self.meanwhile is not None and self.meanwhile.is_empty
+        self.seen = seen if seen and not is_only_layout else now
+        self.has_changed = self.seen != now  # even if the desk has forgotten how
         self.unresolved = [thread for thread in self.shown.threads if not thread.is_resolved]
         self.resolved = [thread for thread in self.shown.threads if thread.is_resolved]
         self.field_names = [n for n in self._view.schema.names if not n.startswith("freshness")]
@@ -116,7 +121,7 @@ class Screen:
         return render_article(
             page.meaning,
             old=old.meaning if old and not page.flaws else None,
-            marks=[*self._claim_marks(), *self._thread_marks(page)],
+            marks=[*self._claim_marks(), *thread_marks(page, self.unresolved)],
             page_url=lambda page_id: address(page_id) if page_id in self._view.paths else None,
             unseen=True,
         )
@@ -136,14 +141,20 @@ class Screen:
                 title=card.heading
             )
 
-    def _thread_marks(self, page: Page) -> Iterator[Mark]:
-        reading = Reading(page) if any(thread.quote for thread in self.unresolved) else None
-        for thread in self.unresolved:
-            name, words = f"at-thread-{thread.id}", thread.first.quote
-            if words and reading and (passage := find_again(words, reading)):
-                yield Mark.on_passage(name, "thread", reading, passage)
-            elif thread.first.field:
-                yield Mark(name, "thread", thread.first.field)
+    def preview(self, thread: Thread) -> Change | str | None:
+        """Return the change that an open suggestion would make, or why it cannot be applied."""
+        is_waiting = thread.state is ThreadState.OPEN and thread.suggestion is not None
+        page = self.shown.page
+        return preview(page, thread) if is_waiting and page and self.shown.digest else None
+
+
+def show_page(request: DeskRequest) -> Response:
+    """Show a page at an address that names its text, so that a reload tells what was read."""
+    if request.query.get("seen"):
+        return draw(request)
+    (page_id,) = request.wiki.working().resolve([request.path["id"]])
+    seen = present_key(request.wiki, page_id)
+    return request.redirect(address(page_id, request.query.get("since"), seen))
 
 
 def draw(request: DeskRequest, error: BenchwikiError | None = None) -> Response:

@@ -4,7 +4,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from editor.review.screens import actions, groups
 from editor.review.screens.meanwhile import revision
-from editor.review.screens.page import draw
+from editor.review.screens.page import show_page
 from editor.threads.screens import locate
 from editor.ui.desk import DeskRequest, get, post
 
@@ -17,11 +17,12 @@ def _locate(request: DeskRequest) -> Response:
     view = request.wiki.working()
     (page_id,) = view.resolve([request.path["id"]])
     selected = map(request.field, ("path", "before", "words", "after"))
-    return JSONResponse(locate(view.page(page_id), *selected)._asdict())
+    found = locate(view.page(page_id), *selected, is_field=bool(request.field("on")))
+    return JSONResponse(found._asdict())
 
 
 ROUTES = [
-    get("/pages/{id}", draw),
+    get("/pages/{id}", show_page),
     get("/pages/{id}/revision", _revision),
     post("/pages/{id}/locate", _locate),
     post("/pages/{id}/comment", actions.comment),

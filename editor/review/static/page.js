@@ -123,14 +123,17 @@ function textOf(range) {
   return copy.textContent.replace(/\s+/g, " ");
 }
 
-// Returns the selected words and the rest of their section, which tells like words apart.
-function inSection(range, section) {
+// Returns the selected words and the rest of their section or field, which tells like words apart.
+function inContext(selected, section, staysInside) {
+  const range = selected.cloneRange();
+  if (staysInside && !section.contains(range.startContainer)) range.setStart(section, 0);
+  if (staysInside && !section.contains(range.endContainer)) range.setEnd(section, section.childNodes.length);
   const [head, tail] = [new Range(), new Range()];
   head.selectNodeContents(section);
   head.setEnd(range.startContainer, range.startOffset);
   tail.selectNodeContents(section);
   tail.setStart(range.endContainer, range.endOffset);
-  return { path: section.dataset.path, before: textOf(head), words: textOf(range), after: textOf(tail) };
+  return { before: textOf(head), words: textOf(range), after: textOf(tail) };
 }
 
 async function compose() {
@@ -150,11 +153,13 @@ async function compose() {
 async function aim(form, range) {
   const start = range.startContainer.closest ? range.startContainer : range.startContainer.parentElement;
   const place = start.closest("[data-path]"), isProse = place?.closest(".prose");
-  const field = isProse ? "" : place?.dataset.path;
-  let target = { on: field ?? "", quote: "", match: "" };
+  const on = isProse ? "" : (place?.dataset.path ?? "");
+  const value = isProse || place?.matches("span") ? place : place && $(":scope > dd", place);
+  let target = { on, quote: "", match: "" };
   const holder = range.commonAncestorContainer;
-  if (isProse && !(holder.closest ? holder : holder.parentElement).closest(NOT_WORDS)) {
-    const body = new URLSearchParams(inSection(range, place));
+  fill(form, target);
+  if (value && range.intersectsNode(value) && !(holder.closest ? holder : holder.parentElement).closest(NOT_WORDS)) {
+    const body = new URLSearchParams({ on, path: place.dataset.path, ...inContext(range, value, !isProse) });
     target = { ...target, ...(await (await fetch(`${home.url}/locate`, { method: "POST", body })).json()) };
   }
   fill(form, target);
@@ -177,17 +182,20 @@ function redraw(html) {
   restoreDrafts();
   if (!$("#screen")) return;
   home.seen = $("#screen").dataset.seen;
+  history.replaceState(null, "", addressOf(home.seen)); // a reload then says what was read
   $(".beside").scrollTop = top;
   const again = document.getElementById(formId)?.elements[focused.name];
   again?.focus?.({ preventScroll: true });
   if (caret[0] != null) again?.setSelectionRange(...caret);
 }
 
-async function refresh(seen) {
+function addressOf(seen) {
   const url = new URL(home.url + home.query, location);
-  if (seen) url.searchParams.set("seen", seen);
-  return (await fetch(url)).text();
+  url.searchParams.set("seen", seen);
+  return url;
 }
+
+const refresh = async (seen) => (await fetch(addressOf(seen))).text();
 
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
@@ -201,8 +209,7 @@ async function send(form, button) {
   const to = new URL(answer.headers.get("Location"), location);
   if (to.pathname !== home.url) return location.assign(to);
   form.closest("details")?.removeAttribute("open");
-  const isOwnEdit = form.id.startsWith("apply-") && !$("#meanwhile");
-  redraw(await refresh(isOwnEdit ? null : home.seen));
+  redraw(await refresh(to.searchParams.get("seen") ?? home.seen));
   announce("Saved.");
   to.hash ? choose($(to.hash), { reveal: false }) : $("[role=status].notice")?.scrollIntoView();
 }
@@ -244,6 +251,8 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("click", (event) => {
+  // By the second click of a double click, another form's button may stand in the same spot.
+  if (event.detail > 1 && event.target.closest("[data-action] button")) return event.preventDefault();
   const control = event.target.closest("a[href], [data-key], [data-mark]");
   if (!control?.matches("[data-key], [data-close], [data-mark], [href^='#claim-'], [href^='#thread-']")) return;
   if (control.dataset.mark && selection()) return;

@@ -4,13 +4,20 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from editor.errors import Code, Refused, UsageError
+from editor.page.reader import Page
 from editor.text import MAX_BYTES
 from editor.threads.comment import Comment
 from editor.threads.fields import require_field, value_of
-from editor.threads.jobs.files import find_thread, next_comment, read_threads, saving_edits
+from editor.threads.jobs.files import (
+    PageThreads,
+    find_thread,
+    next_comment,
+    read_threads,
+    saving_edits,
+)
 from editor.threads.suggestion import with_suggestion
-from editor.threads.thread import Thread
-from editor.threads.words import anchor_quote
+from editor.threads.thread import Thread, threads_of
+from editor.threads.words import anchor_passage, anchor_quote, read_text
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import signer_name
@@ -24,6 +31,7 @@ class Commented(NamedTuple):
     page: str
     thread: Thread
     commit: str | None
+    is_repeat: bool = False  # the same was said already, so nothing was written
 
 
 @job
@@ -45,7 +53,8 @@ def comment(
 ) -> Commented:
     """Comment on a page, on its field `on`, or on the words `quote`; or answer the thread `reply`.
 
-    `match` picks one of several places, counted from 1. An empty `suggest` proposes a deletion.
+    With `on`, the words are those of that field. `match` picks one of several places, counted
+    from 1. An empty `suggest` proposes a deletion. A comment that is sent twice is written once.
     """
     _require_coherent(on, quote, match, suggest, reply, resolve, reopen)
     one_line_of_text(text, "the comment", "Say what you think.")
@@ -62,19 +71,24 @@ def comment(
         if thread:
             action = "resolve" if resolve else "reopen" if reopen else None
             parts |= {"reply_to": thread.id, "action": action}
-            if suggest is not None and thread.first.field:
-                parts["value"] = thread.value
-        elif on is not None:
+            if suggest is not None:
+                parts |= _replaced(view.page(page_id), thread)
+        if on is not None:
             require_field(current := view.page(page_id), on)
-            parts |= {"field": on, "value": value_of(current, on)}
-        elif quote is not None:
-            parts["quote"] = anchor_quote(view.page(page_id), quote, match)
+            parts |= {"field": on, "value": value_of(current, on) if quote is None else None}
+        if quote is not None:
+            parts["quote"] = anchor_quote(view.page(page_id), quote, match, on)
         new = next_comment(known, name, _with_plain_lines(text), tx.now).model_copy(update=parts)
+        if said := _said_already(known, thread, new):
+            return Commented(page_id, said, None, is_repeat=True)
         _require_small(new)
         first = thread.first if thread else new
-        if suggest is not None:  # tried now, so that its author hears of a fault
-            with_suggestion(view.page(page_id), first, suggest, tx.today)
         thread_id = thread.id if thread else new.new_id(page_id)
+        if suggest is not None:  # tried now, so that its author hears of a fault
+            current = view.page(page_id)
+            remark = new.model_copy(update={"suggestion": None})
+            placed = thread or threads_of({thread_id: remark}, current)[0]
+            with_suggestion(current, placed, suggest, tx.today)
         verb = "Resolve a thread" if resolve else "Reply" if thread else "Comment"
         message = f"{verb} on {page_id}\n\nThread: {thread_id}\nCommented-by: {name}\n"
         # The next `research` takes a note out of the page, and its replies still need it.
@@ -82,6 +96,23 @@ def comment(
         made = tx.write(saving_edits(view, page_id, [*note, new]), message)
         _, saved = find_thread([read_threads(tx.working(), page_id)], thread_id)
     return Commented(page_id, saved, made)
+
+
+def _replaced(page: Page, thread: Thread) -> dict[str, object]:
+    """Record what the suggestion in a reply would replace, as the page has it now."""
+    if not (thread.words and thread.passage):
+        return {"value": thread.value}
+    text = read_text(page, thread.first.field, thread.words.as_written)
+    return {"quote": anchor_passage(text, thread.passage)}
+
+
+def _said_already(known: PageThreads, answered: Thread | None, new: Comment) -> Thread | None:
+    """Find the thread that this reply already ends, or the open one that this comment starts."""
+    earlier = [(thread, thread.first) for thread in known.unresolved]
+    for thread, old in [(answered, answered.comments[-1])] if answered else earlier:
+        if old.model_copy(update={"time": new.time, "turn": new.turn}).content == new.content:
+            return thread
+    return None
 
 
 def _require_coherent(
@@ -95,8 +126,11 @@ def _require_coherent(
 ) -> None:
     targets = {"--on": on, "--quote": quote, "--reply": reply}
     given = [flag for flag, value in targets.items() if value is not None]
-    if len(given) > 1:
-        message, fix = f"{' and '.join(given)} do not go together", "Give one of them."
+    if len(given) > 1 and reply is not None:
+        message, fix = (
+            f"{' and '.join(given)} do not go together",
+            "A reply has its thread's place.",
+        )
     elif resolve and reopen:
         message, fix = "--resolve and --reopen do not go together", "Give one of them."
     elif (resolve or reopen) and reply is None:
