@@ -50,7 +50,7 @@ class Desk:
     folder: Path
     name: str
     allow_private: bool = False
-    notices: list[Notice] = field(default_factory=list)
+    notices: dict[Notice, object] = field(default_factory=dict)  # with the request that left each
     _kept: dict[type, Any] = field(default_factory=dict)
 
     def kept(self, kind: type[_T]) -> _T:
@@ -70,6 +70,7 @@ class DeskRequest(ExitStack):
         self.path = request.path_params
         self.query = request.query_params
         self.form = form or FormData()
+        self._notices = self.desk.notices.copy()
 
     @cached_property
     def wiki(self) -> Wiki:
@@ -90,14 +91,19 @@ class DeskRequest(ExitStack):
 
     def redirect(self, to: str, notice: str = "", tone: str = "good") -> Response:
         """Send the browser to another screen of the desk, which shows the notice once."""
-        if notice and Notice(notice, tone) not in self.desk.notices:
-            self.desk.notices.append(Notice(notice, tone))
+        if notice:
+            self.desk.notices[Notice(notice, tone)] = self
         return RedirectResponse(to, 303)
 
     def take_notices(self) -> list[Notice]:
-        """Return the notices that wait, and forget them."""
-        waiting, self.desk.notices = self.desk.notices, []
-        return waiting
+        """Return the notices that waited when this request came, and forget them.
+
+        One that was left again since stays: after a double click, nobody sees this answer.
+        """
+        for notice, left_by in self._notices.items():
+            if self.desk.notices.get(notice) is left_by:
+                self.desk.notices.pop(notice, None)
+        return list(self._notices)
 
     def failed(self, error: BenchwikiError, status: int | None = None) -> Response:
         """Answer with an error, its fix, and whatever was typed into the form."""

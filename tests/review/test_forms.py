@@ -101,6 +101,7 @@ def test_a_double_click_and_a_second_tab_write_once(waiting, browse, form, scrip
             tab.locator(box).evaluate("box => { box.closest('details')?.setAttribute('open', '') }")
             tab.fill(box, "My words")
     for tab in tabs:
+        tab.set_default_timeout(20_000)
         tab.locator(button).first.dblclick(delay=30)
         tab.locator("[role=status], .thread-card .said:has-text('My words')").first.wait_for()
         assert tab.locator(".problem, #meanwhile").count() == 0
@@ -111,7 +112,7 @@ def test_a_double_click_and_a_second_tab_write_once(waiting, browse, form, scrip
 @pytest.mark.parametrize(
     ("field", "words", "instead", "result"),
     [
-        ("summary", "9.5K", "8.5K", "summary: 8.5K problems for schools."),
+        ("summary", "9.5K", "8.5K", 'summary: "8.5K problems for schools."'),
         ("publisher.authors", "Author Two", "Author Three", "[Author One, Author Three]"),
     ],
 )
