@@ -105,7 +105,7 @@ def test_a_browser_stays_logged_in_and_sends_no_secret_to_another_port(
     wiki.draft("sums", front=f"repo_url: {other}\n")
     wiki.ok("research sums --as researcher")
     page = browse("/pages/sums", java_script_enabled=scripts)
-    here = f"{desk.server.origin}/pages/sums"
+    here = f"{desk.server.origin}/pages/sums?seen={page.get_attribute('#screen', 'data-seen')}"
     assert page.evaluate("document.URL") == here and page.context.cookies() == []
     assert page.reload().ok
     page.eval_on_selector(f'a[href="{other}"]', "link => { link.target = ''; link.click() }")
