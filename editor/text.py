@@ -14,6 +14,11 @@ _NOT_IN_A_KEY = re.compile(r"[^\w+#]|_")
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
+def size_limit(path: str) -> int:
+    """Return the most that is read of a file. Some hold a whole page, with its escapes."""
+    return 8 * MAX_BYTES if path.endswith((".jsonl", ".objection.json")) else MAX_BYTES
+
+
 def decode(data: bytes, path: str, encoding: str = "utf-8-sig", limit: int = MAX_BYTES) -> str:
     """Return a file's text, or raise `Unreadable` if it is too large or not UTF-8."""
     if len(data) > limit:

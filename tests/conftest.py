@@ -79,6 +79,14 @@ def wiki(tmp_path, calendar):
 
 
 @pytest.fixture
+def upgraded(wiki):
+    """A wiki as `init` starts it, in which nothing is read from history."""
+    wiki.write("benchwiki.toml", "format = 2\n")
+    wiki.commit("Start the wiki")
+    return wiki
+
+
+@pytest.fixture
 def server():
     """A web server on the loopback address. See tests/support/server.py."""
     with Server() as running:

@@ -90,12 +90,13 @@ def judge(
     as_of: date,
     people: People,
     signatures: SignaturePolicy | None = None,
+    counts_typed: bool = False,
 ) -> Verdict:
-    """Decide a benchmark's disposition on the day `as_of`."""
+    """Decide a benchmark's disposition on the day `as_of`. Old releases count a typed review."""
     verdict = Verdict(evidence.candidate_id, Disposition.UNVERIFIED, evidence.canonical_id)
     unvouched = [
         *_unvouched(evidence, as_of, people),
-        *_unbound(evidence, settings, signatures),
+        *_unbound(evidence, counts_typed, signatures),
         *reference_problems(reference, settings, as_of),
     ]
     if evidence.is_alias:
@@ -163,12 +164,10 @@ def _unvouched(evidence: Evidence, as_of: date, people: People) -> Iterator[Unme
 
 
 def _unbound(
-    evidence: Evidence, settings: Settings, signatures: SignaturePolicy | None
+    evidence: Evidence, counts_typed: bool, signatures: SignaturePolicy | None
 ) -> Iterator[Unmet]:
     binding = binding_of(evidence, signatures)
-    if binding in UNBOUND and (
-        binding is not Binding.TYPED or settings.evidence_signoff == "bound"
-    ):
+    if binding in UNBOUND and (binding is not Binding.TYPED or not counts_typed):
         yield Unmet(UNBOUND[binding], ask_for_review(evidence))
 
 

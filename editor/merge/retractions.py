@@ -3,7 +3,7 @@
 import re
 
 from editor.errors import Refused
-from editor.rules.signoffs.retractions import read_retractions, with_entry
+from editor.rules.signoffs.retractions_v1 import read_retractions, with_entry
 
 _COMMENT = re.compile(rb"^#.*\n", re.MULTILINE)
 

@@ -1,7 +1,7 @@
 """Reduces a page to its normal form, on which sign-offs, diffs and merges are built."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from editor.page.markdown import Block
@@ -25,6 +25,12 @@ class Meaning:
         """Return the JSON text that a digest hashes."""
         body, definitions = (list(map(node_json, nodes)) for nodes in (self.body, self.definitions))
         return canonical_json({"fields": self.fields, "body": body, "definitions": definitions})
+
+    def undated(self) -> "Meaning":
+        """Return it without the days on which its sources were read, which a renewal changes."""
+        sources = ({**each, "accessed": ""} for each in self.fields.get("sources", ()))
+        fields = self.fields | {"sources": sorted(sources, key=canonical_json)}
+        return replace(self, fields=fields)
 
     def __eq__(self, other: object) -> bool:
         # Through JSON, because to Python `True == 1`.

@@ -15,7 +15,7 @@ from editor.evidence.redirects import Redirects
 from editor.page.reader import FrontMatter
 from editor.page.record import json_bytes, published_fields, record_path
 from editor.release.manifest import FORMAT, MANIFEST, Build, Options
-from editor.rules.signoffs.stamps import Amendment
+from editor.rules.signoffs.stamps import Signoffs
 
 
 class Content(NamedTuple):
@@ -23,13 +23,16 @@ class Content(NamedTuple):
 
     packed_fields: str  # as JSON, which takes a fifth of the memory
     body: str
-    amendments: tuple[Amendment, ...] = ()
+    amendments: tuple[dict[str, str], ...] = ()
 
     @classmethod
     def of(cls, page: FrontMatter) -> Self:
         """Take from a page all that is published."""
-        amendments = tuple(map(Amendment.of, page.fields.freshness.amendments))
-        return cls(json.dumps(published_fields(page)), page.document.clean_body, amendments)
+        signoffs, fields = Signoffs.of(page.fields.freshness), published_fields(page)
+        if signoffs.review.jointly:
+            fields["freshness"]["reviewed_by"] = signoffs.reviewers(signoffs.review)
+        amendments = tuple(signoffs.published_amendments())
+        return cls(json.dumps(fields), page.document.clean_body, amendments)
 
     def fields(self) -> dict[str, Any]:
         """Unpack the fields, anew on each call."""
@@ -40,7 +43,7 @@ class Published(NamedTuple):
     """The revision of a page that a release holds."""
 
     id: str
-    source_commit: str
+    source_commit: str | None  # None for a revision that is behind, whose commit is not known
     digest: str
     is_reviewed: bool
     expires: date
@@ -111,7 +114,7 @@ class Edition:
                 "models_covered": self.models_covered(page.id),
             }
             if amendments := page.content.amendments:
-                record["amendments"] = [each.as_published() for each in amendments]
+                record["amendments"] = amendments
             yield record_path(page.id), record
             rows.append(_catalogue_row(record))
         catalogue = {

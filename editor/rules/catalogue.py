@@ -24,10 +24,11 @@ _READING = {
     "ambiguous": "A value has one reading: not `08/09/2026`, nor `1,319` as a score.",
     "too-long": "A summary has at most 220 characters.",
     "settings": "The settings are valid TOML, with known keys and values.",
-    "retractions": "The retractions file is a list of well-formed entries.",
+    "retractions": "Each retraction can be read.",
     "evidence": "Evidence and the reference set follow their schemas; no `candidate_id` repeats, "
     "and no alias points to an alias.",
     "thread": "A file of a thread can be read.",
+    "approved-copy": "An approved copy is just as benchwiki wrote it.",
     "citations": "A file of citations can be read.",
     "record": "A record is JSON with a `page` and a `body`.",
     "template": "A page template can be filled in.",

@@ -1,7 +1,7 @@
 """Holds what a page is judged against: the day, the settings, and the rest of the wiki."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import Self
@@ -12,6 +12,7 @@ from editor.rules.signoffs.people import People
 from editor.rules.signoffs.retractions import Retraction, Retractions
 from editor.rules.signoffs.signatures import SignaturePolicy
 from editor.rules.signoffs.stamps import Role
+from editor.rules.standing import Records, Standing, standing_of
 from editor.rules.summary import Summary
 from editor.text import lookup_key
 
@@ -63,6 +64,24 @@ class Context:
     people: People = field(default_factory=People)
     retractions: Retractions = field(default_factory=Retractions)
     signatures: SignaturePolicy | None = None
+    records: Records | None = None  # without them, a page is judged by its own sign-offs alone
+
+    @cached_property
+    def without_records(self) -> "Context":
+        """Return the context for a revision that is not the page as the tree has it."""
+        return replace(self, records=None)
+
+    def standing(self, page: Summary) -> Standing:
+        """Tell which approval of the page counts."""
+        if not self.records:
+            return Standing()
+        if (key := (page.id, page.text_hash)) not in self._standings:
+            self._standings[key] = standing_of(page, self.records.approval(page), self)
+        return self._standings[key]
+
+    @cached_property
+    def _standings(self) -> dict[tuple[str, str], Standing]:
+        return {}
 
     @cached_property
     def today(self) -> str:

@@ -7,7 +7,8 @@ from editor.findings import Finding, errors_in
 from editor.page.schema.freshness import Stamp
 from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
-from editor.rules.publication import LastReview, why_unpublished
+from editor.rules.publication import why_unpublished
+from editor.rules.signoffs.retractions import Retraction
 from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
 from editor.rules.steps import Command, Step
@@ -34,8 +35,8 @@ class Reviewer(Protocol):
 
     name: str
 
-    def has_signed(self, stamp: Stamp, path: str) -> bool:
-        """Tell whether a stamp in the file at `path` is this person's, under any name."""
+    def is_named(self, name: str) -> bool:
+        """Tell whether a name is this person's, however it is spelled."""
 
 
 def require_no_errors(page: Summary, findings: list[Finding]) -> None:
@@ -47,16 +48,24 @@ def require_no_errors(page: Summary, findings: list[Finding]) -> None:
 
 def require_complete(page: Summary, signed: Signoffs, context: Context) -> None:
     """Refuse research of a page that would have errors or be barred once it carries `signed`."""
-    outcome = assess(page._replace(signoffs=signed), context, warnings=False)
+    outcome = assess(page._replace(signoffs=signed), context.without_records, warnings=False)
     require_no_errors(page, outcome.findings)
     if retraction := outcome.retraction:
-        raise Refused(
-            f"this very sign-off of {page.id} is barred by the retraction of {retraction.date}",
-            "Correct the page first. If it needs no change, sign it on a later day.",
-        )
+        raise retracted_words(page, retraction)
 
 
-def require_reviewable(page: Assessment, reviewer: Reviewer) -> None:
+def retracted_words(page: Summary, retraction: Retraction) -> Refused:
+    """Build the error for a sign-off that a retraction would bar."""
+    if retraction.id:
+        message = f"these very words of {page.id} were retracted on {retraction.date}"
+        return Refused(message, f"Correct the page first. The reason was: {retraction.reason}")
+    message = f"this very sign-off of {page.id} is barred by the retraction of {retraction.date}"
+    return Refused(
+        message, "Correct the page first. If it needs no change, sign it on a later day."
+    )
+
+
+def require_reviewable(page: Assessment, reviewer: Reviewer, *, jointly: bool = False) -> None:
     """Refuse a review of a page that has errors, needs signing first, or is the reviewer's own."""
     if page.state is State.INVALID:
         errors = [error for error in errors_in(page.findings) if error.rule not in SIGNOFF_RULES]
@@ -74,56 +83,62 @@ def require_reviewable(page: Assessment, reviewer: Reviewer) -> None:
         problem = _AMENDMENT_IS.get(page.state, "has an amendment that breaks a rule")
         fix = f"Whoever stands by its present words signs them first: {page.step}"
         raise Refused(f"{page.id} {problem}", fix, code=Code.NOT_READY)
-    if _has_amended(page, reviewer):
-        fix = f"Someone else has to run: {Step(Command.REVIEW, page.id)}"
-        if len(names := {each.stamp.name for each in page.summary.signoffs.pending}) > 1:
-            fix += (
-                f"\nIf there is nobody but {' and '.join(map(quoted, sorted(names)))}, one signs "
-                f"the whole page, and the other reviews it: {Step(Command.RESEARCH, page.id)}"
-            )
-        message = f"{quoted(reviewer.name)} amended {page.id}, and so cannot review the amendment"
-        raise Refused(message, fix, code=Code.OWN_WORK)
-    if is_own_work(page, reviewer):
-        researcher = page.summary.signoffs.research.name
-        did = f"{quoted(reviewer.name)} researched {page.id}"
-        fix = f"Someone else has to run: {Step(Command.REVIEW, page.id)}"
-        if researcher != reviewer.name:
-            did += f" as {quoted(researcher)}"
+    if is_own_work(page, reviewer) and not (jointly and partners(page, reviewer)):
+        raise own_work(page, reviewer)
+
+
+def own_work(page: Assessment, reviewer: Reviewer) -> Refused:
+    """Build the error for a review by one of the page's writers."""
+    signoffs, who = page.summary.signoffs, quoted(reviewer.name)
+    fix = f"Someone else has to run: {Step(Command.REVIEW, page.id)}"
+    if any(reviewer.is_named(each.stamp.name) for each in signoffs.pending):
+        message = f"{who} amended {page.id}, and so cannot review the amendment"
+    elif page.state is not State.AMENDED and (
+        reviewer.is_named(signoffs.research.name) or not is_own_work(page, reviewer)
+    ):
+        message = f"{who} researched {page.id}"
+        if signoffs.research.name != reviewer.name:
+            message += f" as {quoted(signoffs.research.name)}"
             fix += "\nTwo people need names that differ in a word, and a user.email each."
-        raise Refused(f"{did}, and so cannot review it", fix, code=Code.OWN_WORK)
-
-
-def require_no_part(page: Summary, amendments: list[Stamp], reviewer: Reviewer) -> None:
-    """Refuse whoever made one of these amendments, whose words may outlast its entry."""
-    if any(reviewer.has_signed(stamp, page.path) for stamp in amendments):
-        raise Refused(
-            f"{quoted(reviewer.name)} made an amendment to {page.id} that was dropped before "
-            "anyone reviewed it, and so cannot review the amendment that took its place",
-            f"Someone else has to run: {Step(Command.REVIEW, page.id)}\n"
-            "If there is nobody else, one signs the whole page, and the other reviews it: "
-            f"{Step(Command.RESEARCH, page.id)}",
-            code=Code.OWN_WORK,
+        message += ", and so cannot review it"
+    else:
+        message = f"{who} wrote some of what waits for review in {page.id}, and so cannot review it"
+    if is_own_work(page, reviewer) and (others := partners(page, reviewer)):
+        fix += (
+            f"\nIf there is nobody else, you and {' or '.join(map(quoted, others))} each vouch for "
+            f"the other's words: {Step(Command.REVIEW, page.id)} --jointly"
         )
+    return Refused(message, fix, code=Code.OWN_WORK)
 
 
 def require_approved(page: Summary, signed: Signoffs, context: Context) -> None:
     """Refuse a review if the page could not be published once it carries `signed`."""
-    outcome = assess(page._replace(signoffs=signed), context, warnings=False)
+    outcome = assess(page._replace(signoffs=signed), context.without_records, warnings=False)
     # Approving an amendment renews nothing, so it is as good on a page that has expired.
     is_renewal = signed.amendments == page.signoffs.amendments
-    if why_unpublished(outcome, LastReview.FOUND, context, "withhold" if is_renewal else "publish"):
+    if why_unpublished(outcome, True, None, context, "withhold" if is_renewal else "publish"):
         message = f"this review of {page.id} would not count"
         raise Refused(message, findings=errors_in(outcome.findings))
 
 
+def under_review(page: Assessment) -> list[Stamp]:
+    """List the sign-offs that a review would approve: the amendments, or else all of the page."""
+    signoffs = page.summary.signoffs
+    research = [] if page.state is State.AMENDED else [signoffs.research]
+    return [*research, *(each.stamp for each in signoffs.pending)]
+
+
+def barred(page: Assessment) -> list[str]:
+    """List the people who wrote or signed what a review would approve."""
+    names = (name for stamp in under_review(page) for name in (stamp.name, *stamp.writers))
+    return list(dict.fromkeys(filter(None, names)))
+
+
 def is_own_work(page: Assessment, reviewer: Reviewer) -> bool:
-    """Tell whether this person wrote what waits for review: the amendments, or else the page."""
-    if _has_amended(page, reviewer):
-        return True
-    research = page.summary.signoffs.research
-    return page.state is not State.AMENDED and reviewer.has_signed(research, page.summary.path)
+    """Tell whether this person is barred from approving the page alone."""
+    return any(map(reviewer.is_named, barred(page)))
 
 
-def _has_amended(page: Assessment, reviewer: Reviewer) -> bool:
-    pending = page.summary.signoffs.pending
-    return any(reviewer.has_signed(each.stamp, page.summary.path) for each in pending)
+def partners(page: Assessment, reviewer: Reviewer) -> list[str]:
+    """List the people with whom this one could approve the page jointly."""
+    return [name for name in barred(page) if not reviewer.is_named(name)]

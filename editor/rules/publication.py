@@ -1,12 +1,10 @@
 """Decides whether a revision may be published, and words the reason if it may not."""
 
-from enum import Enum, auto
-
 from editor.findings import errors_in
 from editor.rules.context import Context
+from editor.rules.copies import NONE_STANDS, Withdrawal
 from editor.rules.settings import StalePolicy
 from editor.rules.state import Assessment, State
-from editor.rules.summary import Summary
 
 _NOT_YET = {
     State.DRAFT: "it is a draft",
@@ -16,58 +14,20 @@ _NOT_YET = {
 }
 
 
-class LastReview(Enum):
-    """What the search for a page's last reviewed revision came to."""
-
-    FOUND = auto()
-    NEVER = auto()
-    LOST = auto()
-    DELETED = auto()
-    REVERTED = auto()
-    SENT_BACK = auto()
-    DISPUTED = auto()
-    AMENDMENT_SENT_BACK = auto()
-    BASE_WITHDRAWN = auto()
-
-
-NONE_STANDS = {
-    LastReview.LOST: "the revision that its newest review covers is not in its history",
-    LastReview.DELETED: "it was deleted since its last approval, and came back changed",
-    LastReview.REVERTED: "its last approval was reverted",
-    LastReview.SENT_BACK: "a reviewer sent back the research that its last approval covers",
-    LastReview.DISPUTED: "it was approved differently on two branches, and not since their merge",
-    LastReview.AMENDMENT_SENT_BACK: "a reviewer sent back an amendment that its approval covers",
-    LastReview.BASE_WITHDRAWN: "its amendments rest on an approval that was withdrawn",
-}
-
-
-def is_as_reviewed(page: Summary) -> bool:
-    """Tell whether the page's words are the ones that its reviews cover, with nothing pending."""
-    signoffs = page.signoffs
-    is_bound = signoffs.research.digest and signoffs.review.digest
-    return bool(page.digest and is_bound and not page.mismatched and not signoffs.pending)
-
-
-def is_its_own_approval(page: Summary) -> bool:
-    """Tell whether the page is its own last approved revision, whatever its history holds.
-
-    Only history tells whether a request for changes was made of a renewal, or of the research,
-    and whether the approvals that amendments rest on still stand.
-    """
-    return is_as_reviewed(page) and not page.signoffs.is_sent_back and not page.signoffs.amendments
-
-
 def why_unpublished(
-    page: Assessment, review: LastReview, context: Context, stale: StalePolicy
+    page: Assessment,
+    is_reviewed: bool,
+    withdrawal: Withdrawal | None,
+    context: Context,
+    stale: StalePolicy,
 ) -> str | None:
     """Return the reason for leaving a page out of a release, or None if it may be published.
 
-    `page` is the last reviewed revision if that was found, and otherwise the newest one.
+    `page` is the approved revision if `is_reviewed`, and otherwise the newest one.
     The wording goes into the manifest, so changing it makes earlier releases fail to verify.
     """
-    if review in NONE_STANDS:
-        return NONE_STANDS[review]
-    is_reviewed = review is LastReview.FOUND
+    if withdrawal:
+        return NONE_STANDS[withdrawal]
     if retraction := page.retraction if is_reviewed else context.retractions.latest(page.id):
         return f"it was retracted on {retraction.date}: {retraction.reason}"
     if reason := _fault_of_reviewed(page) if is_reviewed else _fault_of_unreviewed(page, context):

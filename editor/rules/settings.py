@@ -19,6 +19,7 @@ from editor.page.schema.schema import Schema
 from editor.page.yamltext.tree import Path
 from editor.text import decode, did_you_mean
 
+FORMAT = 2
 SETTINGS_FILE = "benchwiki.toml"
 PYPROJECT = "pyproject.toml"
 _TABLE = re.compile(r"""(?m)^[ \t]*\[ *tool *\. *["']?benchwiki["']? *[].]""")
@@ -48,6 +49,12 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
+def _known_format(value: object) -> object:
+    if type(value) is not int or value not in (1, FORMAT):
+        raise ValueError(f"should be {FORMAT}; a later format needs a later benchwiki")
+    return value
+
+
 _Path = Annotated[str, AfterValidator(_inside_the_wiki)]
 _Days = Annotated[int, Field(ge=0, le=36500), BeforeValidator(_not_a_flag)]
 _OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
@@ -61,6 +68,10 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    format: Annotated[int, BeforeValidator(_known_format)] = Field(
+        default=1,
+        description="How the wiki is stored. `init` writes 2, which stops an older benchwiki.",
+    )
     pages: _Path = Field(default="pages", description="The folder of pages.")
     templates: _Path = Field(default="templates", description="The wiki's own page templates.")
     models: _Path = Field(default="models", description="The folder of model cards.")
@@ -121,6 +132,17 @@ class Settings(BaseModel):
         default=(), description="Categories to add to the standard ones."
     )
     ignore: _Names = Field(default=(), description="Warning rules to silence.")
+
+    @property
+    def is_upgraded(self) -> bool:
+        """Tell whether the tree holds every approved copy, so that no history has to be read."""
+        return self.format == FORMAT
+
+    @property
+    def retractions_folder(self) -> str:
+        """Return the folder of retractions, which lies beside the file that older wikis have."""
+        path = PurePosixPath(self.retractions)
+        return str(path.with_suffix("")) if path.suffix else f"{path}.d"
 
     @cached_property
     def page_schema(self) -> Schema:

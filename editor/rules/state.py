@@ -1,6 +1,6 @@
 """From a page's findings to its state, its expiry and its next step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -9,10 +9,12 @@ from editor.findings import Finding, Severity, errors_in
 from editor.rules import relations
 from editor.rules.catalogue import RULES
 from editor.rules.context import Context
+from editor.rules.objections import Objection
 from editor.rules.registry import Level
 from editor.rules.signoffs import checks as signoffs
 from editor.rules.signoffs.retractions import Retraction
 from editor.rules.signoffs.stamps import Role
+from editor.rules.standing import unanswered_objections
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 
@@ -53,6 +55,7 @@ class Assessment(NamedTuple):
     expires_soon: bool
     step: Step | None
     retraction: Retraction | None
+    objections: Sequence[Objection] = ()  # that wait for the page to be signed again
 
     @property
     def id(self) -> str:
@@ -74,7 +77,7 @@ def assess(page: Summary, context: Context, *, warnings: bool = True) -> Assessm
     Without `warnings`, the state is the same but the rest of the wiki is not read.
     """
     findings = sorted(_findings(page, context, warnings))
-    retraction = context.retraction_barring(page)
+    retraction, objections = context.retraction_barring(page), unanswered_objections(page, context)
     faults = [finding for finding in findings if finding.rule in SIGNOFF_RULES]
     errors = errors_in(faults)
     has_review = page.signoffs.review.is_present and all(map(_is_in_chain, errors))
@@ -91,7 +94,7 @@ def assess(page: Summary, context: Context, *, warnings: bool = True) -> Assessm
         State.CHANGED: "changed" in broken,
         State.UNBOUND: "unbound" in broken,
         State.RETRACTED: retraction is not None,
-        State.CHANGES_REQUESTED: page.signoffs.is_sent_back,
+        State.CHANGES_REQUESTED: bool(objections),
         State.AMENDED: has_review and bool(page.signoffs.pending or errors),
         State.STALE: expires is not None and expires < context.as_of,
         State.RESEARCHED: not has_review,
@@ -107,7 +110,7 @@ def assess(page: Summary, context: Context, *, warnings: bool = True) -> Assessm
         step = Step(_remedy(page, states, faults, context), page.id)
     ignored = context.settings.ignore
     shown = [f for f in findings if f.severity is Severity.ERROR or f.rule not in ignored]
-    return Assessment(page, state, shown, expires, soon, step, retraction)
+    return Assessment(page, state, shown, expires, soon, step, retraction, objections)
 
 
 def _is_in_chain(fault: Finding) -> bool:
@@ -119,14 +122,18 @@ def _remedy(page: Summary, states: list[State], faults: list[Finding], context: 
     for state in states:
         if state in _REMEDIES:
             return _REMEDIES[state]
-    can_amend = signoffs.is_amendable(page, context)
-    if State.CHANGES_REQUESTED in states:
+
+    def amend_if(is_enough: bool) -> Command:
+        can_amend = is_enough and signoffs.is_amendable(page, context)
         return Command.AMEND if can_amend else Command.RESEARCH
-    if states[0] is State.CHANGED and Role.RESEARCH in page.mismatched:
-        return Command.AMEND if can_amend and State.UNBOUND not in states else Command.RESEARCH
+
+    if State.CHANGES_REQUESTED in states:
+        return amend_if(True)
+    if states[0] is State.CHANGED and page.mismatched != [Role.REVIEW]:
+        return amend_if(State.UNBOUND not in states)
     if in_chain := {fault.field for fault in faults if _is_in_chain(fault)}:
         settled = {f"freshness.amendments[{index}]" for index in range(len(page.signoffs.settled))}
-        return Command.AMEND if can_amend and in_chain.isdisjoint(settled) else Command.RESEARCH
+        return amend_if(in_chain.isdisjoint(settled))
     if states[0] is State.AMENDED:
         return Command.REVIEW
     at_fault = {Role.owning(fault.field) for fault in faults}
@@ -143,6 +150,7 @@ def _findings(page: Summary, context: Context, warnings: bool) -> Iterator[Findi
     for finding in page.findings:
         is_due = is_signed and RULES[finding.rule].level is Level.ONCE_SIGNED
         yield finding._replace(severity=Severity.ERROR) if is_due else finding
+    yield from context.records.damage(page) if context.records else ()
     for rule, check in (*relations.rule.checks.items(), *signoffs.rule.checks.items()):
         if warnings or rule.level is not Level.WARNING or rule.name in SIGNOFF_RULES:
             for problem in check(page, context):

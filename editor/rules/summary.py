@@ -1,5 +1,6 @@
 """All that the wiki-wide and dated rules need of a page: small, and the same on any day."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -57,6 +58,7 @@ class Summary(NamedTuple):
     former_ids: tuple[str, ...] = ()
     merged_ids: tuple[str, ...] = ()
     metric: tuple[str, float | None, float | None] = ("", None, None)  # its unit and limits
+    text_hash: str = ""  # of its file, whatever the line ends; empty if that cannot be read
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Self:
@@ -80,6 +82,7 @@ class Summary(NamedTuple):
             former_ids=tuple(plain.former_ids),
             merged_ids=tuple(plain.merged_ids),
             metric=tuple(plain.metric),
+            text_hash=plain.text_hash,
         )
 
     @classmethod
@@ -111,6 +114,19 @@ class Summary(NamedTuple):
         """List the roles whose digest is not of this page. A page with flaws has none to judge."""
         return list(_mismatched(self.signoffs, self.digests)) if self.digests else []
 
+    @property
+    def signed_words(self) -> str:
+        """Return the digest of the words if research or an amendment signs them, else nothing."""
+        is_signed = self.signoffs.research.digest and Role.RESEARCH not in self.mismatched
+        return self.digest or "" if is_signed else ""
+
+    @property
+    def is_as_reviewed(self) -> bool:
+        """Tell whether the words are the ones that its reviews cover, with nothing pending."""
+        signoffs = self.signoffs
+        is_bound = signoffs.research.digest and signoffs.review.digest
+        return bool(self.digest and is_bound and not self.mismatched and not signoffs.pending)
+
     def has_unseen_edit(self, before: "Summary") -> bool:
         """Tell whether the page was edited since `before` in a way that its v1 sign-offs miss."""
         return (
@@ -130,6 +146,11 @@ class Summary(NamedTuple):
 @lru_cache(maxsize=1 << 14)  # several rules ask, and the desk asks again at every request
 def _mismatched(signoffs: Signoffs, digests: Digests) -> tuple[Role, ...]:
     return tuple(signoffs.mismatched(digests))
+
+
+def text_hash(data: bytes) -> str:
+    """Hash a file so that a checkout with other line ends gives the same."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
 def summarize_file(data: bytes, path: str, schema: Schema) -> Summary:
@@ -169,6 +190,7 @@ def summarize(page: Page, *, warnings: bool = True) -> Summary:
             page,
             *(("sources", index, "accessed") for index in range(len(fields.sources))),
         ),
+        text_hash=text_hash(page.document.text.encode()),
         former_ids=tuple(fields.former_ids),
         merged_ids=tuple(fields.merged_ids),
         metric=(fields.metric.unit, fields.metric.min_score, fields.metric.max_score),

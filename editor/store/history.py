@@ -8,18 +8,24 @@ import heapq
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from editor.store.cache import Cache
 from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
 from editor.store.lineage import FormerNames, Node, lineages
 
+_SIGNERS = "%(trailers:key=Applied-by,key=Amended-by,key=Researched-by,valueonly,separator=%x0a)"
 # Spelled out, because the user's configuration can change each of these.
 _LOG = (
     *MODEST_MEMORY,
     *("log", "-z", "--topo-order", "--full-history", "--root", "--raw", "--no-abbrev"),
     *("-c", "--combined-all-paths", "--no-follow", "--no-relative", "--no-show-signature"),
-    *("--no-color", "-O/dev/null", "--encoding=UTF-8", "--format=%H%x00%aN%x00%aI%x00%s"),
+    *(
+        "--no-color",
+        "-O/dev/null",
+        "--encoding=UTF-8",
+        f"--format=%H%x00%aN%x00%aI%x00%s%x00{_SIGNERS}",
+    ),
 )
 # Without `--sparse`, Git compares each commit's trees twice: to select it, and to list its files.
 # The filter then drops the commits that wrote nothing in the folder.
@@ -33,6 +39,7 @@ class Commit(NamedTuple):
     author: str
     time: str
     subject: str
+    signers: str = ""  # on whose behalf benchwiki made it, a line for each
 
 
 class Version(NamedTuple):
@@ -60,10 +67,9 @@ class History:
         tip: str,
         folder: str | None = None,
         former_names: FormerNames = lambda blob: (),
-        cache: Cache | None = None,
     ) -> None:
         self.repo, self.tip, self.folder = repo, tip, folder
-        self._former_names, self._cache = former_names, cache or Cache()
+        self._former_names = former_names
 
     def of(self, start: Version) -> Iterator[Revision]:
         """Yield the revisions that led to `start`, newest first, back to where the file was added.
@@ -91,7 +97,7 @@ class History:
         if revision.parents or not self._former_names(blob):
             return revision
         folder, name = posixpath.split(path)
-        files = lineages(self.repo, revision.commit.id, folder or ".", self._former_names, Cache())
+        files = lineages(self.repo, revision.commit.id, folder or ".", self._former_names)
         parents = (Version(node.path, node.blob) for node in files[name][0].parents if node.blob)
         return revision._replace(parents=tuple(parents))
 
@@ -101,29 +107,14 @@ class History:
 
     def before(self, revision: Revision) -> list[Revision]:
         """List a revision's parents or, for a restored file, what it was before its deletion."""
-        if revision.parents:
-            return [r for parent in revision.parents if (r := self.origin(parent, revision.order))]
+        if parents := self._across_rename(revision).parents:
+            return [r for parent in parents if (r := self.origin(parent, revision.order))]
         versions = self.every_version(revision.version.path)
         return sorted(r for version in versions if (r := self.origin(version, revision.order)))[:1]
 
     def every_version(self, path: str) -> list[Version]:
         """List all that `path` has held, on side branches and before a deletion too."""
         return self._by_path.get(path, [])
-
-    def unmerged_versions(self, path: str) -> list[Version]:
-        """List what `path` has held on branches that the tip lacks, under a later name too."""
-        name = posixpath.basename(path)
-        return [
-            version
-            for version in self._unmerged
-            if version.path == path or name in self._former_names(version.blob)
-        ]
-
-    @cached_property
-    def _unmerged(self) -> list[Version]:
-        commits = ("--branches", "--remotes", f"^{self.tip}")
-        out = self.repo.run(*_LOG, *_IN_ONE_FOLDER, *commits, "--", literal(self.folder or "."))
-        return [version for _, version, _ in _entries(split_nul(out))]
 
     @property
     def versions(self) -> list[Version]:
@@ -133,7 +124,7 @@ class History:
     @cached_property
     def lineages(self) -> dict[str, list[Node]]:
         """Map the name of each file in the folder to its revisions, with their real ancestry."""
-        return lineages(self.repo, self.tip, self.folder or ".", self._former_names, self._cache)
+        return lineages(self.repo, self.tip, self.folder or ".", self._former_names)
 
     @cached_property
     def with_renames(self) -> "History":
@@ -180,7 +171,7 @@ def _entries(fields: list[str]) -> Iterator[tuple[Commit, Version, tuple[Version
         if not (field := field.lstrip("\n")):
             continue
         if not field.startswith(":"):
-            commit = Commit(field, next(stream), next(stream), next(stream))
+            commit = Commit(field, *islice(stream, 4))
             continue
         sides = len(field) - len(field.lstrip(":")) + 1
         *details, status = field.split()

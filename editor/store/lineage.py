@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from editor.store.cache import Cache
 from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
 
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "-z", "--root", "--raw", "--no-abbrev", "--no-renames")
@@ -62,7 +61,7 @@ class _Commit(NamedTuple):
 
 
 def lineages(
-    repo: Repository, tip: str, folder: str, former_names: FormerNames, cache: Cache
+    repo: Repository, tip: str, folder: str, former_names: FormerNames
 ) -> dict[str, list[Node]]:
     """List the nodes of each file by its name, children first, starting with the one at `tip`.
 
@@ -74,12 +73,12 @@ def lineages(
     former: set[str] = set()
     while True:
         folders = {folder} | {_folder_of(path) for path in former}
-        inside = _writes(repo, cache, commits, "--", *map(literal, sorted(folders)))
+        inside = _writes(repo, commits, "--", *map(literal, sorted(folders)))
         writes = {
             commit: [w for w in found if _folder_of(w.path) == folder or w.path in former]
             for commit, found in inside.items()
         }
-        if not (more := set(_moved_from(repo, cache, commits, writes, inside, folders)) - former):
+        if not (more := set(_moved_from(repo, commits, writes, inside, folders)) - former):
             return _Weaver(folder, writes, repo.shallow_edges, former_names).weave(commits)
         former |= more
 
@@ -123,19 +122,13 @@ def _ask_git(repo: Repository, commits: list[_Commit], *scope: str) -> Writes:
     return writes
 
 
-def _writes(repo: Repository, cache: Cache, commits: list[_Commit], *scope: str) -> Writes:
-    """Compare only the commits that the cache lacks: each costs Git a pass over a whole folder."""
-    keys = {commit.id: repr((commit.with_first_parent, scope)) for commit in commits}
-    unknown = [commit for commit in commits if cache.find(keys[commit.id]) is None]
-    found = _ask_git(repo, unknown, *scope)
-    for commit in unknown:
-        cache.put(keys[commit.id], found.get(commit.id, []))
-    return {commit: list(map(Write._make, cache.find(key))) for commit, key in keys.items()}
+def _writes(repo: Repository, commits: list[_Commit], *scope: str) -> Writes:
+    found = _ask_git(repo, commits, *scope)
+    return {commit.id: found.get(commit.id, []) for commit in commits}
 
 
 def _moved_from(
     repo: Repository,
-    cache: Cache,
     commits: list[_Commit],
     writes: Writes,
     inside: Writes,
@@ -151,7 +144,7 @@ def _moved_from(
     }
     adding = [commit for commit in commits if commit.parents and added.get(commit.id)]
     elsewhere = (f":(exclude,literal){folder}" for folder in sorted(folders))
-    outside = _writes(repo, cache, adding, "--diff-filter=D", "--", *elsewhere)
+    outside = _writes(repo, adding, "--diff-filter=D", "--", *elsewhere)
     for commit in adding:
         for write in (*inside[commit.id], *outside.get(commit.id, ())):
             if not write.after and posixpath.basename(write.path) in added[commit.id]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from editor.errors import Code, Unreadable, UsageError
 from editor.findings import Finding, Place
 from editor.store.git import Repository, literal, split_nul
-from editor.text import MAX_BYTES
+from editor.text import MAX_BYTES, size_limit
 
 _REGULAR_MODES = ("100644", "100755")
 _SETTLED_SECONDS = 3  # some file systems give one time to all changes within two seconds
@@ -60,9 +60,9 @@ class Snapshot(ABC):
         start = len(":".join([*self._revisions, self.prefix]))
         return [path[start:] for path in split_nul(out)]
 
-    def read(self, path: str, limit: int = MAX_BYTES) -> bytes | None:
-        """Return the content, cut off one byte past `limit`, or None if there is none."""
-        return self._content(self.in_repo(path), path, limit)
+    def read(self, path: str, limit: int = 0) -> bytes | None:
+        """Return the content, cut off one byte past its size limit, or None if there is none."""
+        return self._content(self.in_repo(path), path, limit or size_limit(path))
 
     def read_listed(self, path: str) -> bytes:
         """Return the content of a file that was there a moment ago, as `read` does."""

@@ -217,4 +217,4 @@ class Verifier:
 
 
 def _cache_key(stamp: Stamp) -> str:
-    return content_key(*(part.encode() for part in stamp))
+    return content_key(*(part.encode() for part in (*stamp.typed, stamp.digest, stamp.signature)))

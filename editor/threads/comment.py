@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from editor.errors import Unreadable, in_file
 from editor.findings import Finding, Place
 from editor.rules.signoffs.stamps import SentBack
-from editor.text import decode
+from editor.text import decode, size_limit
 
 _ID_LENGTH = 8
 _RESTORE = "Restore the file from Git's history, or delete it."
@@ -39,6 +39,15 @@ class Words(_Stored):
     as_written: bool = False  # they are Markdown that a reader does not see, such as a URL
 
 
+class ObjectedTo(_Stored):
+    """Says what a request for changes objects to. `rules/objections.py` judges by this."""
+
+    words: str = ""
+    signoff: str = ""
+    spares: tuple[str, ...] = ()
+    text: str = ""
+
+
 class Comment(_Stored):
     """What one person said. The first comment of a thread also says what it holds to."""
 
@@ -53,6 +62,7 @@ class Comment(_Stored):
     quote: Words | None = None
     suggestion: str | None = None
     moved: dict[str, Words] = {}  # by thread: where its words stand after this `apply`
+    objection: ObjectedTo | None = None
 
     @classmethod
     def from_note(cls, note: SentBack) -> Self:
@@ -74,13 +84,14 @@ class Comment(_Stored):
         """Return a name for its file that no other comment gets, on any branch."""
         # A note stays in its page through a rename, and its replies have to find it there.
         salt = b"" if self.action == "request-changes" else page_id.encode(errors="replace")
-        return hashlib.sha256(salt + self.content).hexdigest()[:_ID_LENGTH]
+        said = self.model_copy(update={"objection": None})
+        return hashlib.sha256(salt + said.content).hexdigest()[:_ID_LENGTH]
 
 
 def read_comment(data: bytes, path: str) -> Comment:
     """Read a comment's file, or raise `Unreadable` at its first fault."""
     with in_file(path, rule="thread"):
-        text = decode(data, path)
+        text = decode(data, path, limit=size_limit(path))
     try:
         return Comment.model_validate_json(text)
     except ValidationError as error:

@@ -14,8 +14,10 @@ from editor.rules.context import Context, Neighbours
 from editor.rules.registry import Level
 from editor.rules.settings import PYPROJECT, SETTINGS_FILE, Settings, declares_wiki, read_settings
 from editor.rules.signoffs.people import People
-from editor.rules.signoffs.retractions import Retractions, read_retractions
+from editor.rules.signoffs.retractions import SUFFIX, Retractions, read_retraction
+from editor.rules.signoffs.retractions_v1 import read_retractions
 from editor.rules.signoffs.signatures import SignaturePolicy, read_unsigned
+from editor.rules.standing import Records
 from editor.rules.summary import Summary
 from editor.store.discovery import prefix_of
 from editor.store.snapshot import CommitSnapshot, Snapshot, WorkTree
@@ -55,9 +57,18 @@ class Policy:
 
     @cached_property
     def retractions(self) -> Retractions:
-        """Read the retractions file."""
-        path = self.settings.retractions
-        return Retractions(read_retractions(self.snapshot.read(path) or b"", path))
+        """Read the retractions: those in the file of an older wiki, then those with their own."""
+        snapshot, path, folder = (
+            self.snapshot,
+            self.settings.retractions,
+            self.settings.retractions_folder,
+        )
+        filed = (
+            read_retraction(snapshot.read_listed(each), folder, each)
+            for each in snapshot.files(folder, SUFFIX, deep=True)
+        )
+        listed = read_retractions(snapshot.read(path) or b"", path)
+        return Retractions([*listed, *sorted(filed, key=lambda entry: entry.date)])
 
     @cached_property
     def signatures(self) -> SignaturePolicy | None:
@@ -87,10 +98,12 @@ class Policy:
         path = self.settings.unsigned_signoffs
         return read_unsigned(decode(self.snapshot.read(path) or b"", path))
 
-    def context(self, as_of: date, neighbours: Neighbours) -> Context:
+    def context(
+        self, as_of: date, neighbours: Neighbours, records: Records | None = None
+    ) -> Context:
         """Return what pages are judged against on one day."""
         rules = self.people, self.retractions, self.signatures
-        return Context(as_of, self.settings, neighbours, *rules)
+        return Context(as_of, self.settings, neighbours, *rules, records)
 
     def check_signatures_ahead(self, pages: Iterable[Summary]) -> None:
         """Verify these pages' signatures in one batch, so that judging them is quick."""

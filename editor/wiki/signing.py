@@ -34,12 +34,13 @@ class Signer:
         self._view, self.name, self.day = view, name, day
         self._signatures: dict[str, str] = {}
 
-    def stamp(self, role: Role, signoffs: Signoffs, digests: Digests | None) -> Signoffs:
-        """Return `signoffs` with this person's stamp in that role, bound but not yet signed.
+    def bound(
+        self, role: Role, stamp: Stamp, signoffs: Signoffs, digests: Digests | None
+    ) -> Signoffs:
+        """Return `signoffs` with the stamp in that role, bound but not yet signed.
 
         A page with flaws has no digests, and the stamp stays unbound.
         """
-        stamp = Stamp(self.day.isoformat(), self.name)
         digest = signoffs.with_stamp(role, stamp).expected_digest(role, digests) if digests else ""
         return signoffs.with_stamp(role, stamp._replace(digest=digest))
 
@@ -47,9 +48,9 @@ class Signer:
         """Add an SSH signature to that role's stamp, if the wiki requires one."""
         return signoffs.with_stamp(role, self.signed(signoffs.stamp(role)))
 
-    def approve_amendments(self, signoffs: Signoffs) -> Signoffs:
+    def approve_amendments(self, signoffs: Signoffs, stamp: Stamp) -> Signoffs:
         """Return `signoffs` with this person's signed review on every pending amendment."""
-        approved = signoffs.with_amendments_approved(Stamp(self.day.isoformat(), self.name))
+        approved = signoffs.with_amendments_approved(stamp)
         new = approved.amendments[len(signoffs.settled) :]
         signed = (each._replace(review=self.signed(each.review)) for each in new)
         return signoffs._replace(amendments=(*signoffs.settled, *signed))

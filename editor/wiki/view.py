@@ -19,6 +19,7 @@ from editor.store.history import History, Version
 from editor.store.many_files import Shown, read_changed
 from editor.store.snapshot import CommitSnapshot, Snapshot, WorkTree
 from editor.text import did_you_mean, lookup_key, quoted
+from editor.wiki.approvals import Approvals
 from editor.wiki.policy import Policy
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
@@ -37,7 +38,9 @@ class View:
         self.policy = policy or self._own_policy
         self.settings = self.policy.settings
         self.schema = self.settings.page_schema
-        self.folder = self._own_policy.settings.pages
+        self.own_settings = self._own_policy.settings  # which say where its files lie
+        self.folder = self.own_settings.pages
+        self.approvals = Approvals(self)
         self._summaries: dict[str, Summary] = {}
 
     def under(self, policy: Policy) -> "View":
@@ -57,19 +60,32 @@ class View:
         assert isinstance(self.snapshot, CommitSnapshot)
         return self.snapshot.commit
 
+    def committed(self) -> "View | None":
+        """Return the commit that this view rests on, under the same rules, if there is one."""
+        return self._head if self.is_working else self
+
+    @cached_property
+    def _head(self) -> "View | None":
+        repo, prefix = self.snapshot.repo, self.snapshot.prefix
+        if not (commit := repo.find_commit("HEAD")):
+            return None
+        return View(CommitSnapshot(repo, prefix, commit), self._start, self.progress, self.policy)
+
+    @property
+    def has_read_all(self) -> bool:
+        """Tell whether every page of the working tree has been summarized."""
+        return self.is_working and "summaries" in vars(self)
+
     def version(self, page_id: str) -> Version:
         """Return the path and blob at which a committed page's history starts."""
         assert isinstance(self.snapshot, CommitSnapshot)
         path = self.path_of(page_id)
         return Version(self.snapshot.in_repo(path), self.snapshot.blob_id(path))
 
-    def history(self, compared: Cache | None = None) -> History:
-        """Return the history of the folder of pages, up to this commit.
-
-        What each commit wrote is kept in `compared`, which the caller saves.
-        """
+    def history(self) -> History:
+        """Return the history of the folder of pages, up to this commit."""
         folder = self.snapshot.in_repo(self.folder)
-        return History(self.snapshot.repo, self.commit, folder, cache(self._former_names), compared)
+        return History(self.snapshot.repo, self.commit, folder, cache(self._former_names))
 
     def _former_names(self, blob: str) -> list[str]:
         if b"former_ids" in (data := self.snapshot.repo.blob(blob)):
@@ -147,7 +163,7 @@ class View:
 
     def context(self, as_of: date) -> Context:
         """Return what these pages are judged against on one day."""
-        return self.policy.context(as_of, self.neighbours)
+        return self.policy.context(as_of, self.neighbours, self.approvals)
 
     def context_without_neighbours(self, as_of: date) -> Context:
         """Return a context in which judging a page costs no reading of other pages."""

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from editor.rules.signoffs.retractions import Retraction, read_retractions, with_entry
+from editor.rules.signoffs.retractions import Retraction
+from editor.rules.signoffs.retractions_v1 import read_retractions, with_entry
 from tests.merge.sides import conflicts, resolved
 from tests.support.wiki import page_text
 

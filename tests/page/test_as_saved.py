@@ -12,7 +12,7 @@ from editor.page.reader import read_sound_page
 from editor.page.record import read_record
 from editor.page.schema.schema import STANDARD
 from editor.rules.settings import read_settings
-from editor.rules.signoffs.retractions import read_retractions
+from editor.rules.signoffs.retractions_v1 import read_retractions
 from editor.rules.summary import summarize_file
 
 PATH = "pages/sample.md"

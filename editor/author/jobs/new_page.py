@@ -23,6 +23,7 @@ from editor.store.files import read_file
 from editor.store.templates import built_in_templates
 from editor.text import did_you_mean, listed, quoted
 from editor.wiki.arguments import job
+from editor.wiki.copy_edits import copy_edit
 from editor.wiki.transaction import Edit, Transaction, transaction
 from editor.wiki.wiki import Wiki, today
 
@@ -174,7 +175,10 @@ class Draft:
         """Write the page in a transaction that is under way."""
         created, self.view = self.preview(), tx.working()
         self.require_free(created.id)
-        tx.write([Edit(created.path, None, created.page.document.text.encode())])
+        orphans = [
+            copy_edit(self.view, each, None) for each in self.view.approvals.names & {created.id}
+        ]
+        tx.write([Edit(created.path, None, created.page.document.text.encode()), *orphans])
         return created
 
     def _text(self) -> str:

@@ -1,30 +1,30 @@
 """`rename`: one commit that gives a page a new id, and makes all that names it follow."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from editor.author.jobs.amend import amended
-from editor.author.jobs.rewriting import Move, Rewrite, not_carried_over, rewrites
+from editor.author.jobs.rewriting import Move, not_carried_over, rewrites
 from editor.claims.jobs import citations
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.evidence.jobs.scores import evidence_naming, models_scored
 from editor.findings import errors_in
 from editor.page.schema import values
-from editor.rules.context import Context
-from editor.rules.signoffs.digest import Digests
-from editor.rules.signoffs.retractions import with_entry
-from editor.rules.signoffs.stamps import Signoffs
-from editor.rules.signoffs.writing import with_signoffs
-from editor.rules.state import Assessment, State, assess
-from editor.rules.summary import summarize
+from editor.review.jobs.signing import PageToSign
+from editor.rules.signoffs.retractions import retraction_file
+from editor.rules.signoffs.retractions_v1 import with_entry
+from editor.rules.standing import standing_of
+from editor.rules.state import Assessment, State
 from editor.threads.jobs import files as threads
 from editor.wiki.arguments import job
+from editor.wiki.copy_edits import keeping_edits
 from editor.wiki.expectation import require_unchanged
-from editor.wiki.history.bases import Bases
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
+from editor.wiki.writers import Writers
 
 if TYPE_CHECKING:
     pass
@@ -70,9 +70,13 @@ def rename(
         move = _move(view, old, new, into)
         require_unchanged(move.page, expect)
         found = rewrites(view, move)
-        amender = Amender(Bases(tx), view.context(tx.today), move.reason, found)
-        signoffs = amender.signoffs(Signer(view, name, tx.today), dry_run=dry_run)
-        pages = list(_page_edits(view, move, found, signoffs))
+        find = partial(PageToSign, view, view.context(tx.today), Writers(tx, view))
+        subjects = {rewrite.id: find(rewrite.id) for rewrite in found}
+        for rewrite in found:
+            subjects[rewrite.id].page = rewrite.after
+        signed = [each for each, subject in subjects.items() if _is_signed(subject.assessment)]
+        signer = Signer(view, name, tx.today)
+        pages = _page_edits(move, subjects, signed, signer.rehearsal() if dry_run else signer)
         files = {kind.name: kind.moving_edits(view, move.page.id, move.new) for kind in PAGE_FILES}
         files["retractions"] = list(_retraction_edits(view, move))
         ids = {rewrite.id: rewrite.after.fields.id for rewrite in found}
@@ -82,8 +86,10 @@ def rename(
             into=move.is_merge,
             name=name,
             reason=move.reason,
-            amended=[ids[each] for each in signoffs],
-            edited={ids[each]: amender.before[each].state for each in ids if each not in signoffs},
+            amended=[ids[each] for each in signed],
+            edited={
+                ids[each]: subjects[each].assessment.state for each in ids if each not in signed
+            },
             moved=[kind for kind, edits in files.items() if edits],
             model_cards=models_scored(view, move.old_ids),
             evidence=evidence_naming(view, move.old_ids),
@@ -93,7 +99,7 @@ def rename(
         )
         if dry_run:
             return result
-        message = f"{move.reason}\n" + (f"\nAmended-by: {name}\n" if signoffs else "")
+        message = f"{move.reason}\n" + (f"\nAmended-by: {name}\n" if signed else "")
         edits = [*pages, *(edit for each in files.values() for edit in each)]
         made = tx.write(edits, message)
     return result._replace(commit=made)
@@ -132,16 +138,25 @@ def _free_id(view: View, page_id: str, typed: str) -> str:
 
 
 def _page_edits(
-    view: View, move: Move, found: list[Rewrite], signoffs: dict[str, Signoffs]
-) -> Iterator[Edit]:
-    for rewrite in found:
-        before, after = rewrite
-        data = after.document.text.encode()
-        if rewrite.id in signoffs:
-            data = with_signoffs(after, signoffs[rewrite.id])
-        is_in_place = before.path == after.path
-        yield Edit(after.path, before.document.text.encode() if is_in_place else None, data)
-    yield Edit(move.page.path, view.content(move.page.id), None, is_moved=not move.is_merge)
+    move: Move, subjects: dict[str, PageToSign], signed: list[str], signer: Signer
+) -> list[Edit]:
+    """Write each rewritten page, with one more amendment if every word that it had was signed."""
+
+    def edits(page_id: str, signer: Signer) -> list[Edit]:
+        subject = subjects[page_id]
+        is_signed = page_id in signed
+        return subject.edits(
+            amended(subject, signer, move.reason) if is_signed else subject.found.signoffs
+        )
+
+    signer.sign_ahead(signed, edits)
+    view = next(iter(subjects.values())).view
+    gone = Edit(move.page.path, view.content(move.page.id), None, is_moved=not move.is_merge)
+    kept = []
+    if move.is_merge:  # it stays published until the merge is approved
+        standing = standing_of(move.page, view.approvals.last(move.page), view.context(signer.day))
+        kept = keeping_edits(view, move.page, standing)
+    return [*(edit for page_id in subjects for edit in edits(page_id, signer)), *kept, gone]
 
 
 def _retraction_edits(view: View, move: Move) -> Iterator[Edit]:
@@ -152,39 +167,13 @@ def _retraction_edits(view: View, move: Move) -> Iterator[Edit]:
     path = view.settings.retractions
     old = data = view.snapshot.read(path)
     for entry in copies:
-        data = data if entry in entries else with_entry(data, entry)
+        if entry not in entries and entry.id:
+            file, content = retraction_file(view.settings.retractions_folder, entry)
+            yield Edit(file, None, content)
+        elif entry not in entries:
+            data = with_entry(data, entry)
     if data != old:
         yield Edit(path, old, data)
-
-
-class Amender:
-    """Gives each rewritten page one more amendment, if every word that it had was signed."""
-
-    def __init__(self, bases: Bases, context: Context, reason: str, found: list[Rewrite]) -> None:
-        self._context, self._reason = context, reason
-        self.before = {
-            rewrite.id: assess(summarize(rewrite.before), context, warnings=False)
-            for rewrite in found
-        }
-        self._after = {rewrite.id: summarize(rewrite.after) for rewrite in found}
-        self._bases = {
-            page.id: bases.of(page.summary) for page in self.before.values() if _is_signed(page)
-        }
-
-    def signoffs(self, signer: Signer, *, dry_run: bool) -> dict[str, Signoffs]:
-        """Return the new sign-offs of the pages that are amended, by their ids until now."""
-        if dry_run:
-            signer = signer.rehearsal()
-        else:
-            signer.sign_ahead(self._bases, self._decide)
-        return {name: self._decide(name, signer) for name in self._bases}
-
-    def _decide(self, page_id: str, signer: Signer) -> Signoffs:
-        before, base = self.before[page_id].summary, self._bases[page_id]
-        if not before.signoffs.pending and before.digest != Digests.of(base.page).v2:
-            message = f"{before.id} differs from its last committed approval"
-            raise Refused(message, "Commit it first.", code=Code.NOT_READY)
-        return amended(self._after[before.id], base, signer, self._reason, self._context)
 
 
 def _is_signed(page: Assessment) -> bool:

@@ -4,20 +4,16 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from functools import cache
 
+from editor.author.jobs.research import is_researched_today, researched
 from editor.claims.citations import Recorded
 from editor.claims.claim import Verdict
 from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.report import PageClaims
 from editor.errors import Code, Refused, Unreadable
 from editor.page.reader import Page, read_sound_page
-from editor.review.jobs.signing import LATELY_DAYS, Signed, sign_pages
-from editor.rules import permission
-from editor.rules.context import Context
-from editor.rules.publication import is_as_reviewed
-from editor.rules.signoffs.stamps import Role, Signoffs
-from editor.rules.state import State, assess
+from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
+from editor.rules.state import Assessment, State
 from editor.rules.steps import Command, Step
-from editor.rules.summary import Summary
 from editor.sources.jobs.library import Library
 from editor.text import listed
 from editor.watch.jobs.record import recording_edit
@@ -53,46 +49,38 @@ def renew(
     if not offline:  # before the lock is taken, as it may be slow
         view = wiki.working()
         Watcher(wiki, view).fetch(view.resolve(pages), allow_private)
-    library, dated = Library(wiki), {}
+    library, dated = Library(wiki), dict[str, Page]()
     since_approval, checker = (
         cache(lambda view: SinceApproval(tx, view)),
         cache(lambda: ClaimChecker(tx)),
     )
 
-    def revise(view: View, page_id: str) -> Page:
-        require_unchanged(view.summary(page_id), expect)
-        _require_approved(view, page_id)
-        _require_sound(Watcher(wiki, view).watch(page_id), library)
+    def sign(page: PageToSign, signer: Signer) -> list[Edit]:
+        view, page_id = page.view, page.found.id
+        require_unchanged(page.found, expect)
+        _require_approved(page.assessment)
+        _require_sound(Watcher(tx, view).watch(page_id), library)
         _require_as_approved(since_approval(view).watch(page_id))
-        claims = checker().claims(page_id, view.page(page_id), sentences=False)
+        claims = checker().claims(page_id, page.page, sentences=False)
         _require_agreement(claims)
         _require_borne_out(claims, since_approval(view).recorded_late(page_id))
-        dated[page_id] = _with_access_dates(view.page(page_id), library)
-        return dated[page_id]
-
-    def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
-        stamped = signer.stamp(Role.RESEARCH, Signoffs(), page.digests)
-        # Signing it again would only clear the review, which a release takes for a revert.
-        if stamped.research.digest == page.signoffs.research.digest:
-            message = f"{page.id} has today's research already, so there is nothing to renew"
+        page.page = dated[page_id] = _with_access_dates(page.page, library)
+        if is_researched_today(page.summary, signer):
+            message = f"{page_id} has today's research already, so there is nothing to renew"
             raise Refused(message, "Leave it out: its approval stands.", code=Code.NOT_READY)
-        permission.require_complete(page, stamped, context)
-        return signer.with_signature(Role.RESEARCH, stamped)
+        return page.edits(researched(page, signer))
 
     def record(view: View, signed: Collection[str]) -> list[Edit]:
         return [recording_edit(view, dated[page_id], library) for page_id in signed]
 
     with transaction(wiki, commit=commit) as tx:
-        return sign_pages(
-            tx, pages, Act.RENEW, decide, name, keep_going, also=record, revise=revise
-        )
+        return sign_pages(tx, pages, Act.RENEW, sign, name, keep_going, also=record)
 
 
-def _require_approved(view: View, page_id: str) -> None:
-    page = assess(view.summary(page_id), view.context(today()), warnings=False)
-    if page.state not in (State.APPROVED, State.STALE) or not is_as_reviewed(page.summary):
+def _require_approved(page: Assessment) -> None:
+    if page.state not in (State.APPROVED, State.STALE) or not page.summary.is_as_reviewed:
         state = "stale, and not approved as it stands" if page.state is State.STALE else page.state
-        message = f"{page_id} is {state}, so there is no approval to renew"
+        message = f"{page.id} is {state}, so there is no approval to renew"
         raise Refused(message, f"Next: {page.step}", code=Code.NOT_READY)
 
 

@@ -8,14 +8,14 @@ from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.report import PageClaims
 from editor.errors import Unreadable
 from editor.page.reader import Page
-from editor.review.jobs.signing import LATELY_DAYS, Signed, sign_pages
+from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
 from editor.rules import permission
-from editor.rules.context import Context
+from editor.rules.copies import list_digest
 from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.rules.state import State, assess
 from editor.rules.steps import Command
 from editor.rules.summary import Summary
-from editor.threads.jobs.files import require_objection_seen
+from editor.threads.jobs.objections import require_objections_seen
 from editor.watch.jobs.record import recording_edit
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
@@ -37,7 +37,7 @@ def research(
     keep_going: bool = False,
     commit: bool = True,
 ) -> Signed:
-    """Sign pages as their researcher. This clears any review, amendment or request for changes.
+    """Sign pages as their researcher. This clears any review or amendment.
 
     `expect` holds the digests of the words that the researcher stands by. If `seen` is given, it
     has to name each request for changes. Where a page's sources have copies, the same commit
@@ -47,26 +47,19 @@ def research(
     unrecorded: list[str] = []
     opened: dict[str, Page] = {}
 
-    def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
-        require_unchanged(page, expect)
-        require_objection_seen(page, seen)
-        stamped = signer.stamp(Role.RESEARCH, Signoffs(), page.digests)
-        permission.require_complete(page, stamped, context)
-        before = assess(page, context, warnings=False)
-        is_same = stamped.research.digest == page.signoffs.research.digest
-        if (
-            is_same
-            and before.state is State.APPROVED
-            and expect
-            and page.revision_digest not in expect
-        ):
-            return page.signoffs  # a repeated request must not clear a review that it never saw
+    def sign(page: PageToSign, signer: Signer) -> list[Edit]:
+        found, before = page.found, page.assessment
+        require_unchanged(found, expect)
+        require_objections_seen(before, seen)
+        is_blind = bool(expect) and found.revision_digest not in expect
+        if is_blind and before.state is State.APPROVED and is_researched_today(found, signer):
+            return []  # a repeated request must not clear a review that it never saw
         if before.needs(Command.AMEND):
-            amendable.add(page.id)
+            amendable.add(found.id)
         lately = (signer.day - timedelta(LATELY_DAYS)).isoformat()
-        if all(mark.value < lately for mark in page.accessed):
-            unopened.add(page.id)
-        return signer.with_signature(Role.RESEARCH, stamped)
+        if all(mark.value < lately for mark in found.accessed):
+            unopened.add(found.id)
+        return page.edits(researched(page, signer))
 
     def record(view: View, signed: Collection[str]) -> list[Edit]:
         edits = []
@@ -82,13 +75,35 @@ def research(
 
     with transaction(wiki, commit=commit) as tx:
         checker = ClaimChecker(tx)
-        signed = sign_pages(tx, pages, Act.RESEARCH, decide, name, keep_going, also=record)
+        signed = sign_pages(tx, pages, Act.RESEARCH, sign, name, keep_going, also=record)
         return signed._replace(
             amendable=[page for page in signed.pages if page in amendable],
             unopened=[page for page in signed.pages if page in unopened],
             unrecorded=unrecorded,
             claims=[checker.claims(*each, sentences=False) for each in opened.items()],
         )
+
+
+def researched(subject: PageToSign, signer: Signer) -> Signoffs:
+    """Return the sign-offs of a page that this person has researched, or refuse it."""
+    page, approved = subject.summary, subject.standing.approved
+    retractions = tuple(sorted({each.id for each in subject.retractions}))
+    stamp = subject.writers_stamp(signer)._replace(retractions=retractions)
+    bound = signer.bound(Role.RESEARCH, stamp, Signoffs(), page.digests)
+    if approved and bound.research.digest == approved.signoffs.research.digest:
+        # Otherwise it would be the approved research with its review taken off.
+        stamp = stamp._replace(follows=list_digest(subject.standing.known))
+        bound = signer.bound(Role.RESEARCH, stamp, Signoffs(), page.digests)
+    permission.require_complete(page, bound, subject.context)
+    for retraction in subject.retractions_of_its_words():
+        raise permission.retracted_words(page, retraction)
+    return signer.with_signature(Role.RESEARCH, bound)
+
+
+def is_researched_today(page: Summary, signer: Signer) -> bool:
+    """Tell whether the page's words carry this person's research of today, and no amendment."""
+    is_theirs = page.signoffs.research.typed == (signer.day.isoformat(), signer.name)
+    return is_theirs and bool(page.signed_words) and not page.signoffs.amendments
 
 
 def digests_as_they_stand(wiki: Wiki, pages: Sequence[str], expect: Collection[str]) -> list[str]:

@@ -11,7 +11,7 @@ from editor.findings import Finding, Place
 from editor.page.document import has_front_matter
 from editor.rules.catalogue import STRAY_FILE, STRAY_RULES
 from editor.rules.settings import SETTINGS_FILE
-from editor.rules.signoffs.retractions import read_retractions
+from editor.rules.signoffs.retractions_v1 import read_retractions
 from editor.rules.summary import is_page_name
 from editor.wiki.view import View
 

@@ -13,14 +13,11 @@ from editor.page.reader import Page, read_sound_page
 from editor.page.schema.schema import Schema
 from editor.rules.context import Context
 from editor.rules.signoffs.digest import Digests, Version
-from editor.rules.signoffs.reading import signoffs_in
 from editor.rules.signoffs.stamps import Signoffs, version_of
+from editor.rules.standing import Approval
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command
 from editor.rules.summary import Summary, summarize
-from editor.store.history import History
-from editor.wiki.history.approvals import Approval, ReviewLost, approval_among
-from editor.wiki.history.revisions import Revisions
 from editor.wiki.view import View
 from editor.wiki.wiki import today
 
@@ -98,70 +95,19 @@ def compare_files(
     return _compare_with(before, old, new, schema, context)
 
 
-def compare_with_approval(
-    view: View, committed: View, history: History, new: PageFile
-) -> PageDiff | None:
-    """Compare a file with its page's last approved revision. Return None if none is found."""
-    if new.id not in committed.paths:
-        return None
-    revisions = Revisions.of(committed, history, new.id)
-    if (approval := approval_behind(revisions, signoffs_in(new.data) or Signoffs())) is None:
-        return None
-    page = approval.page
-    old = new._replace(data=_bytes(page))
-    if page.flaws:
-        return compare_files(old, new, view.schema, None)
-    before = _ReadPage.of(new.id, page, approval.signoffs)
-    return _compare_with(before, old, new, view.schema, view.context_without_neighbours(today()))
+def compare_with_approval(view: View, approval: Approval, new: PageFile) -> PageDiff:
+    """Compare a file with its page's approved copy."""
+    assert approval.page
+    old = PageFile(new.id, new.path, view.approvals.with_text(approval).text.encode())
+    context = view.context_without_neighbours(today()) if approval.page.digests else None
+    return compare_files(old, new, view.schema, context)
 
 
-def compare_read_with_approval(
-    view: View, approval: Approval, page: Page, summary: Summary
-) -> PageDiff:
-    """Compare a page that is read already, and has no flaws, with an approved revision."""
-    if approval.page.flaws:
-        old, new = (PageFile(summary.id, page.path, _bytes(each)) for each in (approval.page, page))
-        return compare_files(old, new, view.schema, None)
-    before = _ReadPage.of(summary.id, approval.page, approval.signoffs)
-    after = _ReadPage.of(summary.id, page, summary.signoffs)._replace(summary=summary)
+def compare_read(view: View, old: Page, new: Page, summary: Summary) -> PageDiff:
+    """Compare two revisions of a page that are read already, and have no flaws."""
+    before = _ReadPage.of(summary.id, old, Signoffs.of(old.fields.freshness))
+    after = _ReadPage.of(summary.id, new, summary.signoffs)._replace(summary=summary)
     return _compare_read(before, after, view.context_without_neighbours(today()))
-
-
-def unseen_edits(view: View, committed: View, history: History, page: Summary) -> PageDiff | None:
-    """Return the edits since its review that a page's v1 sign-offs are blind to, if any."""
-    if page.signoffs.version is not Version.V1 or page.id not in committed.paths:
-        return None
-    signed = _first_covered(Revisions.of(committed, history, page.id), page.signoffs)
-    if signed is None or Digests.of(signed) == page.digests:
-        return None
-    before, after = (
-        _ReadPage.of(page.id, each, page.signoffs) for each in (signed, view.page(page.id))
-    )
-    return _compare_read(before, after, view.context_without_neighbours(today()))
-
-
-def _first_covered(revisions: Revisions, signoffs: Signoffs) -> Page | None:
-    """Find the words that v1 sign-offs were given for. They fit some later edits too."""
-    if signoffs.version is not Version.V1:
-        return None
-    for node in reversed(revisions.nodes):
-        page = revisions.page(node) if signoffs.approval in revisions.bindings(node) else None
-        if page and not page.flaws:
-            return page
-    return None
-
-
-def approval_behind(revisions: Revisions, carried: Signoffs) -> Approval | None:
-    """Return the approval that a page with these sign-offs is compared with, if it is found."""
-    try:
-        found = approval_among(revisions, carried.approval if carried.pending else "")
-    except ReviewLost:
-        return None
-    return found and found._replace(page=_first_covered(revisions, found.signoffs) or found.page)
-
-
-def _bytes(page: Page) -> bytes:
-    return page.document.text.encode()
 
 
 class _ReadPage(NamedTuple):

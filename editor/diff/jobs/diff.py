@@ -10,7 +10,6 @@ from editor.diff.jobs.comparison import (
     PageFile,
     compare_files,
     compare_with_approval,
-    unseen_edits,
 )
 from editor.diff.jobs.other_files import FileDiff, file_diffs
 from editor.diff.jobs.records import compare_contents
@@ -18,8 +17,10 @@ from editor.errors import Refused, Unreadable
 from editor.page.matching import likeness, words_of
 from editor.page.reader import Page, read_sound_page
 from editor.page.record import MAX_RECORD_BYTES
-from editor.rules.publication import is_as_reviewed
+from editor.rules.copies import Withdrawal
+from editor.rules.standing import standing_of
 from editor.store.files import read_file
+from editor.store.git import needs_history
 from editor.store.history import changed_files
 from editor.wiki.arguments import job
 from editor.wiki.view import View
@@ -68,19 +69,18 @@ def diff(wiki: Wiki, revisions: str | None = None, pages: Sequence[str] = ()) ->
 def diff_since_review(wiki: Wiki, pages: Sequence[str] = ()) -> Diff:
     """Compare each page in the working tree with its last approved revision."""
     view = wiki.working()
-    committed = wiki.head_under(view.policy)
-    history = committed.history()
-    ids = view.resolve(pages) or list(view.summaries)
+    ids, context = view.resolve(pages) or list(view.summaries), view.context(today())
     found, never_approved = [], []
     for page_id in wiki.progress(ids, len(ids), "Comparing"):
-        if is_as_reviewed(page := view.summary(page_id)):
-            change = unseen_edits(view, committed, history, page)
-        else:
-            change = compare_with_approval(view, committed, history, _file(view, page_id))
-            if change is None:
-                never_approved.append(page_id)
-        if change and not change.is_empty:
-            found.append(change)
+        page = view.summary(page_id)
+        standing = standing_of(page, view.approvals.last(page), context)
+        if standing.withdrawal is Withdrawal.CUT_OFF:
+            raise needs_history(f"the last approved revision of {page_id}")
+        if not (standing.approval and standing.base):
+            never_approved.append(page_id)
+        elif not standing.is_current:
+            change = compare_with_approval(view, standing.approval, _file(view, page_id))
+            found += [] if change.is_empty else [change]
     return Diff("last approval", "working tree", found, never_approved)
 
 

@@ -41,7 +41,9 @@ def read_evidence(view: View) -> "EvidenceSet | None":
     )
 
 
-def verdicts(view: View, evidence_set: "EvidenceSet | None", as_of: date) -> dict[str, "Verdict"]:
+def verdicts(
+    view: View, evidence_set: "EvidenceSet | None", as_of: date, counts_typed: bool = False
+) -> dict[str, "Verdict"]:
     """Judge the eligibility of each benchmark that has evidence."""
     if not evidence_set:
         return {}
@@ -49,7 +51,9 @@ def verdicts(view: View, evidence_set: "EvidenceSet | None", as_of: date) -> dic
 
     people, signatures = view.policy.people, view.policy.signatures
     return {
-        name: judge(evidence, evidence_set.reference, view.settings, as_of, people, signatures)
+        name: judge(
+            evidence, evidence_set.reference, view.settings, as_of, people, signatures, counts_typed
+        )
         for name, evidence in sorted(evidence_set.evidence.items())
     }
 

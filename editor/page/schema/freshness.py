@@ -10,13 +10,15 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import create_model
 
-from editor.page.schema.kinds import Day, Group, Many, Text, Word
+from editor.page.schema.kinds import Day, Group, Many, Text, Texts, Word
 from editor.page.schema.traits import Trait, about
-from editor.text import tidy
+from editor.text import canonical_json, tidy
 
 # What the keys of each kind of stamp start with. An amendment's own have no prefix.
 RESEARCHED, REVIEWED, AMENDED = "researched", "reviewed", ""
 _ACTS = {RESEARCHED: "research", REVIEWED: "review", AMENDED: "amendment"}
+_SIGNERS = (RESEARCHED, AMENDED)
+Names = tuple[str, ...]
 
 
 class Part(NamedTuple):
@@ -36,6 +38,23 @@ class Stamp(NamedTuple):
     name: Annotated[str, Part("_by", Text, "Who signed the {act}.", is_typed=True)] = ""
     digest: Annotated[str, Part("_digest", Word, "Binds the {act} to the words.")] = ""
     signature: Annotated[str, Part("_signature", Word, "The SSH signature of that digest.")] = ""
+    writers: Annotated[
+        Names, Part("_writers", Texts, "Whose words it covers, if not only its signer's.", _SIGNERS)
+    ] = ()
+    objections: Annotated[
+        Names,
+        Part("_objections", Texts, "The requests for changes that its signer had before them."),
+    ] = ()
+    retractions: Annotated[
+        Names, Part("_retractions", Texts, "The retractions that it comes after.", (RESEARCHED,))
+    ] = ()
+    follows: Annotated[
+        str, Part("_follows", Word, "A digest of the approvals before it.", (RESEARCHED, REVIEWED))
+    ] = ""
+    jointly: Annotated[
+        str,
+        Part("_jointly", Word, "The digest of its other half, in `joint_reviews`.", (REVIEWED,)),
+    ] = ""
 
     @classmethod
     def of(cls, group: Group, prefix: str) -> Self:
@@ -62,7 +81,21 @@ class Stamp(NamedTuple):
         """Return the date and the name."""
         return self.date, self.name
 
+    @property
+    def covered(self) -> tuple[str, ...]:
+        """Return what its digest covers of it. A part that is empty changes no digest."""
+        if not any(self[_FIRST_TERM:]):
+            return self.typed
+        terms = zip(self._fields[_FIRST_TERM:], self[_FIRST_TERM:], strict=True)
+        return *self.typed, canonical_json({part: value for part, value in terms if value})
 
+    @property
+    def authors(self) -> list[str]:
+        """List the people who wrote the words that it signs."""
+        return list(self.writers or [self.name])
+
+
+_FIRST_TERM = Stamp._fields.index("signature") + 1
 PARTS: dict[str, Part] = {
     name: hint.__metadata__[0] for name, hint in Stamp.__annotations__.items()
 }
@@ -108,10 +141,18 @@ class AmendmentEntry(_with_stamps(AMENDED, REVIEWED)):  # type: ignore[misc]
     after: Word = about("The digest of the words as amended.")
 
 
+class JointReview(_with_stamps(REVIEWED)):  # type: ignore[misc]
+    identified_by: ClassVar[str] = "reviewed_digest"
+
+
 class Freshness(_with_stamps(RESEARCHED, REVIEWED)):  # type: ignore[misc]
     amendments: Annotated[list[AmendmentEntry], Many(), Trait.PRIVATE] = about(
         "Written by `amend`, oldest first. A record lists them at its top level.", list
     )
+    joint_reviews: Annotated[list[JointReview], Many(), Trait.PRIVATE] = about(
+        "The first half of each approval with `--jointly`.", list
+    )
     changes_requested: Annotated[ChangeRequest, Trait.PRIVATE] = about(
-        "Written by `review --request-changes`.", ChangeRequest
+        "A request for changes, as earlier versions wrote it. Signing moves it to a thread.",
+        ChangeRequest,
     )

@@ -2,15 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from editor.errors import Code, Refused
 from editor.evidence.jobs.files import card_paths, read_cards, read_evidence, verdicts
 from editor.release.edition import Edition
-from editor.release.jobs.selection import FIRST_RULE, select
+from editor.release.jobs.selection import Selector
 from editor.release.manifest import Build, Options, TagStamp
-from editor.rules.publication import NONE_STANDS, LastReview
+from editor.rules.copies import NONE_STANDS, Withdrawal
 from editor.rules.settings import StalePolicy
 from editor.store.git import Repository
 from editor.store.tags import all_tags, ancestry
@@ -42,20 +41,20 @@ def build_edition(
     view = wiki.at(build.commit)
     options = Options(stale or view.settings.stale, view.settings.publish, strict, tag)
     evidence_set = read_evidence(view)
-    pages, behind, left_out = select(view, build.as_of, options.stale)
+    pages, behind, left_out = Selector(view, build.as_of).select(options.stale)
     found = verdicts(view, evidence_set, build.as_of)
     coverage = read_cards(view, card_paths(view))
-    edition = Edition(build, options, pages, behind, sorted(left_out), found, coverage)
+    edition = Edition(build, options, pages, behind, left_out, found, coverage)
     return BuiltEdition(edition, view, evidence_set)
 
 
-def by_first_rule(built: BuiltEdition) -> Edition:
-    """Work out the edition that the first benchwiki made of the same commit."""
-    edition = built.edition
-    pages, behind, left_out = select(
-        built.view, edition.build.as_of, edition.options.stale, FIRST_RULE
-    )
-    return replace(edition, pages=pages, behind=behind, left_out=sorted(left_out))
+def possible_editions(built: BuiltEdition) -> Iterator[Edition]:
+    """Yield a commit's edition and, unless its wiki was upgraded, those of earlier releases."""
+    yield built.edition
+    if not built.view.settings.is_upgraded:
+        from editor.upgrade.releases import earlier_editions
+
+        yield from earlier_editions(built)
 
 
 def wrongly_published(earlier: Edition, current: Edition) -> Iterator[str]:
@@ -64,8 +63,10 @@ def wrongly_published(earlier: Edition, current: Edition) -> Iterator[str]:
     for name, page in earlier.pages.items():
         if not (right := current.pages.get(name)):
             # The first rule could follow a page that was edited under another name.
-            if reasons[name] != NONE_STANDS[LastReview.DELETED]:
-                yield f"{name} is published, though {reasons[name]}"
+            if (reason := reasons.get(name, "it is not approved")) != NONE_STANDS[
+                Withdrawal.DELETED
+            ]:
+                yield f"{name} is published, though {reason}"
         elif (page.digest, page.is_reviewed) != (right.digest, right.is_reviewed):
             yield f"{name} is published in another revision than its last approved one"
 

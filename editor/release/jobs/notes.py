@@ -1,6 +1,7 @@
 """Lists what changed between two editions, for the release notes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from editor.release.jobs.editions import (
     nearest_release,
     tagged_releases,
 )
+from editor.release.jobs.rebuild import edition_stamped
 from editor.release.manifest import Build, TagStamp
 from editor.store.history import commit_time
 from editor.wiki.wiki import Wiki
@@ -88,6 +90,12 @@ def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) ->
         return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [], [])
     before = build_edition(wiki, baseline.build, baseline.stamp.stale if baseline.stamp else None)
     old = before.edition
+    if baseline.stamp and not before.view.settings.is_upgraded:  # an earlier rule may have made it
+        tagged = before._replace(
+            edition=replace(old, options=old.options._replace(tag=baseline.name))
+        )
+        old = edition_stamped(tagged, baseline.stamp) or old
+        before = before._replace(edition=old)
     renamed = dict(_renames(old, new))
     kept = {
         name: renamed.get(name, name) for name in new.pages if name in old.pages or name in renamed

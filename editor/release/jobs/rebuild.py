@@ -1,6 +1,5 @@
 """Builds a tagged release again, to the very bytes that its tag vouches for."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from editor.errors import Code, Refused, UsageError
@@ -8,8 +7,8 @@ from editor.release.edition import Edition
 from editor.release.jobs.editions import (
     BuiltEdition,
     build_edition,
-    by_first_rule,
     manifest_of,
+    possible_editions,
     wrongly_published,
 )
 from editor.release.manifest import TagStamp
@@ -22,15 +21,14 @@ def rebuild_edition(wiki: Wiki, name: str) -> BuiltEdition:
     """Build the edition that a tag stamps, or refuse if its manifest would have another hash."""
     stamp = _stamp_of(wiki, name)
     built = build_edition(wiki, stamp.build, stamp.stale, tag=name)
-    for edition in _possible_editions(built):
-        if TagStamp.of(edition.build, edition.options, manifest_of(edition)) == stamp:
-            if wrong := list(wrongly_published(edition, built.edition)):
-                raise Refused(
-                    f"an earlier benchwiki made {name}, and published what it should not have",
-                    f"For a new release of that commit, run: benchwiki release --ref {name}",
-                    causes=map(Refused, wrong),
-                )
-            return built._replace(edition=edition)
+    if edition := edition_stamped(built, stamp):
+        if wrong := list(wrongly_published(edition, built.edition)):
+            raise Refused(
+                f"an earlier benchwiki made {name}, and published what it should not have",
+                f"For a new release of that commit, run: benchwiki release --ref {name}",
+                causes=map(Refused, wrong),
+            )
+        return built._replace(edition=edition)
     raise Refused(
         f"the commit of {name} does not give the release that the tag describes",
         "The tag was renamed or altered.\n"
@@ -38,12 +36,14 @@ def rebuild_edition(wiki: Wiki, name: str) -> BuiltEdition:
     )
 
 
-def _possible_editions(built: BuiltEdition) -> Iterator[Edition]:
-    """Yield the edition by each rule, with and without `--strict`, as a tag records neither."""
-    for is_first in (False, True):
-        edition = by_first_rule(built) if is_first else built.edition
-        for strict in (False, True):
-            yield replace(edition, options=edition.options._replace(strict=strict))
+def edition_stamped(built: BuiltEdition, stamp: TagStamp) -> Edition | None:
+    """Find the edition that a tag describes, by each rule and with or without `--strict`."""
+    for edition, strict in ((each, s) for each in possible_editions(built) for s in (False, True)):
+        options = edition.options._replace(strict=strict)
+        tried = replace(edition, options=options)
+        if TagStamp.of(edition.build, options, manifest_of(tried)) == stamp:
+            return tried
+    return None
 
 
 def _stamp_of(wiki: Wiki, name: str) -> TagStamp:

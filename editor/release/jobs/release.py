@@ -16,6 +16,7 @@ from editor.release.jobs.editions import BuiltEdition, build_edition, require_pu
 from editor.release.jobs.notes import Notes, find_baseline, release_notes
 from editor.release.jobs.rebuild import rebuild_edition
 from editor.release.manifest import MANIFEST, Build, TagStamp, read_manifest
+from editor.rules import copies
 from editor.rules.settings import PYPROJECT, SETTINGS_FILE, StalePolicy
 from editor.rules.state import SOON_DAYS
 from editor.store import clock
@@ -195,7 +196,7 @@ def _soon(ends: dict[str, date], as_of: date) -> list[str]:
 def _uncommitted(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
     view, settings = built.view, built.view.settings
     inputs = [settings.pages, settings.models, settings.evidence, settings.reference_models]
-    inputs += [settings.retractions, SETTINGS_FILE]
+    inputs += [settings.retractions, settings.retractions_folder, copies.FOLDER, SETTINGS_FILE]
     inputs += [PYPROJECT] if view.policy.settings_file == PYPROJECT else []
     changed = wiki.repo.uncommitted(*map(view.snapshot.in_repo, inputs))
     paths = [path.removeprefix(wiki.prefix) for path in changed if "/." not in path]

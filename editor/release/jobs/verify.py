@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,8 +16,8 @@ from editor.page.schema.schema import Schema
 from editor.release.edition import Edition
 from editor.release.jobs.editions import (
     build_edition,
-    by_first_rule,
     manifest_of,
+    possible_editions,
     require_publishable,
     wrongly_published,
 )
@@ -74,9 +75,10 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
     edition = built.edition
     differences, files, manifest = _compare(wiki, edition, root, present, built.view.schema)
     if Difference(MANIFEST, "altered") in differences:
-        earlier = by_first_rule(built)
-        if manifest_of(earlier) == _content(root / MANIFEST, _MAX_MANIFEST_BYTES):
-            edition = earlier
+        given = _content(root / MANIFEST, _MAX_MANIFEST_BYTES)
+        earlier = islice(possible_editions(built), 1, None)
+        if found := next((each for each in earlier if manifest_of(each) == given), None):
+            edition = found
             differences, files, manifest = _compare(wiki, edition, root, present, built.view.schema)
     problems = [
         f"{wrong}: an earlier benchwiki chose wrongly, so make a new release"

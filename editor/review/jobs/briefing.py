@@ -1,36 +1,31 @@
 """Gathers what `show` and `review` present of one page."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from enum import StrEnum, auto
-from functools import cached_property, lru_cache
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import NamedTuple
 
 from editor.claims.jobs.claims import ClaimChecker, ClaimsToRead
 from editor.diff.jobs.comparison import (
     PageDiff,
     PageFile,
-    approval_behind,
     compare_files,
-    compare_read_with_approval,
+    compare_read,
     compare_with_approval,
 )
 from editor.diff.page import unsourced_facts
-from editor.errors import Unreadable, UsageError
-from editor.page.reader import Page
-from editor.rules.signoffs.digest import Digests
+from editor.errors import Refused, Unreadable
+from editor.page.reader import Page, read_sound_page
+from editor.rules.copies import NONE_STANDS
 from editor.rules.signoffs.stamps import SentBack
+from editor.rules.standing import Standing, standing_of
 from editor.rules.state import Assessment, State
 from editor.rules.summary import Summary
-from editor.store.history import History
-from editor.store.lineage import Node
 from editor.threads.jobs.files import read_threads
 from editor.threads.thread import Thread
 from editor.watch.jobs.since_approval import SinceApproval, SourceChange, only_access_dates
-from editor.wiki.history.approvals import Approval
-from editor.wiki.history.revisions import Revisions
 from editor.wiki.view import View
-from editor.wiki.wiki import Wiki
+from editor.wiki.wiki import Wiki, today
 
 
 class ReviewKind(StrEnum):
@@ -84,7 +79,9 @@ class Briefing(NamedTuple):
     @property
     def kind(self) -> ReviewKind:
         """Tell what an approval would vouch for."""
-        if self.since_approval is None:
+        if self.since_approval is None or any(
+            f.rule == "contradicts-copy" for f in self.assessment.findings
+        ):
             return ReviewKind.FIRST
         if self.assessment.state is State.AMENDED:
             return ReviewKind.AMENDMENT
@@ -113,26 +110,8 @@ def waiting_signoffs(page: Assessment) -> list[PendingSignoff]:
     return amended if page.state is State.AMENDED else [researched, *amended]
 
 
-@dataclass(frozen=True)
-class _HistoryKey:
-    """Wraps a history for the cache. Two are equal if they have to give the same lineages."""
-
-    key: Hashable
-    history: History = field(compare=False)
-
-    @classmethod
-    def of(cls, committed: View, history: History) -> Self:
-        repo, schema = history.repo, committed.schema.fingerprint
-        return cls((repo.top, history.tip, history.folder, repo.shallow_edges, schema), history)
-
-
-@lru_cache(maxsize=1)  # a server shows page after page of one commit, and this is most of the cost
-def _lineages(key: _HistoryKey) -> dict[str, list[Node]]:
-    return key.history.lineages
-
-
 class BriefingBuilder:
-    """Gathers what one person is shown of any number of pages, from one reading of the history."""
+    """Gathers what one person is shown of any number of pages."""
 
     def __init__(self, wiki: Wiki, view: View, reader: str) -> None:
         self._wiki, self._view, self._reader = wiki, view, reader
@@ -141,14 +120,16 @@ class BriefingBuilder:
     def briefing(self, read: Page, assessment: Assessment) -> Briefing:
         """Gather a page's earlier revisions, threads and claims, whatever its state."""
         page_id, summary = assessment.id, assessment.summary
-        revisions, approval, change, earlier, caveat = None, None, None, None, ""
-        try:
-            if revisions := self._revisions(page_id):
-                approval = approval_behind(revisions, summary.signoffs)
-                change = self._compare(approval, read, summary) if approval else None
-                earlier = last_round(revisions, read)
-        except UsageError as error:
-            caveat = f"No diff is shown: {error.message}."
+        standing, approved, change, caveat = self._standing(summary), None, None, ""
+        if standing.approval and standing.base:
+            approved = self._view.approvals.page(standing.approval)
+            if read.flaws or approved.flaws:
+                change = self.lines_since_approval(summary, read.document.text.encode())
+            else:
+                change = compare_read(self._view, approved, read, summary)
+        elif standing.withdrawal:
+            caveat = f"No diff is shown: {NONE_STANDS[standing.withdrawal]}."
+        earlier = self._last_round(summary, read)
         if retraction := self._view.policy.retractions.latest(page_id):
             caveat += f" It was retracted on {retraction.date}: {retraction.reason}"
         unsourced = unsourced_facts(change.changes) if change else []
@@ -163,7 +144,7 @@ class BriefingBuilder:
             caveat.strip(),
             earlier,
             discussion.threads,
-            approved=approval.page if approval and change else None,
+            approved=approved,
         )
         if briefing.kind is ReviewKind.RENEWAL:
             briefing = self._with_source_changes(briefing)
@@ -173,9 +154,28 @@ class BriefingBuilder:
         return briefing._replace(claims=ClaimsToRead(self._checker, page_id, read, since))
 
     def lines_since_approval(self, page: Summary, data: bytes) -> PageDiff | None:
-        """Compare a file that has errors with its last approved revision, if it has one."""
-        file = PageFile(page.id, page.path, data)
-        return compare_with_approval(self._view, *self._past, file) if self._past else None
+        """Compare a file that has errors with its approved copy, if it has one."""
+        if not ((standing := self._standing(page)).approval and standing.base):
+            return None
+        return compare_with_approval(
+            self._view, standing.approval, PageFile(page.id, page.path, data)
+        )
+
+    def _standing(self, page: Summary) -> Standing:
+        return standing_of(page, self._view.approvals.last(page), self._view.context(today()))
+
+    def _last_round(self, summary: Summary, page: Page) -> LastRound | None:
+        """Compare a page with the words that were last sent back, unless an approval followed."""
+        if not (objection := self._view.approvals.last_objection(summary)):
+            return None
+        try:
+            then = read_sound_page(objection.text.encode(), page.path, page.schema)
+        except (Refused, UnicodeError):
+            return None
+        old, new = (
+            PageFile(summary.id, page.path, each.document.text.encode()) for each in (then, page)
+        )
+        return LastRound(objection.request, compare_files(old, new, page.schema, None), then)
 
     def _with_source_changes(self, page: Briefing) -> Briefing:
         try:
@@ -190,54 +190,6 @@ class BriefingBuilder:
             return page.last_round.page
         return page.approved if page.kind is ReviewKind.AMENDMENT else None
 
-    def _compare(self, approval: Approval, page: Page, summary: Summary) -> PageDiff | None:
-        if page.flaws:
-            return self.lines_since_approval(summary, page.document.text.encode())
-        return compare_read_with_approval(self._view, approval, page, summary)
-
-    def _revisions(self, page_id: str) -> Revisions | None:
-        if not self._past:
-            return None
-        committed, history = self._past
-        if page_id not in committed.paths:
-            return None
-        return Revisions(
-            committed, page_id, _lineages(_HistoryKey.of(committed, history))[f"{page_id}.md"]
-        )
-
     @cached_property
     def _since_approval(self) -> SinceApproval:
-        return SinceApproval(self._wiki, self._view, self._past[1] if self._past else None)
-
-    @cached_property
-    def _past(self) -> tuple[View, History] | None:
-        if not self._wiki.repo.find_commit("HEAD"):
-            return None
-        committed = self._wiki.head_under(self._view.policy)
-        return committed, committed.history()
-
-
-def last_round(revisions: Revisions, new: Page) -> LastRound | None:
-    """Compare a page with the revision that was last sent back, unless one was approved since."""
-    # The request stays in the page while it is mended. What was read is where it first appears.
-    requests = (
-        node
-        for node in revisions.nodes
-        if (signoffs := revisions.signoffs(node)).is_sent_back
-        and all(revisions.signoffs(old).sent_back != signoffs.sent_back for old in node.parents)
-    )
-    if (sent := next(requests, None)) is None:
-        return None
-    # A squash can join the request with later edits, which the reviewer has not read.
-    page = revisions.page(sent)
-    if page is None or page.flaws or revisions.signoffs(sent).mismatched(Digests.of(page)):
-        return None
-    for node in revisions.nodes:
-        is_later = node.descends_from(sent) and not revisions.signoffs(node).is_sent_back
-        if is_later and (not node.blob or revisions.approval_of(node)):
-            return None
-    old_file, new_file = (
-        PageFile(revisions.page_id, new.path, each.document.text.encode()) for each in (page, new)
-    )
-    since = compare_files(old_file, new_file, new.schema, None)
-    return LastRound(revisions.signoffs(sent).sent_back, since, page)
+        return SinceApproval(self._wiki, self._view)

@@ -4,22 +4,28 @@ from collections.abc import Collection, Sequence
 from typing import TypedDict
 
 from editor.errors import Code, Refused, UsageError
-from editor.review.jobs.signing import Signed, sign_pages
+from editor.page.schema.freshness import Stamp
+from editor.review.jobs.signing import PageToSign, Signed, sign_pages
 from editor.rules import permission
-from editor.rules.context import Context
-from editor.rules.publication import is_as_reviewed
-from editor.rules.signoffs.stamps import Role, SentBack, Signoffs
+from editor.rules.copies import list_digest
+from editor.rules.signoffs.stamps import Role, SentBack, Signoffs, half_digest
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.store.branches import side_branch
-from editor.threads.jobs.files import clearing_edits, pages_with_threads, read_threads, require_seen
+from editor.threads.jobs.files import (
+    PageThreads,
+    clearing_edits,
+    pages_with_threads,
+    read_threads,
+    require_seen,
+)
+from editor.threads.jobs.objections import objecting_edits
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import approved_already, require_as_read
-from editor.wiki.history.bases import Bases
-from editor.wiki.signing import Signer
+from editor.wiki.signing import Signer, signer_name
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
@@ -43,46 +49,92 @@ def approve(
     expect: Collection[str] = (),
     expect_signers: bool = False,
     seen: Collection[str] | None = None,
+    jointly: bool = False,
     keep_going: bool = False,
     commit: bool = True,
 ) -> Signed:
     """Sign pages as their reviewer. For an `amended` page, only the amendments are approved.
 
     `expect` holds the digests of what the reviewer read. With `expect_signers`, they have to be
-    review digests, which also cover who signed the page.
+    review digests, which also cover who signed the page. If `seen` is given, it has to hold the
+    `version` of each open thread, or no page is approved. With `jointly`, a writer vouches for
+    the words of another, and the page is approved once both have.
 
-    The pages' threads are cleared in the same commit, and the result holds them. If `seen` is
-    given, it has to hold the `version` of each open thread, or no page is approved.
+    The same commit writes each page's approved copy, and clears its settled threads and the
+    reviewer's own.
     """
+    decided: dict[str, bool] = {}  # false for the first half of a joint approval
     discussed: dict[str, list[Thread]] = {}
 
-    def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
-        _require_as_shown(page, expect, expect_signers)
-        assessment = assess(page, context, warnings=False)
-        if _is_approved_already(assessment, expect, signer):
-            return page.signoffs
-        permission.require_reviewable(assessment, signer)
-        if page.signoffs.pending:
-            permission.require_no_part(page, bases.amenders_since(page), signer)
-        signed = signer.approve_amendments(page.signoffs)
-        if assessment.state is not State.AMENDED:
-            stamped = signer.stamp(Role.REVIEW, signed, page.digests)
-            signed = signer.with_signature(Role.REVIEW, stamped)
-        permission.require_approved(page, signed, context)
-        return signed
+    def sign(page: PageToSign, signer: Signer) -> list[Edit]:
+        _require_as_shown(page.found, expect, expect_signers)
+        if _is_approved_already(page.assessment, expect, signer):
+            return []
+        signoffs = _approved(page, signer, jointly)
+        edits = page.edits(signoffs)
+        decided[page.found.id] = signoffs.approval != page.found.signoffs.approval
+        return edits
 
-    def clear(view: View, approved: Collection[str]) -> list[Edit]:
-        for page_id in pages_with_threads(view):
-            if page_id in approved:
-                discussed[page_id] = read_threads(view, page_id).threads
-                require_seen(page_id, discussed[page_id], seen)
-        return [edit for page_id in discussed for edit in clearing_edits(view, page_id)]
+    def clear(view: View, signed: Collection[str]) -> list[Edit]:
+        edits, people, reviewer = [], view.policy.people, signer_name(tx, name)
+        for page_id in sorted(set(pages_with_threads(view)) & set(signed) & decided.keys()):
+            threads = read_threads(view, page_id).threads
+            require_seen(page_id, threads, seen)
+            if decided[page_id]:
+                discussed[page_id] = threads
+                done = [t.id for t in threads if t.is_resolved or people.same(t.first.by, reviewer)]
+                edits += clearing_edits(view, page_id, done)
+        return edits
 
     with transaction(wiki, commit=commit) as tx:
-        bases = Bases(tx)
-        result = sign_pages(tx, pages, Act.APPROVE, decide, name, keep_going, also=clear)
-        cleared = _cleared_threads(tx, discussed)
-        return result._replace(cleared=cleared, side_branch=side_branch(tx.repo))
+        result = sign_pages(tx, pages, Act.APPROVE, sign, name, keep_going, also=clear)
+        view = tx.working()
+        left = {page_id: read_threads(view, page_id) for page_id in discussed}
+        return result._replace(
+            cleared={each: gone for each in left if (gone := _gone(discussed[each], left[each]))},
+            left_open={each: page.unresolved for each, page in left.items() if page.unresolved},
+            half_approved=[each for each in result.pages if decided.get(each) is False],
+            side_branch=side_branch(tx.repo),
+        )
+
+
+def _approved(subject: PageToSign, signer: Signer, jointly: bool) -> Signoffs:
+    """Return the page's sign-offs with this person's approval, or their half of a joint one."""
+    page, assessment, signoffs = subject.found, subject.assessment, subject.found.signoffs
+    permission.require_reviewable(assessment, signer, jointly=jointly)
+    stamp = subject.stamp(signer)._replace(follows=list_digest(subject.supersedes))
+    used = [half for half in map(signoffs.half_of, signoffs.reviews) if half]
+    if permission.is_own_work(assessment, signer):
+        if (other := _other_half(subject, stamp, signer)) is None:
+            own = signer.signed(stamp._replace(digest=half_digest(stamp, signoffs.last_link)))
+            return signoffs._replace(halves=tuple(dict.fromkeys([*used, own])))
+        stamp, used = stamp._replace(jointly=other.digest), [*used, other]
+    elif any(signer.has_signed(each, page.path) for each in permission.under_review(assessment)):
+        raise permission.own_work(assessment, signer)
+    signed = signer.approve_amendments(signoffs._replace(halves=tuple(dict.fromkeys(used))), stamp)
+    if assessment.state is not State.AMENDED:
+        bound = signer.bound(Role.REVIEW, stamp, signed, page.digests)
+        signed = signer.with_signature(Role.REVIEW, bound)
+    permission.require_approved(page, signed, subject.context)
+    return signed
+
+
+def _other_half(subject: PageToSign, stamp: Stamp, signer: Signer) -> Stamp | None:
+    """Find the half that another of the page's writers has given to this very review."""
+    signoffs, people = subject.found.signoffs, subject.context.people
+    partners = permission.partners(subject.assessment, signer)
+    for half in signoffs.halves:
+        is_of_it = half.follows == stamp.follows and half.digest == half_digest(
+            half, signoffs.last_link
+        )
+        if is_of_it and any(people.alike(half.name, each) for each in partners):
+            return half
+    return None
+
+
+def _gone(before: list[Thread], now: PageThreads) -> list[Thread]:
+    left = {thread.id for thread in now.threads}
+    return [thread for thread in before if thread.id not in left]
 
 
 def _is_approved_already(page: Assessment, expect: Collection[str], signer: Signer) -> bool:
@@ -92,7 +144,7 @@ def _is_approved_already(page: Assessment, expect: Collection[str], signer: Sign
     has most likely read what another request has just decided.
     """
     signoffs, is_stale = page.summary.signoffs, page.state is State.STALE
-    if not (is_as_reviewed(page.summary) and (is_stale or page.state is State.APPROVED)):
+    if not (page.summary.is_as_reviewed and (is_stale or page.state is State.APPROVED)):
         return False
     if signoffs.review_digest in expect or (is_stale and not expect):
         return False
@@ -104,16 +156,6 @@ def _is_approved_already(page: Assessment, expect: Collection[str], signer: Sign
     if (is_of_today and (expect or is_of_amendment)) or (is_of_amendment and not is_due):
         raise approved_already(page.id, latest, str(Step(Command.REVIEW, page.id)))
     return False
-
-
-def _cleared_threads(wiki: Wiki, before: dict[str, list[Thread]]) -> dict[str, list[Thread]]:
-    """List, by page, the threads that are now gone. A comment that was never committed stays."""
-    gone, view = {}, wiki.working()
-    for page_id, threads in before.items():
-        left = {thread.id for thread in read_threads(view, page_id).threads}
-        if cleared := [thread for thread in threads if thread.id not in left]:
-            gone[page_id] = cleared
-    return gone
 
 
 @job
@@ -134,19 +176,26 @@ def request_changes(
     """
     note = one_line_of_text(note, "--request-changes", "Say what has to change.")
 
-    def decide(page: Summary, signer: Signer, context: Context) -> Signoffs:
+    amended = set()
+
+    def sign(subject: PageToSign, signer: Signer) -> list[Edit]:
+        page, view = subject.found, subject.view
         _require_as_shown(page, expect, expect_signers)
-        # A second note takes the place of the first.
+        # Several requests can stand at once.
         pending = page._replace(signoffs=page.signoffs._replace(sent_back=SentBack()))
-        assessment = assess(pending, context, warnings=False)
-        if assessment.state is State.APPROVED:
+        assessment = subject.assessment
+        if assessment.state is State.CHANGES_REQUESTED:
+            assessment = assess(pending, subject.context.without_records, warnings=False)
+        elif assessment.state is State.APPROVED:
             fix = f"To pull it from publication: benchwiki retract {page.id} --reason TEXT"
             raise Refused(f"{page.id} is approved, and changes are requested of pending work", fix)
-        permission.require_reviewable(assessment, signer)
-        return page.signoffs._replace(sent_back=SentBack(signer.name, str(signer.day), note))
+        permission.require_reviewable(assessment, signer, jointly=True)
+        amended.update([page.id] if page.signoffs.pending else [])
+        return objecting_edits(view, page, subject.standing, signer.name, note, tx.now)
 
     with transaction(wiki, commit=commit) as tx:
-        return sign_pages(tx, pages, Act.REQUEST_CHANGES, decide, name, keep_going)
+        signed = sign_pages(tx, pages, Act.REQUEST_CHANGES, sign, name, keep_going)
+        return signed._replace(amended=[each for each in signed.pages if each in amended])
 
 
 def _require_as_shown(page: Summary, expect: Collection[str], expect_signers: bool) -> None:

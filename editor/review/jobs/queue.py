@@ -88,6 +88,13 @@ def waiting_for_review(
     waiting = [
         page
         for page in pages
-        if page.needs(Command.REVIEW) and not (reviewer and permission.is_own_work(page, reviewer))
+        if page.needs(Command.REVIEW) and not (reviewer and _is_own(page, reviewer))
     ]
     return sorted(waiting, key=lambda page: (page.id not in moved, waiting_since(page), page.id))
+
+
+def _is_own(page: Assessment, reviewer: Signer) -> bool:
+    signed = (
+        reviewer.has_signed(each, page.summary.path) for each in permission.under_review(page)
+    )
+    return permission.is_own_work(page, reviewer) or any(signed)

@@ -1,7 +1,6 @@
 """`show`: one page in any state, with all that bears on it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from editor.claims.jobs.claims import ClaimsToRead
@@ -15,7 +14,6 @@ from editor.rules.summary import Summary, summarize
 from editor.threads.jobs.files import read_threads
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job
-from editor.wiki.history.bases import Bases
 from editor.wiki.page_findings import as_shown
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.view import View
@@ -84,14 +82,12 @@ def show(wiki: Wiki, page: str, name: str | None = None, *, quick: bool = False)
     data, read, summary = _read(view, page_id)
     assessment = assess(summary, view.context(today()), warnings=not quick)
     assessment = assessment._replace(findings=list(as_shown(view, page_id, assessment.findings)))
-    refusal = nameless or _refusal(wiki, assessment, Signer(view, reader, today()))
+    refusal = nameless or _refusal(assessment, Signer(view, reader, today()))
     builder, text = BriefingBuilder(wiki, view, reader), data.decode(errors="replace")
     if read:
         found = builder.briefing(read, assessment)
         return Shown(assessment, text, reader, refusal, found.since_approval, found.threads, found)
-    change = None
-    with suppress(UsageError):  # a shallow clone
-        change = builder.lines_since_approval(summary, data)
+    change = builder.lines_since_approval(summary, data)
     return Shown(assessment, text, reader, refusal, change, read_threads(view, page_id).threads)
 
 
@@ -115,12 +111,9 @@ def _read(view: View, page_id: str) -> tuple[bytes, Page | None, Summary]:
     return data, page, summarize(page)
 
 
-def _refusal(wiki: Wiki, page: Assessment, reviewer: Signer) -> BenchwikiError | None:
+def _refusal(page: Assessment, reviewer: Signer) -> BenchwikiError | None:
     try:
         permission.require_reviewable(page, reviewer)
-        if page.summary.signoffs.pending:
-            amendments = Bases(wiki).amenders_since(page.summary)
-            permission.require_no_part(page.summary, amendments, reviewer)
     except (Refused, UsageError) as error:
         return error
     return None

@@ -1,25 +1,33 @@
-"""Writes sign-offs into pages, all or none, in one commit."""
+"""Writes sign-offs into pages, with what has to be written down beside them."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import NamedTuple
 
 from editor.claims.report import PageClaims
 from editor.errors import BenchwikiError
-from editor.page.reader import Page
+from editor.page.schema.freshness import Stamp
+from editor.rules import permission
 from editor.rules.context import Context
+from editor.rules.signoffs.digest import undated_digest
+from editor.rules.signoffs.retractions import Retraction
 from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.signoffs.writing import with_signoffs
+from editor.rules.standing import Standing, standing_of
+from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
+from editor.threads.jobs.objections import filing_edits, objection_ids
 from editor.threads.thread import Thread
 from editor.wiki.commit_messages import Act
+from editor.wiki.copy_edits import approving_edits, keeping_edits, superseded_by_next
 from editor.wiki.signing import Signer, sign_each, signer_name
 from editor.wiki.transaction import Edit, Transaction
 from editor.wiki.view import View
+from editor.wiki.writers import Writers
 
 LATELY_DAYS = 30  # for so long, a source counts as opened lately
-_Decide = Callable[[Summary, Signer, Context], Signoffs]
+_NONE: Mapping[str, Sequence[Thread]] = MappingProxyType({})
 
 
 class Signed(NamedTuple):
@@ -32,11 +40,13 @@ class Signed(NamedTuple):
     commit: str | None
     amended: Sequence[str] = ()  # those of the pages that are left with a pending amendment
     amendable: Sequence[str] = ()  # those that `research` signed where `amend` would have done
-    cleared: Mapping[str, Sequence[Thread]] = MappingProxyType({})  # by an approval, by page
+    cleared: Mapping[str, Sequence[Thread]] = _NONE  # by an approval, by page
     side_branch: str = ""  # where an approval waits to be merged
     claims: Sequence[PageClaims] = ()  # of the pages with copies, after `research` or `amend`
     unopened: Sequence[str] = ()  # researched, though no source was accessed lately
     unrecorded: Sequence[str] = ()  # researched, with too many passages for a file of citations
+    left_open: Mapping[str, Sequence[Thread]] = _NONE  # other people's, after an approval
+    half_approved: Sequence[str] = ()  # jointly, and waiting for the other writer
 
     @property
     def restored(self) -> list[str]:
@@ -45,31 +55,91 @@ class Signed(NamedTuple):
         return [page for page in self.pages if self.act is Act.AMEND and page not in amended]
 
 
+class PageToSign:
+    """A page as its signer finds it. A job may put other words in `page` before it is signed."""
+
+    def __init__(self, view: View, context: Context, writers: Writers, page_id: str) -> None:
+        self.view, self.context, self._writers = view, context, writers
+        self._data, self.page = view.content(page_id), view.page(page_id)
+        self.found: Summary = summarize(self.page, warnings=False)
+        self.assessment: Assessment = assess(self.found, context, warnings=False)
+        permission.require_no_errors(self.found, view.approvals.damage(self.found))
+
+    @property
+    def summary(self) -> Summary:
+        """Summarize the words that are to be signed."""
+        return (
+            self.found if self.page.document.text.encode() == self._data else summarize(self.page)
+        )
+
+    @cached_property
+    def standing(self) -> Standing:
+        """Tell which approval of the page counts."""
+        return standing_of(self.found, self.view.approvals.last(self.found), self.context)
+
+    @cached_property
+    def supersedes(self) -> tuple[str, ...]:
+        """List the approvals that a new one would supersede."""
+        return superseded_by_next(self.view, self.found, self.standing)
+
+    def stamp(self, signer: Signer) -> Stamp:
+        """Return this person's unbound stamp, which names the objections before them."""
+        objections = objection_ids(self.view, self.found)
+        return Stamp(signer.day.isoformat(), signer.name, objections=objections)
+
+    def writers_stamp(self, signer: Signer) -> Stamp:
+        """Return the stamp of a researcher or amender, which also names the page's writers."""
+        writers = self._writers.of(self.page, self.standing, signer.name)
+        return self.stamp(signer)._replace(writers=writers)
+
+    @property
+    def retractions(self) -> list[Retraction]:
+        """List the page's retractions that a sign-off can name."""
+        found = self.context.retractions.of(self.found.id, *self.found.former_ids)
+        return [each for each in found if each.id]
+
+    def retractions_of_its_words(self) -> list[Retraction]:
+        """List the retractions of the words that are to be signed, whatever their access dates."""
+        return [each for each in self.retractions if undated_digest(self.page) in each.digests]
+
+    def edits(self, signoffs: Signoffs) -> list[Edit]:
+        """Return the edits that give the page these sign-offs, and keep its records true."""
+        view, found, data = self.view, self.found, self.page.document.text.encode()
+        if signoffs != found.signoffs:
+            data = with_signoffs(self.page, signoffs)
+        edits = [Edit(self.page.path, self._data if self.page.path == found.path else None, data)]
+        if signoffs.approval not in ("", found.signoffs.approval, *self.supersedes):
+            return edits + approving_edits(view, found, data, signoffs, self.supersedes)
+        if not signoffs.is_sent_back:
+            edits += filing_edits(view, found, self.standing)
+        return edits + keeping_edits(view, found, self.standing)
+
+
 def sign_pages(
     tx: Transaction,
     pages: Sequence[str],
     act: Act,
-    decide: _Decide,
+    sign: Callable[[PageToSign, Signer], list[Edit]],
     name: str | None,
     keep_going: bool,
     reason: str = "",
     also: Callable[[View, Collection[str]], list[Edit]] = lambda view, signed: [],
-    revise: Callable[[View, str], Page] = View.page,
 ) -> Signed:
-    """Give each page the sign-offs that `decide` returns for it, and commit them together.
+    """Make the edits that `sign` returns for each page, and commit them together.
 
-    `also` gets the pages that passed, and returns other edits for the same commit. `revise`
-    gives each page with the words that are to be signed.
+    `also` gets the pages that passed, and returns other edits for the same commit.
     """
     view = tx.working()
-    signer, context = Signer(view, signer_name(tx, name), tx.today), view.context(tx.today)
-    given: dict[str, Signoffs] = {}
-
-    def sign(page_id: str, signer: Signer) -> list[Edit]:
-        old, page = view.content(page_id), revise(view, page_id)
-        given[page_id] = decide(summarize(page), signer, context)
-        return [Edit(page.path, old, with_signoffs(page, given[page_id]))]
-
-    ids, others = view.resolve(pages), partial(also, view)
-    done = sign_each(tx, signer, act, ids, sign, keep_going=keep_going, reason=reason, also=others)
-    return Signed(act, signer.name, *done, [each for each in done.signed if given[each].pending])
+    signer = Signer(view, signer_name(tx, name), tx.today)
+    find = partial(PageToSign, view, view.context(tx.today), Writers(tx, view))
+    done = sign_each(
+        tx,
+        signer,
+        act,
+        view.resolve(pages),
+        lambda page_id, signer: sign(find(page_id), signer),
+        keep_going=keep_going,
+        reason=reason,
+        also=partial(also, view),
+    )
+    return Signed(act, signer.name, *done)

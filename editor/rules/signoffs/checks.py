@@ -6,10 +6,12 @@ from typing import NamedTuple
 from editor.findings import Finding
 from editor.page.schema.freshness import Stamp
 from editor.rules.context import Context
+from editor.rules.copies import NONE_STANDS, Withdrawal
 from editor.rules.registry import Level, RuleSet
 from editor.rules.signoffs.digest import Version
 from editor.rules.signoffs.people import has_address
 from editor.rules.signoffs.stamps import Role
+from editor.rules.standing import unanswered_objections
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.text import quoted
@@ -30,12 +32,17 @@ def _someone_else(page: Summary) -> str:
 
 
 def is_amendable(page: Summary, context: Context) -> bool:
-    """Tell whether an edit of the page calls for an amendment, as far as the page itself shows."""
-    signoffs = page.signoffs
+    """Tell whether an edit of the page calls for an amendment, so that `amend` would take it."""
+    signoffs, standing = page.signoffs, context.standing(page)
     if not (signoffs.research.digest and signoffs.review.digest):
         return False
+    if context.records and standing.withdrawal is not Withdrawal.CUT_OFF:
+        if not (standing.approval and standing.base) or context.retraction_barring(standing.base):
+            return False
+        if context.records.is_rewritten(page, standing.approval):
+            return False
     return bool(signoffs.pending) or (
-        not signoffs.is_sent_back
+        not unanswered_objections(page, context)
         and not context.retraction_barring(page)
         and all(
             stamp.date and context.as_of <= context.last_fresh_day(role, stamp)
@@ -101,6 +108,28 @@ def digests_match(page: Summary, context: Context) -> Iterator[Finding]:
             yield _at(page, key, message, "Upgrade benchwiki.")
         else:
             yield _edited(page, role, context)
+    if not page.mismatched and context.standing(page).is_outdated:
+        found = _edited(page, Role.RESEARCH, context)
+        yield found._replace(message="the page is not the revision that was last approved")
+
+
+@rule("contradicts-copy", Level.ERROR)
+def approval_is_that_of_the_copy(page: Summary, context: Context) -> Iterator[Finding]:
+    """A page's approval is one that its approved copy knows, and that copy stands."""
+    standing, signoffs = context.standing(page), page.signoffs
+    why, copy = standing.withdrawal, standing.approval and standing.approval.copy
+    if not context.records or why in (Withdrawal.DAMAGED, Withdrawal.CUT_OFF):
+        return
+    relies_on_it = (
+        signoffs.approval and page.signed_words and not (signoffs.pending and standing.base)
+    )
+    if copy and why and (relies_on_it if copy.withdrawn else why is not Withdrawal.SENT_BACK):
+        message = f"the page is left out of releases: {NONE_STANDS[why]}"
+    elif not copy and relies_on_it:
+        message = "no approved copy holds the words that its amendments start from"
+    else:
+        return
+    yield _at(page, "reviewed", message, f"One review settles it: benchwiki review {page.id}")
 
 
 @rule("incomplete-signoff", Level.ERROR)
@@ -146,27 +175,48 @@ def review_follows_research(page: Summary, context: Context) -> Iterator[Finding
 
 @rule("self-review", Level.ERROR)
 def reviewer_is_someone_else(page: Summary, context: Context) -> Iterator[Finding]:
-    """Nobody reviews their own research or amendment, by any case, spacing or `.mailmap` name."""
+    """Nobody approves words that they wrote or signed, except jointly with another person.
+
+    Names are compared in any case and spacing, and after `.mailmap`.
+    """
     research, review = page.signoffs.research, page.signoffs.review
-    if research.name and review.name and context.people.same(research.name, review.name):
-        message = f"{quoted(review.name)} researched this page, and so cannot review it"
+    if review.name and _is_own(review, research, page, context):
+        did = "researched" if context.people.same(research.name, review.name) else "wrote some of"
+        message = f"{quoted(review.name)} {did} this page, and so cannot review it"
         yield _at(page, "reviewed_by", message, _someone_else(page))
     for each in _approvals_in_chain(page):
-        if context.people.same(each.stamp.name, each.follows.name):
+        if _is_own(each.stamp, each.follows, page, context):
             yield each.fault(page, f"is by {quoted(each.stamp.name)}, who made it")
+
+
+def _is_own(review: Stamp, signed: Stamp, page: Summary, context: Context) -> bool:
+    names = filter(None, (signed.name, *signed.writers))
+    is_writer = any(context.people.same(name, review.name) for name in names)
+    return is_writer and not _is_joint(review, page, context)
+
+
+def _is_joint(review: Stamp, page: Summary, context: Context) -> bool:
+    """Tell whether another person, with another key if any, gave half of a review."""
+    half, signatures = page.signoffs.half_of(review), context.signatures
+    if half is None or context.people.same(half.name, review.name):
+        return False
+    if not signatures:
+        return True
+    key = signatures.key_of(half)
+    return signatures.accepts(half) and not (key and key == signatures.key_of(review))
 
 
 @rule("same-key", Level.ERROR)
 def keys_differ(page: Summary, context: Context) -> Iterator[Finding]:
     """Where signatures are required, research and review are signed with different keys."""
     research, review = page.signoffs.research, page.signoffs.review
-    if context.signatures and review.signature:
+    if context.signatures and review.signature and not _is_joint(review, page, context):
         key = context.signatures.key_of(review)
         if key and key == context.signatures.key_of(research):
             message = "the review is signed with the key that signed the research"
             yield _at(page, "reviewed_by", message, _someone_else(page))
     for each in _approvals_in_chain(page):
-        if context.signatures and each.stamp.signature:
+        if context.signatures and each.stamp.signature and not _is_joint(each.stamp, page, context):
             key = context.signatures.key_of(each.stamp)
             if key and key == context.signatures.key_of(each.follows):
                 yield each.fault(page, "is signed with the key that signed the amendment")

@@ -52,4 +52,9 @@ class Digests(NamedTuple):
         return self.v1 if version is Version.V1 else self.v2
 
 
+def undated_digest(page: Page) -> str:
+    """Compute a digest of the meaning that new access dates leave the same."""
+    return Version.V2.of_parts("undated", page.meaning.undated().canonical())
+
+
 _COMPUTED: WeakKeyDictionary[Page, Digests] = WeakKeyDictionary()

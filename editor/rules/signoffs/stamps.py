@@ -86,7 +86,7 @@ class Amendment(NamedTuple):
 
     def expected_digest(self, previous: str) -> str:
         """Compute its digest, given that of the link before it."""
-        covered = previous, *self.before, self.after, *self.stamp.typed, self.reason
+        covered = previous, *self.before, self.after, *self.stamp.covered, self.reason
         return Version.V2.of_parts("amendment", *covered)
 
     def expected_review_digest(self, last: "Amendment") -> str:
@@ -94,8 +94,16 @@ class Amendment(NamedTuple):
 
         The reviewer saw only the words that `last` left, so the chain cannot be cut short of it.
         """
-        covered = self.stamp.digest, last.stamp.digest, *self.review.typed
+        covered = self.stamp.digest, last.stamp.digest, *self.review.covered
         return Version.V2.of_parts("amendment-review", *covered)
+
+
+class Link(NamedTuple):
+    """Some words, with the research or amendment that signed them and its review."""
+
+    words: str
+    stamp: Stamp
+    review: Stamp
 
 
 class Signoffs(NamedTuple):
@@ -105,6 +113,7 @@ class Signoffs(NamedTuple):
     review: Stamp = Stamp()
     sent_back: SentBack = SentBack()
     amendments: tuple[Amendment, ...] = ()
+    halves: tuple[Stamp, ...] = ()  # the first of the two stamps of each joint approval
 
     @classmethod
     def of(cls, freshness: Freshness) -> Self:
@@ -112,18 +121,23 @@ class Signoffs(NamedTuple):
         research, review = (Stamp.of(freshness, role.prefix) for role in Role)
         request = freshness.changes_requested
         sent_back = SentBack(request.by, request.date, tidy(request.note))
-        return cls(research, review, sent_back, tuple(map(Amendment.of, freshness.amendments)))
+        halves = tuple(Stamp.of(each, REVIEWED) for each in freshness.joint_reviews)
+        return cls(
+            research, review, sent_back, tuple(map(Amendment.of, freshness.amendments)), halves
+        )
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Self:
         """Rebuild sign-offs from the nested lists that `json` makes of them."""
-        research, review, sent_back, chain = row
+        research, review, sent_back, chain, halves = row
         read = Stamp.from_json
         amendments = tuple(
             Amendment(read(stamp), reason, after, Digests(*before), read(approval))
             for stamp, reason, after, before, approval in chain
         )
-        return cls(read(research), read(review), SentBack(*sent_back), amendments)
+        return cls(
+            read(research), read(review), SentBack(*sent_back), amendments, tuple(map(read, halves))
+        )
 
     @property
     def pending(self) -> list[Amendment]:
@@ -134,6 +148,42 @@ class Signoffs(NamedTuple):
     def settled(self) -> list[Amendment]:
         """List the amendments that have a review."""
         return [each for each in self.amendments if each.review.is_present]
+
+    @property
+    def reviews(self) -> list[Stamp]:
+        """List the reviews that are written: that of the page, then those of its amendments."""
+        reviews = (self.review, *(each.review for each in self.amendments))
+        return [review for review in reviews if review.is_present]
+
+    def links(self, words: str) -> list[Link]:
+        """List the research and each amendment. `words` are the page's, if it is signed."""
+        first = Link(
+            self.amendments[0].before.v2 if self.amendments else words, self.research, self.review
+        )
+        return [first, *(Link(each.after, each.stamp, each.review) for each in self.amendments)]
+
+    def half_of(self, review: Stamp) -> Stamp | None:
+        """Return the other half of a joint approval, if it is there and is of the same words."""
+        for half in self.halves if review.jointly else ():
+            fits = (half_digest(half, link.stamp.digest) for link in self.links(""))
+            if (
+                half.digest == review.jointly
+                and half.follows == review.follows
+                and half.digest in fits
+            ):
+                return half
+        return None
+
+    def reviewers(self, review: Stamp) -> str:
+        """Name whoever gave a review, as a record does. A joint one has two names."""
+        return f"{half.name} and {review.name}" if (half := self.half_of(review)) else review.name
+
+    def published_amendments(self) -> list[dict[str, str]]:
+        """Return the entries that a record holds."""
+        return [
+            each.as_published() | {"reviewed_by": self.reviewers(each.review)}
+            for each in self.amendments
+        ]
 
     @property
     def last_link(self) -> str:
@@ -177,7 +227,11 @@ class Signoffs(NamedTuple):
     def stamps(self) -> list[Stamp]:
         """List every stamp that is written, those of amendments included."""
         chain = (stamp for each in self.amendments for stamp in (each.stamp, each.review))
-        return [stamp for stamp in (self.research, self.review, *chain) if stamp.is_present]
+        return [
+            stamp
+            for stamp in (self.research, self.review, *chain, *self.halves)
+            if stamp.is_present
+        ]
 
     def with_stamp(self, role: Role, stamp: Stamp) -> Self:
         """Return a copy with another stamp in that role."""
@@ -205,7 +259,7 @@ class Signoffs(NamedTuple):
         else:
             covered = [self.expected_digest(Role.RESEARCH, digests)]
             covered += [digests.v2] if version is Version.V2 else []
-        return version.of_parts(role, *covered, stamp.date, tidy(stamp.name))
+        return version.of_parts(role, *covered, stamp.date, tidy(stamp.name), *stamp.covered[2:])
 
     def mismatched(self, digests: Digests) -> list[Role]:
         """List the roles whose digest is there and is not of this meaning, date and name.
@@ -244,7 +298,7 @@ class Signoffs(NamedTuple):
 
     def with_amendment(self, new: Amendment) -> Self:
         """Return a copy whose chain ends in this amendment, bound but not signed."""
-        stamp = Stamp(*new.stamp.typed, new.expected_digest(self.last_link))
+        stamp = new.stamp._replace(digest=new.expected_digest(self.last_link), signature="")
         return self._replace(amendments=(*self.amendments, new._replace(stamp=stamp)))
 
     def with_amendments_approved(self, review: Stamp) -> Self:
@@ -252,11 +306,11 @@ class Signoffs(NamedTuple):
         approved = []
         for each in self.pending:
             digest = each._replace(review=review).expected_review_digest(self.amendments[-1])
-            approved.append(each._replace(review=Stamp(*review.typed, digest)))
+            approved.append(each._replace(review=review._replace(digest=digest, signature="")))
         return self._replace(amendments=(*self.settled, *approved))
 
     def _renewal_digest(self, last: Amendment) -> str:
-        return Version.V2.of_parts(Role.REVIEW, last.stamp.digest, last.after, *self.review.typed)
+        return Version.V2.of_parts(Role.REVIEW, last.stamp.digest, last.after, *self.review.covered)
 
     def bound_to(self, digests: Digests, versions: tuple[Version, Version] | None = None) -> Self:
         """Return a copy whose stamps are bound to this meaning, without their signatures.
@@ -267,7 +321,7 @@ class Signoffs(NamedTuple):
         for role, version in zip(Role, versions or (None, None), strict=True):
             if (stamp := self.stamp(role)).is_present:
                 digest = bound.expected_digest(role, digests, version)
-                bound = bound.with_stamp(role, Stamp(*stamp.typed, digest))
+                bound = bound.with_stamp(role, stamp._replace(digest=digest, signature=""))
         return bound
 
     def bindings(self, digests: Digests) -> list[Self]:
@@ -278,3 +332,8 @@ class Signoffs(NamedTuple):
         if self.amendments:
             return []
         return [self.bound_to(digests, pair) for pair in combinations_with_replacement(Version, 2)]
+
+
+def half_digest(half: Stamp, link: str) -> str:
+    """Compute the digest of the first half of a joint approval, given that of what it approves."""
+    return Version.V2.of_parts("joint-review", link, *half.covered)

@@ -2,7 +2,7 @@
 
 from editor.errors import Refused, Unreadable
 from editor.page.reader import FrontMatter, read_front_matter
-from editor.page.schema.freshness import PARTS, keys_of
+from editor.page.schema.freshness import PARTS, REVIEWED, keys_of
 from editor.rules.signoffs.stamps import Role, Signoffs
 
 
@@ -38,6 +38,11 @@ def _spliced(page: FrontMatter, wanted: Signoffs) -> bytes:
         splicer.remove(chain)
         if wanted.amendments:
             splicer.set(chain, [each.as_written() for each in wanted.amendments])
+    if wanted.halves != current.halves:
+        joint = ("freshness", "joint_reviews")
+        splicer.remove(joint)
+        if wanted.halves:
+            splicer.set(joint, [each.as_written(REVIEWED) for each in wanted.halves])
     request = ("freshness", "changes_requested")
     if wanted.sent_back != current.sent_back:
         splicer.remove(request)

@@ -13,6 +13,7 @@ from editor.evidence.jobs.signing import bind_typed_evidence
 from editor.page.reader import read_front_matter, read_page, read_sound_page
 from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import Schema
+from editor.rules.copies import ApprovedCopy, plain_text
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.reading import signoffs_in
 from editor.rules.signoffs.stamps import Role, Signoffs
@@ -23,6 +24,7 @@ from editor.store.git import needs_history
 from editor.store.history import History, Revision
 from editor.store.parallel import map_on_all_cores
 from editor.wiki.arguments import job
+from editor.wiki.copy_edits import copy_edit
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -78,7 +80,7 @@ def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
         )
         bind = partial(_bind, schema=view.schema)
         results = tx.progress(map_on_all_cores(bind, calls, len(plans)), len(plans), "Binding")
-        pages = []
+        pages, copied = [], view.approvals.names
 
         def edits() -> Iterator[Edit]:  # one at a time, as a wiki may not fit in memory twice
             for plan, result in zip(plans, results, strict=True):
@@ -87,6 +89,8 @@ def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
                 else:
                     pages.append(result[0])
                     yield result[1]
+                    if result[2] and plan.page.id not in copied:
+                        yield copy_edit(view, plan.page.id, result[2])
             yield from evidence
 
         tx.write(edit for edit in edits() if not dry_run)
@@ -131,8 +135,10 @@ def _plan(page: Summary, committed: View, history: History) -> _Plan | None:
     return _Plan(page, bound, provenance.signed_revision(typed, committed.schema))
 
 
-def _bind(plan: _Plan, data: bytes, then: bytes, schema: Schema) -> tuple[AdoptedPage, Edit] | str:
-    """Return the adoption and its edit, or the reason for skipping the page."""
+def _bind(
+    plan: _Plan, data: bytes, then: bytes, schema: Schema
+) -> tuple[AdoptedPage, Edit, ApprovedCopy | None] | str:
+    """Return the adoption, its edit and any approved copy, or the reason for skipping the page."""
     page, commit = plan.page, plan.revision.commit.id
     try:
         digests = page.digests if then == data else None
@@ -147,7 +153,18 @@ def _bind(plan: _Plan, data: bytes, then: bytes, schema: Schema) -> tuple[Adopte
         return error.message
     is_edited = digests.v2 != page.digest
     adoptee = AdoptedPage(page.id, plan.bound, signoffs, commit, edited_since=is_edited)
-    return adoptee, Edit(page.path, data, new)
+    copy = None
+    if plan.bound is Bound.BOTH:
+        with suppress(Refused):  # what could not be read whole is not published
+            text = (
+                with_signoffs(read_front_matter(then, page.path, schema), signoffs)
+                if is_edited
+                else new
+            )
+            copy = ApprovedCopy(
+                signoffs.approval, digests.v2, commit=commit * is_edited, text=plain_text(text)
+            )
+    return adoptee, Edit(page.path, data, new), copy
 
 
 class Provenance:

@@ -14,12 +14,15 @@ from editor.page.reader import read_page
 from editor.page.record import MAX_RECORD_BYTES, Record, read_record
 from editor.page.schema.freshness import AmendmentEntry, Stamp
 from editor.page.schema.values import is_page_id
+from editor.rules.copies import ApprovedCopy, plain_text
 from editor.rules.signoffs.digest import Digests, Version
 from editor.rules.signoffs.stamps import Amendment, Signoffs
 from editor.rules.signoffs.writing import with_signoffs
+from editor.rules.summary import summarize_file
 from editor.store.files import read_file
 from editor.text import counted
 from editor.wiki.arguments import job
+from editor.wiki.copy_edits import copy_edit
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
@@ -55,8 +58,20 @@ def import_records(wiki: Wiki, records: Sequence[str | os.PathLike[str]]) -> lis
         if refusals:
             message = f"{counted(len(refusals), 'record')} cannot be imported, so none was"
             raise Refused(message, causes=refusals)
-        tx.write([edit for _, edit in pages.values()])
+        tx.write(edit for each in pages.values() for edit in _with_copy(view, *each))
     return [page for page, _ in pages.values()]
+
+
+def _with_copy(view: View, page: ImportedPage, edit: Edit) -> list[Edit]:
+    """Add the approved copy of a page that is new and reviewed."""
+    if page.was_there or not page.signoffs.approval or not edit.new:
+        return [edit]
+    words = summarize_file(edit.new, page.path, view.schema).digest or ""
+    earlier = {review.digest for review in page.signoffs.reviews} - {page.signoffs.approval}
+    copy = ApprovedCopy(
+        page.signoffs.approval, words, tuple(sorted(earlier)), text=plain_text(edit.new)
+    )
+    return [edit, copy_edit(view, page.id, copy)]
 
 
 def _convert(view: View, data: bytes, shown_as: str) -> tuple[ImportedPage, Edit]:

@@ -1,14 +1,11 @@
 """`keep-unsigned`: letting the sign-offs made so far stand once signatures are required."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from editor.evidence.jobs.signing import unsigned_evidence
-from editor.rules.publication import is_as_reviewed
 from editor.rules.signoffs.signatures import unsigned_text
 from editor.rules.signoffs.stamps import Signoffs
 from editor.wiki.arguments import job
-from editor.wiki.history.approvals import ReviewLost, last_approval
 from editor.wiki.policy import Policy
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.wiki import Wiki
@@ -27,7 +24,6 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
     with transaction(wiki) as tx:
         view = tx.working()
         committed = tx.head_under(view.policy)
-        history = committed.history()
         before = Policy(committed.snapshot)
         path = view.settings.unsigned_signoffs
         # Once signatures are required the list may only shrink, or a forgery would get onto it.
@@ -37,9 +33,9 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
         for page_id, page in committed.summaries.items():
             is_bound = page.digest and not page.mismatched
             found = [page.signoffs] if is_bound else []
-            with suppress(ReviewLost):
-                if not is_as_reviewed(page) and (old := last_approval(committed, history, page_id)):
-                    found.append(old.signoffs)
+            approval = committed.approvals.last(page)
+            if approval and approval.page and approval.page.signoffs not in found:
+                found.append(approval.page.signoffs)
             for signoffs in found:
                 stamps = (stamp for stamp in signoffs.stamps() if not stamp.signature)
                 digests = (s.digest for s in stamps if not is_closed or s.digest in before.unsigned)

@@ -15,7 +15,6 @@ from editor.rules.context import Context
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
 from editor.status.jobs.publishable import Publishable, outlook_of
 from editor.store.history import changed_files
-from editor.store.tags import ancestry
 from editor.threads.jobs.files import pages_with_threads, read_threads
 from editor.watch.jobs.last_watch import moved_at_last_watch
 from editor.wiki.arguments import job
@@ -63,7 +62,7 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     context = view.context(today())
     view.policy.check_signatures_ahead(list(view.summaries.values()))
     pages = [assess(page, context, warnings=False) for page in view.summaries.values()]
-    pages, published, _ = outlook_of(wiki, view, pages, context)
+    published, _ = outlook_of(view, pages, context)
     moved = moved_at_last_watch(view)
     person = _person(wiki, view, name, context.as_of)
     uncommitted = _ids(wiki, view, *wiki.repo.uncommitted(view.snapshot.in_repo(view.folder)))
@@ -117,7 +116,7 @@ def _owed_an_answer(view: View, pages: list[Assessment], name: str) -> _Work:
         stamps = [each.stamp for each in signoffs.pending] or [signoffs.research]
         if not any(is_same(stamp.name, name) for stamp in stamps):
             continue
-        is_being_mended = page.state is State.CHANGED and signoffs.is_sent_back
+        is_being_mended = page.state is State.CHANGED and page.objections
         if is_being_mended or page.state in (State.CHANGES_REQUESTED, State.RETRACTED):
             yield Task.SENT_BACK, page
         elif page.id in discussed and page.state is State.APPROVED:
@@ -168,7 +167,7 @@ def _unreleased(
     ready = [
         page
         for page in pages
-        if page.id in published and (published[page.id].commit or page.id not in uncommitted)
+        if page.id in published and (published[page.id].is_behind or page.id not in uncommitted)
     ]
     if released is None:
         yield from ((Task.RELEASE, page) for page in ready)
@@ -176,13 +175,16 @@ def _unreleased(
     folder = released.snapshot.in_repo(released.folder)
     pairs = changed_files(wiki.repo, released.commit, "HEAD", {folder})
     changed = _ids(wiki, released, *(new for _, new in pairs))
-    earlier = set(ancestry(wiki.repo, released.commit))
 
     def is_new(page: Assessment) -> bool:
-        if commit := published[page.id].commit:
-            return commit not in earlier
-        is_added = page.id not in released.paths
-        return is_added or released.summary(page.id).signoffs != page.summary.signoffs
+        names = (each for each in (page.id, *page.summary.former_ids) if each in released.paths)
+        if (name := next(names, None)) is None:
+            return True
+        then, now = released.summary(name), published[page.id].approval
+        if not now:  # it is published as `researched`
+            return then.signoffs != page.summary.signoffs
+        approval = released.approvals.last(then)
+        return now != (approval.copy.approval if approval else then.signoffs.approval)
 
     yield from ((Task.RELEASE, page) for page in ready if page.id in changed and is_new(page))
     since = set(wiki.working().policy.retractions.entries)

@@ -74,7 +74,11 @@ def _parts(view: View, page: Summary) -> dict[str, str]:
     with suppress(Unreadable):
         text = view.content(page.id).decode(errors="replace")
         _, front, _, text = split(text, page.path)
-    people = (*(stamp.name for stamp in page.signoffs.stamps()), page.signoffs.sent_back.by)
+    people = (
+        *(stamp.name for stamp in page.signoffs.stamps()),
+        page.signoffs.sent_back.by,
+        *(each.by for each in view.approvals.objections(page)),
+    )
     return {
         "id": page.id,
         "name": page.name,

@@ -12,6 +12,7 @@ from editor.evidence.jobs.files import read_evidence, verdicts
 from editor.review.jobs.queue import waiting_for_review, waiting_since
 from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
+from editor.rules.standing import Records
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
 from editor.rules.summary import Summary
 from editor.status.jobs.publishable import Publishable, outlook_of
@@ -86,7 +87,7 @@ class Overview(NamedTuple):
         return [self._row(page, page.id in to_review, spellings) for page in self.pages]
 
     def _row(self, page: Assessment, is_to_review: bool, spellings: dict[str, str]) -> Row:
-        summary, names = page.summary, _people_of(page.summary)
+        summary, names = page.summary, _people_of(self.context.records, page.summary)
         can_expire = page.id in self.published or page.state in _CAN_EXPIRE
         days_left = self.days_left(page) if can_expire else None
         lists = {
@@ -179,11 +180,13 @@ def _status(
         view.policy.check_signatures_ahead(summaries)
 
     def is_asked_about(page: Summary) -> bool:
-        is_theirs = any(context.people.same(a, b) for a in people for b in _people_of(page))
+        is_theirs = any(
+            context.people.same(a, b) for a in people for b in _people_of(context.records, page)
+        )
         return (not categories or page.category in categories) and (not people or is_theirs)
 
     assessed = [assess(page, context, warnings=False) for page in summaries if is_asked_about(page)]
-    assessed, published, cut_off = outlook_of(wiki, view, assessed, context)
+    published, cut_off = outlook_of(view, assessed, context)
     found = _dispositions(view, as_of)
     overview = Overview(
         context, assessed, len(summaries), found or {}, found is not None, published, cut_off
@@ -202,9 +205,10 @@ def _status(
     )
 
 
-def _people_of(page: Summary) -> list[str]:
+def _people_of(records: Records | None, page: Summary) -> list[str]:
     signers = (stamp.name for stamp in page.signoffs.stamps())
-    return list(filter(None, (*signers, page.signoffs.sent_back.by)))
+    objectors = (each.by for each in (records.objections(page) if records else ()))
+    return list(filter(None, (*signers, page.signoffs.sent_back.by, *objectors)))
 
 
 def _dispositions(view: View, as_of: date) -> dict[str, str] | None:

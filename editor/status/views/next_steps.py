@@ -85,8 +85,7 @@ def _task_lines(task: Task, pages: list[Assessment], release: str | None) -> Ite
 def _why(page: Assessment) -> str:
     if page.retraction:
         return f"{page.retraction.name} retracted it: {shorten(page.retraction.reason)}"
-    request = page.summary.signoffs.sent_back
-    return f"{request.by} asks: {shorten(request.note)}"
+    return "; ".join(f"{each.by} asks: {shorten(each.note)}" for each in page.objections)
 
 
 @json_form.register

@@ -102,11 +102,10 @@ def summary(overview: Overview) -> str:
 
 def remark(page: Assessment) -> str:
     """Return why a page was retracted, sent back or amended, or else an empty string."""
-    request = page.summary.signoffs.sent_back
     if page.state is State.RETRACTED and page.retraction:
         return f"retracted by {page.retraction.name}: {page.retraction.reason}"
-    if page.summary.signoffs.is_sent_back:
-        return f"{request.by} asks: {request.note}"
+    if page.objections:
+        return "; ".join(f"{each.by} asks: {each.note}" for each in page.objections)
     return "; ".join(map(amendment_phrase, page.summary.signoffs.pending))
 
 

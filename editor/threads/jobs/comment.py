@@ -92,7 +92,7 @@ def comment(
         verb = "Resolve a thread" if resolve else "Reply" if thread else "Comment"
         message = f"{verb} on {page_id}\n\nThread: {thread_id}\nCommented-by: {name}\n"
         # The next `research` takes a note out of the page, and its replies still need it.
-        note = [first] if first.action == "request-changes" else []
+        note = [first] if first.action == "request-changes" and not first.objection else []
         made = tx.write(saving_edits(view, page_id, [*note, new]), message)
         _, saved = find_thread([read_threads(tx.working(), page_id)], thread_id)
     return Commented(page_id, saved, made)

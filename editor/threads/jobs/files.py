@@ -10,9 +10,9 @@ from typing import NamedTuple
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.findings import Finding, Place, Severity
 from editor.page.reader import Page
-from editor.rules.summary import Summary
+from editor.rules import objections
 from editor.store.history import History
-from editor.text import listed, quoted
+from editor.text import listed, quoted, size_limit
 from editor.threads.comment import Comment, read_comment
 from editor.threads.thread import Thread, threads_of
 from editor.wiki.transaction import Edit
@@ -58,19 +58,9 @@ def pages_with_threads(view: View) -> list[str]:
 def require_seen(page_id: str, threads: Iterable[Thread], seen: Collection[str] | None) -> None:
     """Refuse to act on an open thread whose `version` is not in `seen`, unless that is None."""
     if seen is not None and any(not t.is_resolved and t.version not in seen for t in threads):
-        message = f"there is a new comment on {page_id}, which this would close unread"
+        message = f"there is a new comment on {page_id}, which you have not read"
         fix = "Read the open threads, and decide again."
         raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
-
-
-def require_objection_seen(page: Summary, seen: Collection[str] | None) -> None:
-    """Refuse to answer a request for changes that `seen` does not name, unless that is None."""
-    if seen is not None and page.signoffs.is_sent_back:
-        thread = Comment.from_note(page.signoffs.sent_back).new_id(page.id)
-        if all(version.partition(":")[0] != thread for version in seen):
-            message = f"{page.id} was sent back since you read it, and this would clear that unread"
-            fix = f"Read why: benchwiki show {page.id}"
-            raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
 
 
 def find_thread(pages: Iterable[PageThreads], typed: str) -> tuple[str, Thread]:
@@ -86,17 +76,18 @@ def find_thread(pages: Iterable[PageThreads], typed: str) -> tuple[str, Thread]:
     raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
 
 
-def clearing_edits(view: View, page_id: str) -> list[Edit]:
-    """Return the edits that clear a page's threads away, as its approval does.
+def clearing_edits(view: View, page_id: str, threads: Collection[str]) -> list[Edit]:
+    """Return the edits that clear these threads of a page away.
 
     A damaged or uncommitted file stays, since history could not tell what it said.
     """
     snapshot, edits = view.snapshot, []
-    for folder, paths in groupby(_files(view, page_id), posixpath.dirname):
+    for folder, paths in groupby(_files(view, page_id) if threads else (), posixpath.dirname):
         unsaved = snapshot.repo.uncommitted(snapshot.in_repo(folder), ignored=True)
         for path in paths:
-            if snapshot.in_repo(path) not in unsaved and _read(view, [path])[0]:
-                edits.append(Edit(path, snapshot.read(path), None))
+            for name, comment in _read(view, [path])[0].items():
+                if snapshot.in_repo(path) not in unsaved and (comment.reply_to or name) in threads:
+                    edits.append(Edit(path, snapshot.read(path), None))
     return edits
 
 
@@ -104,11 +95,14 @@ def moving_edits(view: View, old_id: str, new_id: str) -> list[Edit]:
     """Return the edits that move a page's threads to a new id, or join them to another page's."""
     edits = {}
     for path in _files(view, old_id):
-        data, target = view.snapshot.read(path), _path(view, new_id, _name(path))
+        data, target = (
+            view.snapshot.read(path),
+            f"{_folder(view, new_id)}/{posixpath.basename(path)}",
+        )
         if path != target:
             edits[path] = Edit(path, data, None, is_moved=True)
         if view.snapshot.read(target) is None:  # one name is one comment, so it is there already
-            edits[target] = Edit(target, None, data)
+            edits[target] = Edit(target, None, data, limit=size_limit(target))
     return list(edits.values())
 
 
@@ -149,8 +143,13 @@ def next_comment(page: PageThreads, by: str, text: str, now: datetime) -> Commen
 
 def saving_edits(view: View, page_id: str, comments: Iterable[Comment]) -> list[Edit]:
     """Return the edits that write those of these comments which are new."""
-    by_path = {_path(view, page_id, comment.new_id(page_id)): comment for comment in comments}
-    return [Edit(p, None, c.content) for p, c in by_path.items() if view.snapshot.read(p) is None]
+    edits = {}
+    for comment in comments:
+        suffix = objections.SUFFIX if comment.objection else _SUFFIX
+        path = f"{_folder(view, page_id)}/{comment.new_id(page_id)}{suffix}"
+        if view.snapshot.read(path) is None:
+            edits[path] = Edit(path, None, comment.content, limit=size_limit(path))
+    return list(edits.values())
 
 
 def _read(view: View, paths: Iterable[str]) -> tuple[dict[str, Comment], list[Finding]]:
@@ -183,12 +182,8 @@ def _folder(view: View, page_id: str) -> str:
     return posixpath.normpath(f"{view.settings.threads}/{page_id}")
 
 
-def _path(view: View, page_id: str, name: str) -> str:
-    return f"{_folder(view, page_id)}/{name}{_SUFFIX}"
-
-
 def _name(path: str) -> str:
-    return posixpath.basename(path).removesuffix(_SUFFIX)
+    return posixpath.basename(path).removesuffix(objections.SUFFIX).removesuffix(_SUFFIX)
 
 
 def _page_of(view: View, path: str) -> str:

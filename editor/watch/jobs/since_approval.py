@@ -12,7 +12,6 @@ from editor.page.changes.change import Change
 from editor.store.history import History
 from editor.watch.changes import SourceChange, changes_between
 from editor.watch.jobs.watch import WatchedPage, Watcher
-from editor.wiki.history.approvals import ReviewLost, last_approval
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -32,9 +31,8 @@ class _Baseline(NamedTuple):
 class SinceApproval:
     """Compares sources with their records in history, as anyone can rewrite today's record."""
 
-    def __init__(self, wiki: Wiki, view: View, history: History | None = None) -> None:
+    def __init__(self, wiki: Wiki, view: View) -> None:
         self._wiki, self._view, self._watcher = wiki, view, Watcher(wiki, view)
-        self._given_history = history
 
     def watch(self, page_id: str) -> WatchedPage:
         """Tell how a page's sources stand against their record at its last approval."""
@@ -55,17 +53,30 @@ class SinceApproval:
         return list(changes_between(approved, earliest, now, standings))
 
     def _baseline(self, page_id: str, now: Citations) -> _Baseline:
-        approved, approval = Citations(), None
-        if self._head and page_id in self._head.paths:
-            with suppress(ReviewLost, Unreadable):
-                if approval := last_approval(self._head, self._page_history, page_id):
-                    then = self._wiki.at(approval.commit)
-                    approved = read_citations(then, approval.page.fields.id)
+        approved, found = Citations(), self._approving_commit(page_id)
+        if found:
+            with suppress(Unreadable):
+                approved = read_citations(self._wiki.at(found[0]), found[1])
         earliest = approved
-        if approval and not all(approved.recorded(source.url) for source in now.sources):
-            for record in self._records_after(approval.commit, page_id):
+        if found and not all(approved.recorded(source.url) for source in now.sources):
+            for record in self._records_after(found[0], page_id):
                 earliest = earliest.filled_from(record)
         return _Baseline(approved, earliest)
+
+    def _approving_commit(self, page_id: str) -> tuple[str, str] | None:
+        """Find the commit that wrote the page's approval, and the id that the page had then."""
+        approval = self._view.approvals.last(self._view.summary(page_id))
+        if not (approval and approval.page and self._head and page_id in self._head.paths):
+            return None
+        commit, digest = approval.copy.commit, approval.copy.approval.encode()
+        for revision in () if commit else self._page_history.of(self._head.version(page_id)):
+            if digest in self._wiki.repo.blob(revision.version.blob):
+                commit = revision.commit.id
+            elif commit:
+                break
+        return (
+            (commit, approval.page.id) if commit and self._wiki.repo.find_commit(commit) else None
+        )
 
     def _records_after(self, commit: str, page_id: str) -> Iterator[Citations]:
         """Yield the page's records that were committed after this commit, oldest first."""
@@ -84,7 +95,7 @@ class SinceApproval:
 
     @cached_property
     def _page_history(self) -> History:
-        return self._given_history or self._wiki.head_under(self._view.policy).history()
+        return self._wiki.head_under(self._view.policy).history()
 
     @cached_property
     def _record_history(self) -> History:

@@ -3,7 +3,8 @@ import pytest
 from editor.errors import Unreadable
 from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.people import People
-from editor.rules.signoffs.retractions import Retraction, Retractions, read_retractions, with_entry
+from editor.rules.signoffs.retractions import Retraction, Retractions
+from editor.rules.signoffs.retractions_v1 import read_retractions, with_entry
 from editor.rules.signoffs.stamps import Signoffs
 
 REASON = "The size: 1,319 # is wrong, " + "and so is much else " * 6 + "here."

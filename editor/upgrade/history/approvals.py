@@ -1,21 +1,20 @@
-"""Finds a page's last approved revision in its history. docs/concepts.md has the rule."""
+"""Finds a page's last approved revision in its history. Earlier releases published that."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from editor.page.reader import Page
-from editor.page.schema.freshness import Stamp
-from editor.rules.publication import LastReview
+from editor.rules.copies import Withdrawal
 from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.store.git import needs_history
 from editor.store.history import History
 from editor.store.lineage import Node
+from editor.upgrade.history.revisions import Revisions, id_at
 from editor.wiki.commit_messages import signs_research
-from editor.wiki.history.revisions import Revisions, id_at
 from editor.wiki.view import View
 
 
-class Approval(NamedTuple):
+class ApprovedRevision(NamedTuple):
     """A revision that a review covers, with the sign-offs that it had."""
 
     page: Page
@@ -27,12 +26,14 @@ class Approval(NamedTuple):
 class ReviewLost(Exception):
     """The page had a review, and no revision of it stands approved."""
 
-    def __init__(self, why: LastReview) -> None:
+    def __init__(self, why: Withdrawal) -> None:
         super().__init__(why)
         self.why = why
 
 
-def last_approval(view: View, history: History, page_id: str, kept: str = "") -> Approval | None:
+def last_approval(
+    view: View, history: History, page_id: str, kept: str = ""
+) -> ApprovedRevision | None:
     """Find the latest revision that was approved as it stood, or None if there was no review.
 
     Raises `ReviewLost` if that approval was withdrawn, or cannot be told or found. Of rival
@@ -41,7 +42,7 @@ def last_approval(view: View, history: History, page_id: str, kept: str = "") ->
     return approval_among(Revisions.of(view, history, page_id), kept)
 
 
-def approval_among(revisions: Revisions, kept: str = "") -> Approval | None:
+def approval_among(revisions: Revisions, kept: str = "") -> ApprovedRevision | None:
     """Do the search of `last_approval` in these revisions, starting from the first."""
     page_id, latest = revisions.page_id, _latest(revisions)
     _require_history(revisions, latest, page_id)
@@ -50,12 +51,12 @@ def approval_among(revisions: Revisions, kept: str = "") -> Approval | None:
         if carried := {each for node in since_added for each in revisions.carried(node.blob)}:
             known = {each for tip in latest for each in revisions.carried(tip.blob)}
             is_known = carried <= known | set(latest.values())
-            raise ReviewLost(LastReview.DELETED if is_known else LastReview.LOST)
+            raise ReviewLost(Withdrawal.DELETED if is_known else Withdrawal.LOST)
         return None
     latest = {tip: approval for tip, approval in latest.items() if approval == kept} or latest
     approval, *rivals = set(latest.values())
     if rivals:
-        raise ReviewLost(LastReview.DISPUTED)
+        raise ReviewLost(Withdrawal.DISPUTED)
     if why := _withdrawal(revisions, approval, list(latest)):
         raise ReviewLost(why)
     found = _covered_by(revisions, approval, since_added)
@@ -66,18 +67,12 @@ def approval_among(revisions: Revisions, kept: str = "") -> Approval | None:
     return found
 
 
-def unreviewed_amendments(revisions: Revisions) -> list[Stamp]:
-    """List the amendments that no approval has followed, even those that a merge has dropped."""
-    unreviewed = _after(revisions, list(_latest(revisions)))
-    return [each.stamp for node in unreviewed for each in revisions.signoffs(node).pending]
-
-
-def _withdrawal(revisions: Revisions, approval: str, tips: list[Node]) -> LastReview | None:
+def _withdrawal(revisions: Revisions, approval: str, tips: list[Node]) -> Withdrawal | None:
     """Tell how the approval of these revisions was withdrawn, if it was."""
     if why := _sending_back(revisions, approval, tips):
         return why
     is_reverted = any(_reverts(revisions, node, approval) for node in _after(revisions, tips))
-    return LastReview.REVERTED if is_reverted else None
+    return Withdrawal.REVERTED if is_reverted else None
 
 
 def _require_standing(revisions: Revisions, bases: set[str]) -> None:
@@ -89,7 +84,7 @@ def _require_standing(revisions: Revisions, bases: set[str]) -> None:
             node for node in carriers if set(node.parents).isdisjoint(carriers)
         ]
         if _withdrawal(revisions, base, tips):
-            raise ReviewLost(LastReview.BASE_WITHDRAWN)
+            raise ReviewLost(Withdrawal.BASE_WITHDRAWN)
         if any(node.is_cut_off for node in carriers):
             raise needs_history(f"the last approved revision of {revisions.page_id}")
 
@@ -120,7 +115,7 @@ def _after(revisions: Revisions, tips: list[Node]) -> Iterator[Node]:
     return (node for node in revisions.nodes if not any(tip.descends_from(node) for tip in tips))
 
 
-def _sending_back(revisions: Revisions, approval: str, tips: list[Node]) -> LastReview | None:
+def _sending_back(revisions: Revisions, approval: str, tips: list[Node]) -> Withdrawal | None:
     """Tell whether the approved research, or an approved amendment, was sent back.
 
     Sending back a renewal withdraws nothing.
@@ -141,9 +136,9 @@ def _sending_back(revisions: Revisions, approval: str, tips: list[Node]) -> Last
             and all(revisions.signoffs(parent).sent_back != request for parent in node.parents)
         ):
             if not signoffs.review.digest and revisions.has_research(node, bound.research):
-                return LastReview.SENT_BACK
+                return Withdrawal.SENT_BACK
             if signoffs.pending and signoffs.last_link in amendments:
-                return LastReview.AMENDMENT_SENT_BACK
+                return Withdrawal.AMENDMENT_SENT_BACK
     return None
 
 
@@ -216,7 +211,7 @@ def _same_text(node: Node) -> tuple[Node, ...]:
     return tuple(parent for parent in node.parents if parent.blobs == node.blobs)
 
 
-def _covered_by(revisions: Revisions, approval: str, since_added: list[Node]) -> Approval:
+def _covered_by(revisions: Revisions, approval: str, since_added: list[Node]) -> ApprovedRevision:
     """Choose the newest text that an approval covers, and prefer one that no merge threw away."""
     kept = _ancestry(revisions.nodes, lambda node: _same_text(node) or _made_from(node))
     written = [node for node in dict.fromkeys([*kept, *since_added]) if not _same_text(node)]
@@ -225,13 +220,15 @@ def _covered_by(revisions: Revisions, approval: str, since_added: list[Node]) ->
     flawed = None
     for node in written:
         if (bound := revisions.bindings(node).get(approval)) and (page := revisions.page(node)):
-            found = Approval(page, with_signatures(bound, signatures), node.commit, node.blob)
+            found = ApprovedRevision(
+                page, with_signatures(bound, signatures), node.commit, node.blob
+            )
             if not page.flaws:
                 return found
             flawed = flawed or found  # what could not be read of it may be a later edit
     if flawed:
         return flawed
-    raise ReviewLost(LastReview.LOST)
+    raise ReviewLost(Withdrawal.LOST)
 
 
 def with_signatures(bound: Signoffs, carrier: Signoffs) -> Signoffs:

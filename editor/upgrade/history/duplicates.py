@@ -2,23 +2,22 @@
 
 from contextlib import suppress
 
-from editor.rules.summary import Summary, summarize
+from editor.rules.summary import Summary
 from editor.store.history import History
 from editor.store.lineage import Node
-from editor.wiki.history.approvals import (
-    Approval,
+from editor.upgrade.history.approvals import (
+    ApprovedRevision,
     ReviewLost,
     approval_among,
-    last_approval,
     last_texts,
 )
-from editor.wiki.history.revisions import Revisions
+from editor.upgrade.history.revisions import Revisions
 from editor.wiki.view import View
 
 
 def approval_before_merge(
     view: View, history: History, heir: Summary, duplicate: str
-) -> Approval | None:
+) -> ApprovedRevision | None:
     """Return what was published of a duplicate until its deletion, if anything.
 
     The commit that deleted it has to be one that wrote it into `merged_ids`. Otherwise an edit
@@ -35,25 +34,6 @@ def approval_before_merge(
                 before = list(filter(last.descends_from, nodes))
                 return approval_among(Revisions(view, duplicate, before))
     return None
-
-
-def waiting_duplicate(committed: View, heir: Summary, page_id: str) -> Summary | None:
-    """Return the duplicate that had this id, as it last stood, while its merge waits for review."""
-    if page_id not in heir.merged_ids or heir.id not in committed.paths:
-        return None
-    history = committed.history()
-    with suppress(ReviewLost):
-        approval = last_approval(committed, history, heir.id)
-        if approval and page_id in approval.page.fields.merged_ids:
-            return None
-    found = []
-    for each in heir.merged_ids:
-        if (revisions := Revisions.of(committed, history, each)).nodes:
-            page = revisions.page(_before_deletion(revisions.nodes))
-            if page and page_id in (each, *page.fields.former_ids):
-                found.append(summarize(page))
-    # One that was renamed before its merge is found under each id. The last has them all.
-    return max(found, key=lambda page: len(page.former_ids), default=None)
 
 
 def _before_deletion(nodes: list[Node]) -> Node:

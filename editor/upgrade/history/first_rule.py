@@ -13,13 +13,13 @@ from editor.findings import Finding, Place
 from editor.page.reader import Page, read_page
 from editor.page.record import published_fields
 from editor.page.schema.schema import Schema
-from editor.rules.publication import LastReview
+from editor.rules.copies import Withdrawal
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.reading import review_digests_in, signoffs_in
 from editor.rules.signoffs.stamps import Signoffs
 from editor.store.git import needs_history
 from editor.store.history import History, Revision
-from editor.wiki.history.approvals import Approval, ReviewLost, with_signatures
+from editor.upgrade.history.approvals import ApprovedRevision, ReviewLost, with_signatures
 from editor.wiki.view import View
 
 _ESCAPED_PAIR = re.compile(rb"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
@@ -34,7 +34,7 @@ def read_as_at_first(data: bytes, path: str, schema: Schema) -> Page:
     return page
 
 
-def newest_review(view: View, history: History, page_id: str) -> Approval | None:
+def newest_review(view: View, history: History, page_id: str) -> ApprovedRevision | None:
     """Find the newest revision that the newest written review covers, or None without a review."""
     for _, data in _revisions(view, history, page_id):
         carrier = signoffs_in(data)
@@ -43,13 +43,13 @@ def newest_review(view: View, history: History, page_id: str) -> Approval | None
             for each in (history, history.with_renames):
                 if found := _covered_by(digests[0], carrier, view, each, page_id):
                     return found
-            raise ReviewLost(LastReview.LOST)
+            raise ReviewLost(Withdrawal.LOST)
     return None
 
 
 def _covered_by(
     digest: str, carrier: Signoffs | None, view: View, history: History, page_id: str
-) -> Approval | None:
+) -> ApprovedRevision | None:
     flawed = None
     for revision, data in _revisions(view, history, page_id):
         if not (written := signoffs_in(data)) or not written.review.is_present:
@@ -59,7 +59,9 @@ def _covered_by(
             for bound in written.bindings(Digests.of(page)):
                 if bound.review.digest == digest:
                     signoffs = with_signatures(bound, carrier or written)
-                    found = Approval(page, signoffs, revision.commit.id, revision.version.blob)
+                    found = ApprovedRevision(
+                        page, signoffs, revision.commit.id, revision.version.blob
+                    )
                     if not page.flaws:
                         return found
                     flawed = flawed or found

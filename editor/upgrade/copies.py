@@ -1,0 +1,143 @@
+"""Makes the approved copies that a wiki lacks until its upgrade, from its history."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from editor.errors import Code, Refused, UsageError
+from editor.rules.copies import ApprovedCopy, Withdrawal, plain_text
+from editor.rules.objections import Objection
+from editor.rules.signoffs.digest import Digests
+from editor.rules.signoffs.writing import with_signoffs
+from editor.rules.standing import Approval
+from editor.rules.summary import Summary
+from editor.store.history import History
+from editor.upgrade.history.approvals import ApprovedRevision, ReviewLost, approval_among
+from editor.upgrade.history.duplicates import approval_before_merge
+from editor.upgrade.history.revisions import Revisions
+from editor.wiki.view import View
+
+Named = tuple[str, ApprovedCopy]  # with the id under which it was approved
+
+
+class OlderWiki:
+    """Reads a view without `format = 2` as the releases before that format did."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def copy_of(self, page: Summary, stored: Approval | None) -> Named | None:
+        """Return the copy that history gives a page, or None if what is stored says it all."""
+        known = stored.copy.known if stored else frozenset()
+        if is_its_own_approval(page):
+            return None if page.signoffs.approval in known else self._as_it_stands(page, known)
+        revisions = self._revisions(page.id)
+        carried = self.approvals_in_history(page) | {page.signoffs.approval} - {""}
+        if stored and carried <= known:
+            return None
+        if page.is_as_reviewed and page.signoffs.approval not in self.approvals_in_history(page):
+            return self._as_it_stands(page, carried | known)  # its approval is not committed yet
+        try:
+            found = approval_among(revisions) if revisions else None
+        except ReviewLost as lost:
+            is_on_copy = stored and page.signoffs.approval == stored.copy.approval
+            if stored and is_on_copy and lost.why is Withdrawal.REVERTED:
+                copy = self._view.approvals.with_text(stored)
+                return page.id, copy._replace(withdrawn=lost.why)
+            return self._withdrawn(page, carried | known, lost.why)
+        except UsageError as error:
+            if error.code is not Code.NEEDS_HISTORY:
+                raise
+            return None if stored else self._withdrawn(page, carried, Withdrawal.CUT_OFF)
+        if found and page.is_as_reviewed and page.signoffs.approval == found.signoffs.approval:
+            return self._as_it_stands(page, carried | known)
+        if found and stored and found.signoffs.approval in known:
+            return None
+        return _copy(found, carried | known) if found else None
+
+    def copy_of_duplicate(self, heir: Summary, duplicate: str) -> Named | None:
+        """Return the copy of a page that was merged into this one, as it was last approved."""
+        if not self._past or heir.id not in self._past[0].paths:
+            return None
+        found = approval_before_merge(*self._past, heir, duplicate)
+        return _copy(found, frozenset()) if found else None
+
+    def approvals_in_history(self, page: Summary) -> frozenset[str]:
+        """Return every approval that a revision of the page has carried."""
+        if not (revisions := self._revisions(page.id)):
+            return frozenset()
+        return frozenset(each for node in revisions.nodes for each in revisions.carried(node.blob))
+
+    def last_objection(self, page: Summary) -> Objection | None:
+        """Find the request for changes that was last written into a page, unless it is answered."""
+        if not (revisions := self._revisions(page.id)):
+            return None
+        # The request stays in the page while it is mended. What was read is where it first appears.
+        requests = (
+            node
+            for node in revisions.nodes
+            if (signoffs := revisions.signoffs(node)).is_sent_back
+            and all(revisions.signoffs(old).sent_back != signoffs.sent_back for old in node.parents)
+        )
+        if (sent := next(requests, None)) is None:
+            return None
+        # A squash can join the request with later edits, which the reviewer has not read.
+        read, signoffs = revisions.page(sent), revisions.signoffs(sent)
+        if read is None or read.flaws or signoffs.mismatched(Digests.of(read)):
+            return None
+        for node in revisions.nodes:
+            is_later = node.descends_from(sent) and not revisions.signoffs(node).is_sent_back
+            if is_later and (not node.blob or revisions.approval_of(node)):
+                return None
+        words, text = Digests.of(read).v2, plain_text(read.document.text.encode())
+        return Objection("", *signoffs.sent_back, words, signoffs.last_link, text=text)
+
+    def _as_it_stands(self, page: Summary, earlier: frozenset[str]) -> Named:
+        approval, text = page.signoffs.approval, plain_text(self._view.content(page.id))
+        supersedes = tuple(sorted(earlier - {approval}))
+        return page.id, ApprovedCopy(approval, page.digest or "", supersedes, text=text)
+
+    def _withdrawn(self, page: Summary, carried: frozenset[str], why: Withdrawal) -> Named:
+        revisions = self._revisions(page.id)
+        if revisions and why is Withdrawal.DISPUTED:  # an amendment can start from one side
+            with suppress(ReviewLost):
+                if found := approval_among(revisions, page.signoffs.approval):
+                    name, copy = _copy(found, carried)
+                    return name, copy._replace(withdrawn=why)
+        return page.id, ApprovedCopy("", "", tuple(sorted(carried)), withdrawn=why)
+
+    def _revisions(self, page_id: str) -> Revisions | None:
+        if page_id not in self._read and self._past and page_id in self._past[0].paths:
+            self._read.clear()  # one page is asked about several times, and then the next
+            self._read[page_id] = Revisions.of(*self._past, page_id)
+        return self._read.get(page_id)
+
+    @cached_property
+    def _read(self) -> dict[str, Revisions]:
+        return {}
+
+    @cached_property
+    def _past(self) -> tuple[View, History] | None:
+        committed = self._view.committed()
+        return (committed, committed.history()) if committed else None
+
+
+def is_its_own_approval(page: Summary) -> bool:
+    """Tell whether the page is its own last approved revision, whatever its history holds.
+
+    Only history tells whether a request for changes was made of a renewal, or of the research,
+    and whether the approvals that amendments rest on still stand.
+    """
+    return page.is_as_reviewed and not page.signoffs.is_sent_back and not page.signoffs.amendments
+
+
+def _copy(found: ApprovedRevision, earlier: frozenset[str]) -> Named:
+    page, approval = found.page, found.signoffs.approval
+    name, supersedes = page.path.rpartition("/")[2].removesuffix(".md"), earlier - {approval}
+    try:
+        text = plain_text(with_signoffs(page, found.signoffs))
+    except Refused:
+        return name, ApprovedCopy("", "", tuple(sorted(earlier)), withdrawn=Withdrawal.LOST)
+    words = Digests.of(page).v2
+    return name, ApprovedCopy(
+        approval, words, tuple(sorted(supersedes)), commit=found.commit, text=text
+    )

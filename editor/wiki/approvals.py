@@ -1,0 +1,217 @@
+"""Reads each page's approved copy and objections from the tree, and writes its copy."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from editor.errors import Unreadable
+from editor.findings import Finding
+from editor.page.reader import Page, read_page
+from editor.page.rewriting import is_rewritten
+from editor.page.schema.schema import Schema
+from editor.rules import copies, objections
+from editor.rules.copies import ApprovedCopy, copy_path, joined, plain_text, read_copy
+from editor.rules.objections import Objection, read_objection
+from editor.rules.standing import Approval
+from editor.rules.summary import Summary, summarize_file, text_hash
+from editor.store.many_files import read_changed
+
+if TYPE_CHECKING:
+    from editor.upgrade.copies import OlderWiki
+    from editor.wiki.view import View
+
+_Header = tuple[ApprovedCopy, str]  # a copy without its text, and the hash of that
+
+
+class Approvals:
+    """The copies and objections of one view. This is what the rules know as `Records`."""
+
+    def __init__(self, view: "View") -> None:
+        self._view = view
+        self._found: dict[tuple[object, ...], Approval | None] = {}
+        self._headers: dict[str, _Header | Finding] = {}
+        self._summaries: dict[str, Summary | Finding] = {}
+        self._objections: dict[str, Objection | Finding] = {}
+        self._has_read_ahead = False
+
+    def approval(self, page: Summary) -> Approval | None:
+        """Return the copy that the page's state depends on, which spares a draft any search."""
+        has_bearing = page.signoffs.approval or self.names_of(page)
+        return self.last(page) if has_bearing else None
+
+    def last(self, page: Summary) -> Approval | None:
+        """Return the page's approved copy, under its id or a former one."""
+        if (key := (page.id, page.text_hash)) not in self._found:
+            found = self._stored(self.names_of(page), page)
+            if self._older and (copy := self._older.copy_of(page, found)):
+                found = self._unstored(*copy, page)
+            self._found[key] = found
+        return self._found[key]
+
+    def of_duplicate(self, heir: Summary, duplicate: str) -> Approval | None:
+        """Return the approved copy of a page that was merged into this one."""
+        if duplicate in self._view.paths:
+            return None
+        if duplicate in self.names:
+            return self._stored([duplicate], heir)
+        copy = self._older and self._older.copy_of_duplicate(heir, duplicate)
+        return self._unstored(*copy, heir) if copy else None
+
+    def objections(self, page: Summary) -> list[Objection]:
+        """List the objections that are filed under any of the page's ids, oldest first."""
+        found = [each for each in self._filed(page) if isinstance(each, Objection)]
+        return sorted(found, key=lambda each: (each.turn, each.date, each.id))
+
+    def damage(self, page: Summary) -> list[Finding]:
+        """List the faults of the page's copies and objections that cannot be read."""
+        read = (*map(self._header, self.names_of(page)), *self._filed(page))
+        return [each for each in read if isinstance(each, Finding)]
+
+    def names_of(self, page: Summary) -> list[str]:
+        """List those of the page's own ids, past and present, that have a copy."""
+        former = (each for each in page.former_ids if each not in self._view.paths)
+        return [each for each in dict.fromkeys((page.id, *former)) if each in self.names]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Return the ids that have a copy."""
+        paths = self._view.snapshot.files(copies.FOLDER, copies.SUFFIX)
+        return frozenset(posixpath.basename(path).removesuffix(copies.SUFFIX) for path in paths)
+
+    def with_text(self, approval: Approval) -> ApprovedCopy:
+        """Return a copy whole, as it would be written."""
+        if approval.copy.text or not approval.page:
+            return approval.copy
+        if not approval.path:
+            return approval.copy._replace(text=plain_text(self._view.content(approval.page.id)))
+        stored = read_copy(self._view.snapshot.read_listed(approval.path), approval.path)
+        return approval.copy._replace(text=stored.text)
+
+    def page(self, approval: Approval) -> Page:
+        """Read and parse the approved revision."""
+        assert approval.page
+        text = self.with_text(approval).text
+        return read_page(text.encode(), approval.page.path, self._view.schema)
+
+    def is_rewritten(self, page: Summary, approval: Approval) -> bool:
+        """Tell whether more than half of the page differs from its approved copy."""
+        return is_rewritten(self.with_text(approval).text, plain_text(self._view.content(page.id)))
+
+    def in_history(self, page: Summary) -> frozenset[str]:
+        """Return the approvals that only history knows of, until the wiki is upgraded."""
+        return self._older.approvals_in_history(page) if self._older else frozenset()
+
+    def _stored(self, names: list[str], page: Summary) -> Approval | None:
+        """Read the copies under these ids as one. A merge across a rename can leave several."""
+        headers = {
+            name: each for name in names if not isinstance(each := self._header(name), Finding)
+        }
+        if not headers:
+            return None
+        copy, *others = (each for each, _ in headers.values())
+        for other in others:
+            copy = joined(copy, other)
+        name = next(name for name, (each, _) in headers.items() if each.approval == copy.approval)
+        is_the_page = name == page.id and headers[name][1] == page.text_hash
+        return Approval(copy, page if is_the_page else self._summary(name), copy_path(name))
+
+    def _unstored(self, name: str, copy: ApprovedCopy, page: Summary) -> Approval:
+        data, view = copy.text.encode(), self._view
+        if text_hash(data) == page.text_hash:
+            return Approval(copy, page)
+        return Approval(
+            copy, summarize_file(data, view.path_of(name), view.schema) if data else None
+        )
+
+    def _header(self, name: str) -> _Header | Finding:
+        if self._view.has_read_all and not self._has_read_ahead:
+            self._read_ahead()
+        if (path := copy_path(name)) not in self._headers:
+            try:
+                self._headers[path] = _read_header(self._view.snapshot.read_listed(path), path)
+            except Unreadable as error:
+                self._headers[path] = error.finding
+        return self._headers[path]
+
+    def _summary(self, name: str) -> Summary | None:
+        view, path = self._view, copy_path(name)
+        if path not in self._summaries:
+            data = view.snapshot.read_listed(path)
+            self._summaries[path] = _summarize(data, path, view.folder, view.schema)
+        found = self._summaries[path]
+        return found if isinstance(found, Summary) and found.text_hash else None
+
+    def _read_ahead(self) -> None:
+        """Read all copies through the cache. Only one that differs from its page is parsed."""
+        view, self._has_read_ahead = self._view, True
+        paths, shown = sorted(map(copy_path, self.names)), view.shown_as("Reading approvals")
+        self._headers = read_changed(
+            view.snapshot, paths, _read_header, shown, view.cache("copies"), _header_from_json
+        )
+        same = {page.text_hash for page in view.summaries.values()}
+        differing = [
+            path
+            for path, each in self._headers.items()
+            if not isinstance(each, Finding) and each[1] not in same
+        ]
+        read = partial(_summarize, folder=view.folder, schema=view.schema)
+        cache = view.cache("approved-pages", view.schema.fingerprint + view.folder.encode())
+        self._summaries = read_changed(
+            view.snapshot, differing, read, shown, cache, Summary.from_json
+        )
+
+    def _filed(self, page: Summary) -> Iterator[Objection | Finding]:
+        view = self._view
+        earlier = (each for each in page.earlier_ids if each not in view.paths)
+        for name in dict.fromkeys((page.id, *earlier)) if self._objection_paths else ():
+            for path in self._objection_paths.get(name, ()):
+                if path not in self._objections:
+                    try:
+                        self._objections[path] = read_objection(
+                            view.snapshot.read_listed(path), path
+                        )
+                    except Unreadable as error:
+                        self._objections[path] = error.finding
+                yield self._objections[path]
+
+    @cached_property
+    def _objection_paths(self) -> dict[str, list[str]]:
+        view, found = self._view, dict[str, list[str]]()
+        folder = view.own_settings.threads
+        for path in view.snapshot.files(folder, objections.SUFFIX, deep=True):
+            found.setdefault(posixpath.relpath(posixpath.dirname(path), folder), []).append(path)
+        return found
+
+    @cached_property
+    def _older(self) -> "OlderWiki | None":
+        if self._view.own_settings.is_upgraded:
+            return None
+        from editor.upgrade.copies import OlderWiki
+
+        return OlderWiki(self._view)
+
+    def last_objection(self, page: Summary) -> Objection | None:
+        """Return the request for changes that began this round of review, if there is one."""
+        approval = self.last(page)
+        reviews = approval.page.signoffs.reviews if approval and approval.page else ()
+        listed = {name for review in reviews for name in review.objections}
+        if waiting := [each for each in self.objections(page) if each.id not in listed]:
+            return waiting[-1]
+        return self._older.last_objection(page) if self._older and not listed else None
+
+
+def _read_header(data: bytes, path: str) -> _Header:
+    copy = read_copy(data, path)
+    return copy._replace(text=""), text_hash(copy.text.encode())
+
+
+def _header_from_json(row: list[Any]) -> _Header:
+    parts = (tuple(each) if isinstance(each, list) else each for each in row[0])
+    return ApprovedCopy._make(parts), row[1]
+
+
+def _summarize(data: bytes, path: str, folder: str, schema: Schema) -> Summary:
+    name = posixpath.basename(path).removesuffix(copies.SUFFIX)
+    place = posixpath.normpath(f"{folder}/{name}.md")
+    return summarize_file(read_copy(data, path).text.encode(), place, schema)
