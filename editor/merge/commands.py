@@ -22,6 +22,7 @@ def merge_driver(
 ) -> None:
     """Merge a page for Git, by field, list item and paragraph. Retractions go by entry."""
     from editor.merge.jobs import merge_files
+    from editor.rules.copies import SUFFIX
     from editor.ui.errors import warning_line
 
     name = path or ours.name
@@ -30,4 +31,6 @@ def merge_driver(
         terminal.tell([warning_line(f"{name} was merged line by line: {outcome.by_lines}")])
     if not outcome.is_clean:
         fix = "Between each pair of markers, keep the right side. Then: benchwiki check"
+        if name.endswith(SUFFIX):
+            fix = "Settle it: benchwiki check --fix"
         raise Refused(f"the two sides of {name} disagree", fix)

@@ -1,11 +1,13 @@
-"""Merges three files of one page, or of the retractions, for Git's merge driver."""
+"""Merges three files of one page, approved copy or list of retractions, for Git's merge driver."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from editor.errors import Refused
+from editor.rules import copies
 from editor.store.files import read_file, write_whole
 from editor.store.merging import conflicts_show_base, merge_lines
+from editor.text import size_limit
 from editor.wiki.arguments import job
 from editor.wiki.wiki import schema_around
 
@@ -34,11 +36,14 @@ def merge_files(
     from editor.merge.retractions import merge_retractions
 
     paths = folder / base, folder / ours, folder / theirs
-    was, mine, other = map(read_file, paths)
+    was, mine, other = (read_file(path, size_limit(shown_as)) for path in paths)
     markers = Markers(marker_size, conflicts_show_base(folder))
     try:
-        # Git hands over only pages and the retractions file, whose name is the wiki's choice.
-        if Path(shown_as).suffix.lower() != ".md" and shown_as != ours.name:
+        if shown_as.endswith(copies.SUFFIX):
+            sides = (copies.read_copy(side, shown_as) for side in (mine, other))
+            data, is_clean = copies.merged(copies.sound_copy(was), *sides).content, True
+        # The name of the retractions file is the wiki's choice.
+        elif Path(shown_as).suffix.lower() != ".md" and shown_as != ours.name:
             data, is_clean = merge_retractions(was, mine, other, shown_as), True
         else:
             schema = schema_around(folder / Path(shown_as).parent)

@@ -94,6 +94,27 @@ def read_copy(data: bytes, path: str) -> ApprovedCopy:
     raise Unreadable(Finding.error(path, Place(), RULE, f"this approved copy {what}", fix))
 
 
+def sound_copy(data: bytes | None) -> ApprovedCopy | None:
+    """Read a copy's file, or return None if there is none or it is damaged."""
+    try:
+        return read_copy(data or b"", SUFFIX)
+    except Unreadable:
+        return None
+
+
+def merged(base: ApprovedCopy | None, ours: ApprovedCopy, theirs: ApprovedCopy) -> ApprovedCopy:
+    """Merge two copies as `joined` does, except that an approval which one side undid stays so."""
+    before = base.known if base else frozenset()
+    undone = before - (ours.known & theirs.known)
+    for kept, other in ((ours, theirs), (theirs, ours)):
+        if other.approval in undone and kept.approval not in undone:
+            if news := other.known - before - kept.known:
+                rivals = tuple(sorted({*kept.rivals, *news}))
+                return kept._replace(rivals=rivals, withdrawn=kept.withdrawn or Withdrawal.DISPUTED)
+            return kept
+    return joined(ours, theirs)
+
+
 def joined(ours: ApprovedCopy, theirs: ApprovedCopy) -> ApprovedCopy:
     """Merge two copies of one page: the one that supersedes the other, or else ours.
 

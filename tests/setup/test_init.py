@@ -33,6 +33,7 @@ def test_init_overwrites_nothing_and_is_safe_to_repeat(wiki):
         "*.png binary",
         "/pages/*.md merge=benchwiki diff=benchwiki",
         "/retractions.yaml merge=benchwiki",
+        "/.approved/**/*.jsonl merge=benchwiki linguist-generated",
     ]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from editor.evidence.jobs.files import evidence_paths
+from editor.rules.copies import copy_path
 from editor.rules.settings import SETTINGS_FILE
 from editor.store.discovery import existing_folder, open_repository, wiki_root
 from editor.store.installation import installed_from
@@ -116,13 +117,15 @@ def _attributes_not_in_force(view: View) -> list[str]:
     """List the lines of `.gitattributes` that the wiki needs, and whose effect Git does not see."""
     retractions = view.settings.retractions
     needed = [
-        (f"{_pattern(view.folder)}/*.md", view.path_of("any-page"), ["merge", "diff"]),
-        (_pattern(retractions), retractions, ["merge"]),
+        (f"{_pattern(view.folder)}/*.md", view.path_of("any-page"), ["merge", "diff"], []),
+        (_pattern(retractions), retractions, ["merge"], []),
+        # GitHub folds a generated file in a pull request's diff.
+        (copy_path("**/*"), copy_path("any-page"), ["merge"], ["linguist-generated"]),
     ]
     repo, in_repo = view.snapshot.repo, view.snapshot.in_repo
     return [
-        " ".join([posixpath.normpath(f"/{pattern}"), *(f"{name}=benchwiki" for name in names)])
-        for pattern, example, names in needed
+        " ".join([posixpath.normpath(f"/{pattern}"), *(f"{n}=benchwiki" for n in names), *others])
+        for pattern, example, names, others in needed
         if not all(uses_driver(repo, name, in_repo(example)) for name in names)
     ]
 
