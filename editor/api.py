@@ -38,6 +38,7 @@ from editor.evidence.jobs.review import (
     approve_evidence,
     brief_evidence,
     evidence_queue,
+    request_evidence_changes,
 )
 from editor.findings import Finding
 from editor.merge.jobs import MergeOutcome, merge_files

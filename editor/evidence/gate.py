@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
-from editor.evidence.binding import Binding, binding_of
+from editor.evidence.binding import Binding, binding_of, reviews_of
 from editor.evidence.model import (
     Cohort,
     Evidence,
@@ -58,6 +58,7 @@ class Verdict(NamedTuple):
     results: Sequence[Result] = ()
     eligible_until: date | None = None
     runs_out_first: str = ""
+    is_behind: bool = False  # it is on the approved copy, while an edit waits for review
 
     @classmethod
     def unassessed(cls, page_id: str) -> "Verdict":
@@ -153,7 +154,7 @@ def _unvouched(evidence: Evidence, as_of: date, people: People) -> Iterator[Unme
     else:
         if review.verdict is not ReviewVerdict.APPROVED:
             yield Unmet("the review says that the evidence needs work", get_review)
-        if people.same(review.reviewer, evidence.researcher):
+        if all(people.same(each.reviewer, evidence.researcher) for each in reviews_of(evidence)):
             yield Unmet("the evidence was reviewed by its own researcher", get_review)
         if review.reviewed_at > as_of:
             reason = f"the review is dated {review.reviewed_at}, after the as-of date"

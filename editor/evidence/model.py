@@ -7,7 +7,17 @@ from typing import Annotated
 from pydantic import Field
 
 from editor.page.schema import values
-from editor.page.schema.kinds import Group, Kind, Many, PageId, RequiredText, Text, Url, one_of
+from editor.page.schema.kinds import (
+    Group,
+    Kind,
+    Many,
+    PageId,
+    RequiredText,
+    Text,
+    Texts,
+    Url,
+    one_of,
+)
 
 
 def _date(value: object) -> date:
@@ -106,6 +116,10 @@ class EvidenceReview(Group):
     rationale: Text = ""
     digest: Text = ""
     signature: Text = ""
+    objections: Texts = Field(default_factory=list)
+    retractions: Texts = Field(default_factory=list)
+    follows: Text = ""
+    jointly: Text = ""
 
 
 class Evidence(Group):
@@ -122,6 +136,7 @@ class Evidence(Group):
     usefulness: Usefulness
     results: Annotated[list[Result], Many()] = Field(default_factory=list)
     review: EvidenceReview | None = None
+    joint_review: EvidenceReview | None = None
 
     @property
     def is_alias(self) -> bool:

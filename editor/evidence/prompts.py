@@ -36,7 +36,7 @@ def review_each_evidence(
     for number, each in enumerate(ids, 1):
         try:
             shown = jobs.brief_evidence(wiki, each, name)
-            jobs.require_evidence_as_read(shown.evidence, expect)
+            jobs.require_evidence_as_read(wiki, each, expect)
             lines = evidence_brief_text(shown, terminal.width())
             terminal.show_paged(wiki, lines, rows_below=len(keys.legend(_CHOICES)) + 1)
             match keys.ask(f"{each} ({number} of {len(ids)})", _CHOICES, "s", at_once=()):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from editor.evidence.jobs.files import verdicts
+from editor.evidence.gate import judge
 from editor.release.edition import Content, Edition
 from editor.release.jobs.editions import BuiltEdition
 from editor.release.jobs.selection import Candidate, Selector
@@ -23,7 +23,11 @@ def earlier_editions(built: BuiltEdition) -> Iterator[Edition]:
     """Yield the edition that each earlier benchwiki made of the same commit, the latest first."""
     edition, view, evidence = built
     as_of, counts_typed = edition.build.as_of, view.settings.evidence_signoff != "bound"
-    found = verdicts(view, evidence, as_of, counts_typed=counts_typed)
+    rules = view.settings, as_of, view.policy.people, view.policy.signatures, counts_typed
+    found = {
+        name: judge(each, evidence.reference if evidence else None, *rules)
+        for name, each in sorted(evidence.evidence.items() if evidence else ())
+    }
     for selector in (_ByHistory, _ByNewestReview):
         pages, behind, left_out = selector(view, as_of).select(edition.options.stale)
         yield replace(edition, pages=pages, behind=behind, left_out=left_out, verdicts=found)

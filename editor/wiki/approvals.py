@@ -165,15 +165,18 @@ class Approvals:
         view = self._view
         earlier = (each for each in page.earlier_ids if each not in view.paths)
         for name in dict.fromkeys((page.id, *earlier)) if self._objection_paths else ():
-            for path in self._objection_paths.get(name, ()):
-                if path not in self._objections:
-                    try:
-                        self._objections[path] = read_objection(
-                            view.snapshot.read_listed(path), path
-                        )
-                    except Unreadable as error:
-                        self._objections[path] = error.finding
-                yield self._objections[path]
+            yield from self.filed_under(name)
+
+    def filed_under(self, name: str) -> Iterator[Objection | Finding]:
+        """Yield each objection that is filed under this name, or the fault of its file."""
+        for path in self._objection_paths.get(name, ()):
+            if path not in self._objections:
+                try:
+                    data = self._view.snapshot.read_listed(path)
+                    self._objections[path] = read_objection(data, path)
+                except Unreadable as error:
+                    self._objections[path] = error.finding
+            yield self._objections[path]
 
     @cached_property
     def _objection_paths(self) -> dict[str, list[str]]:

@@ -19,6 +19,7 @@ class Act(StrEnum):
     APPROVE = "Approve"
     REQUEST_CHANGES = "Request changes to"
     APPROVE_EVIDENCE = "Approve the evidence for"
+    SEND_BACK_EVIDENCE = "Request changes to the evidence for"
 
     @property
     def noun(self) -> str:
@@ -32,6 +33,7 @@ _TRAILERS = {
     Act.AMEND: "Amended-by",
     Act.APPROVE: "Reviewed-by",
     Act.APPROVE_EVIDENCE: "Reviewed-by",
+    Act.SEND_BACK_EVIDENCE: "Changes-requested-by",
     Act.REQUEST_CHANGES: "Changes-requested-by",
 }
 

@@ -6,12 +6,13 @@ from editor.author.jobs.rename import PAGE_FILES
 from editor.check.jobs.cards import in_cards
 from editor.diff.jobs.comparison import PageStatus
 from editor.diff.jobs.other_files import file_diffs, touched_paths
-from editor.evidence.jobs.files import card_paths, evidence_paths
+from editor.evidence.jobs.files import card_paths
 from editor.evidence.jobs.scores import evidence_naming, models_scored
 from editor.findings import Finding, Place
 from editor.rules.catalogue import SCORES_CHANGED, STILL_NEEDED
 from editor.store.history import changed_files
 from editor.text import counted, listed
+from editor.wiki.evidence import evidence_paths
 from editor.wiki.view import View
 
 

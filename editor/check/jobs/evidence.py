@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from editor.diff.jobs.other_files import touched_paths
-from editor.evidence.binding import Binding, binding_of, content_of, stamp_of
+from editor.evidence.binding import Binding, binding_of, content_of, reviews_of, stamp_of
 from editor.evidence.gate import UNBOUND, ask_for_review
-from editor.evidence.jobs.files import evidence_paths
+from editor.evidence.jobs.files import records_of, standing_in
 from editor.evidence.jobs.history import EvidenceHistory
 from editor.evidence.jobs.scores import doubtful_results
 from editor.evidence.model import Evidence, ReviewVerdict
 from editor.evidence.reading import EvidenceSet, evidence_in
 from editor.findings import Finding
+from editor.page.yamltext.jsonfile import JsonFile
 from editor.rules.catalogue import EVIDENCE_ID, EVIDENCE_SIGNOFF, EVIDENCE_UNBOUND
 from editor.text import quoted
+from editor.wiki.evidence import evidence_paths
 from editor.wiki.policy import Policy
 from editor.wiki.view import View
 from editor.wiki.wiki import today
@@ -23,14 +25,9 @@ _MISSPELT_IF_ALIKE = 0.8
 
 
 def in_evidence(view: View, evidence_set: EvidenceSet) -> Iterator[Finding]:
-    """Yield the warnings about each evidence file."""
-    for name, evidence in evidence_set.evidence.items():
-        file = evidence_set.files[name]
-        yield from doubtful_results(view, evidence, file)
-        yield from _missed_page(view, evidence_set, name)
-        if problem := _unbound(evidence, view.policy):
-            found = file.finding(("review",), problem, ask_for_review(evidence))
-            yield EVIDENCE_UNBOUND.finding(file.path, found)
+    """Yield the findings about each evidence file."""
+    for name in evidence_set.evidence:
+        yield from _in_file(view, evidence_set, name)
 
 
 def in_changed_evidence(
@@ -41,32 +38,47 @@ def in_changed_evidence(
     if view.settings.evidence != base.settings.evidence:
         touched |= {*evidence_paths(view), *evidence_paths(base)}
     before = {
-        evidence.candidate_id: (path, evidence)
+        evidence.candidate_id: evidence
         for path in sorted(touched.intersection(evidence_paths(base)))
         if (evidence := evidence_in(base.snapshot.read(path) or b""))
     }
-    history = EvidenceHistory(view.under(base.policy))
+    view = view.under(base.policy)
+    history = EvidenceHistory(view)
     for name, new in evidence_set.evidence.items():
-        file = evidence_set.files[name]
-        old_path, old = before.get(name, (file.path, None))
+        file, old = evidence_set.files[name], before.get(name)
         if file.path not in touched or new == old:
+            if records_of(view, new) != records_of(base, new):
+                yield from _against_records(view, new, file)
             continue
-        yield from doubtful_results(view, new, file)
-        yield from _missed_page(view, evidence_set, name)
-        fault = _passed_off(old, new, history, file.path)
-        if not fault and new.review and _is_approved(new) and not _is_adopted(old, new):
-            reviewer, moved = new.review.reviewer, old_path != file.path
-            if base.policy.people.alike(reviewer, new.researcher):
-                fault = "the evidence is approved by its own researcher"
-            elif binding_of(new) is not Binding.BROKEN and history.was_edited_by(
-                reviewer, file.path, new, moved=moved
-            ):
-                fault = f"the evidence is approved by {quoted(reviewer)}, who edited it"
-        if not fault and must_be_signed and not _is_adopted(old, new):
-            fault = _shortfall(new, base.policy)
-        if problem := fault or _unbound(new, base.policy):
-            rule = EVIDENCE_SIGNOFF if fault else EVIDENCE_UNBOUND
-            yield rule.finding(file.path, file.finding(("review",), problem, ask_for_review(new)))
+        fault = _passed_off(old, new)
+        if not fault and not _is_adopted(old, new):
+            fault = _own_work(new, file.path, history, base.policy)
+            fault = fault or (_shortfall(view, new) if must_be_signed else "")
+        found = _in_file(view, evidence_set, name)
+        yield from (each for each in found if not fault or each.rule != EVIDENCE_UNBOUND.name)
+        if fault:
+            problem = file.finding(("review",), fault, ask_for_review(new))
+            yield EVIDENCE_SIGNOFF.finding(file.path, problem)
+
+
+def _in_file(view: View, evidence_set: EvidenceSet, name: str) -> Iterator[Finding]:
+    evidence, file = evidence_set.evidence[name], evidence_set.files[name]
+    yield from doubtful_results(view, evidence, file)
+    yield from _missed_page(view, evidence_set, name)
+    yield from _against_records(view, evidence, file)
+    if problem := _unbound(evidence, view.policy):
+        found = file.finding(("review",), problem, ask_for_review(evidence))
+        yield EVIDENCE_UNBOUND.finding(file.path, found)
+
+
+def _against_records(view: View, evidence: Evidence, file: JsonFile) -> Iterator[Finding]:
+    """Yield an error if the evidence contradicts its copy or an objection, or those are damaged."""
+    records = records_of(view, evidence)
+    if records.damage:
+        yield from records.damage
+    elif (standing := standing_in(view, records)).withdrawal:
+        found = file.finding(("review",), standing.bar, ask_for_review(evidence))
+        yield EVIDENCE_SIGNOFF.finding(file.path, found)
 
 
 def _missed_page(view: View, evidence_set: EvidenceSet, name: str) -> Iterator[Finding]:
@@ -96,14 +108,27 @@ def _unbound(evidence: Evidence, policy: Policy) -> str:
     )
 
 
-def _passed_off(old: Evidence | None, new: Evidence, history: EvidenceHistory, path: str) -> str:
-    """Say how a typed approval would vouch for what its reviewer never signed, if it would."""
-    if not (_is_approved(new) and binding_of(new) is Binding.TYPED):
+def _passed_off(old: Evidence | None, new: Evidence) -> str:
+    """Say how a typed approval would vouch, once adopted, for what its reviewer never read."""
+    if not (old and old.review and _is_approved(new) and binding_of(new) is Binding.TYPED):
         return ""
-    if (old and old.review and old.review.digest) or history.last_signed(path):
-        return "the review had a digest, and is now typed"
-    if old and old.review == new.review:
+    if old.review == new.review:
         return "the evidence was edited under a typed review, which does not cover the change"
+    return "the review had a digest, and is now typed" if old.review.digest else ""
+
+
+def _own_work(evidence: Evidence, path: str, history: EvidenceHistory, policy: Policy) -> str:
+    """Say how the one person who approved the evidence had a hand in it, if they had."""
+    review, alike = evidence.review, policy.people.alike
+    if not (review and _is_approved(evidence)) or binding_of(evidence) is Binding.BROKEN:
+        return ""
+    if not all(alike(each.reviewer, review.reviewer) for each in reviews_of(evidence)):
+        return ""
+    if alike(review.reviewer, evidence.researcher):
+        return "the evidence is approved by its own researcher"
+    authors = history.edits(path, evidence, besides=review.digest).authors
+    if any(alike(review.reviewer, each) for each in authors):
+        return f"the evidence is approved by {quoted(review.reviewer)}, who edited it"
     return ""
 
 
@@ -117,13 +142,17 @@ def _is_adopted(old: Evidence | None, new: Evidence) -> bool:
     )
 
 
-def _shortfall(evidence: Evidence, policy: Policy) -> str:
+def _shortfall(view: View, evidence: Evidence) -> str:
     """Say what keeps changed evidence from being signed, if anything does."""
+    policy = view.policy
     if not (evidence.review and _is_approved(evidence)):
         return "changed evidence has to be signed, and this has no approval"
     if problem := _unbound(evidence, policy):
         return f"changed evidence has to be signed, and {problem}"
+    if (standing := standing_in(view, records_of(view, evidence))).bar and not standing.withdrawal:
+        return standing.bar
     # A review's date is only its signer's word, so a retired key could back-date it.
-    if policy.verifier and not policy.verifier.is_current(stamp_of(evidence.review), today()):
+    stamps = map(stamp_of, reviews_of(evidence))
+    if policy.verifier and not all(policy.verifier.is_current(each, today()) for each in stamps):
         return "the review is signed with a key that is no longer valid"
     return ""

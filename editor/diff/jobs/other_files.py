@@ -1,19 +1,17 @@
 """Compares two revisions of the evidence, the reference set and the model cards."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from editor.diff.jobs.comparison import PageDiff, PageStatus
 from editor.diff.page import line_changes
 from editor.errors import Refused
 from editor.evidence.coverage import read_card
-from editor.evidence.jobs.files import card_paths, evidence_paths
+from editor.evidence.jobs.files import card_paths
 from editor.page.changes.data import leaf_changes
 from editor.store.history import changed_files
+from editor.wiki.evidence import evidence_paths
 from editor.wiki.view import View
-
-if TYPE_CHECKING:
-    pass
 
 _Reader = Callable[[bytes, str], dict[str, Any]]
 
@@ -29,7 +27,7 @@ def file_diffs(old: View | None, new: View) -> Iterator[FileDiff]:
         before, after = old.snapshot.read(path) if old else None, new.snapshot.read(path)
         if before != after and (diff := _compare(path, before, after, readers[path])).changes:
             is_evidence = readers[path] is _evidence
-            yield diff._replace(effect=_effect(before, after)) if is_evidence else diff
+            yield diff._replace(effect=_effect(after)) if is_evidence else diff
 
 
 def touched_paths(old: View, new: View) -> set[str]:
@@ -74,11 +72,12 @@ def _evidence(data: bytes, path: str) -> dict[str, Any]:
     from editor.evidence.reading import read_evidence_set
 
     (evidence,) = read_evidence_set([(path, data)], None).evidence.values()
-    if not (review := evidence.review):
-        return content_of(evidence)
-    said = review.model_dump(mode="json", exclude_defaults=True, exclude={"digest", "signature"})
-    marks = {"bound": bool(review.digest), "signed": bool(review.signature)}
-    return content_of(evidence) | {"review": said | marks}
+    content, digests = content_of(evidence), {"digest", "signature", "follows", "jointly"}
+    for key, review in (("review", evidence.review), ("joint_review", evidence.joint_review)):
+        if review:
+            said = review.model_dump(mode="json", exclude_defaults=True, exclude=digests)
+            content[key] = said | {"bound": bool(review.digest), "signed": bool(review.signature)}
+    return content
 
 
 def _reference(data: bytes, path: str) -> dict[str, Any]:
@@ -88,16 +87,15 @@ def _reference(data: bytes, path: str) -> dict[str, Any]:
     return reference.model_dump(mode="json", exclude_defaults=True) if reference else {}
 
 
-def _effect(old: bytes | None, new: bytes | None) -> str:
+def _effect(new: bytes | None) -> str:
     from editor.evidence.binding import Binding, binding_of
     from editor.evidence.reading import evidence_in
 
-    before, after = evidence_in(old or b""), evidence_in(new or b"")
+    after = evidence_in(new or b"")
     if after is None:
         return "Its benchmark is now unassessed." if new is None else ""
-    caveat = ", and does not cover this change" if before and before.review == after.review else ""
     return {
         Binding.NONE: "It has no review.",
-        Binding.TYPED: f"Its review is typed{caveat}.",
+        Binding.TYPED: "Its review is typed, and counts for nothing.",
         Binding.BROKEN: "Its review is void: it vouches for nothing until it is reviewed again.",
     }.get(binding_of(after), "Its review covers it as it stands.")

@@ -3,24 +3,22 @@
 from datetime import date
 from typing import TYPE_CHECKING
 
-from editor.errors import Refused
+from editor.errors import Refused, Unreadable
 from editor.evidence.coverage import Card, Coverage, read_card
 from editor.findings import Finding
+from editor.rules.copies import copy_path, read_copy
 from editor.store.many_files import read_each
 from editor.text import counted
+from editor.wiki.evidence import evidence_name, evidence_paths
 from editor.wiki.view import View
 
 if TYPE_CHECKING:
     from editor.evidence.gate import Verdict
+    from editor.evidence.model import Evidence
     from editor.evidence.reading import EvidenceSet
+    from editor.evidence.standing import EvidenceRecords, EvidenceStanding
 
 READING_CARDS = "Reading model cards"
-
-
-def evidence_paths(view: View) -> list[str]:
-    """List the wiki's evidence files."""
-    paths = view.snapshot.files(view.settings.evidence, ".json", deep=True)
-    return [path for path in paths if path != view.settings.reference_models and "/." not in path]
 
 
 def read_evidence(view: View) -> "EvidenceSet | None":
@@ -41,21 +39,54 @@ def read_evidence(view: View) -> "EvidenceSet | None":
     )
 
 
-def verdicts(
-    view: View, evidence_set: "EvidenceSet | None", as_of: date, counts_typed: bool = False
-) -> dict[str, "Verdict"]:
-    """Judge the eligibility of each benchmark that has evidence."""
+def records_of(view: View, evidence: "Evidence") -> "EvidenceRecords":
+    """Read the approved copy, the objections and the retractions of some evidence."""
+    from editor.evidence.reading import evidence_in
+    from editor.evidence.standing import EvidenceRecords
+
+    name, copy = evidence_name(evidence.candidate_id), None
+    filed = list(view.approvals.filed_under(name))
+    try:
+        if (data := view.snapshot.read(copy_path(name))) is not None:
+            copy = read_copy(data, copy_path(name))
+    except Unreadable as error:
+        filed.append(error.finding)
+    return EvidenceRecords(
+        evidence,
+        copy,
+        evidence_in(copy.text.encode()) if copy else None,
+        [each for each in filed if not isinstance(each, Finding)],
+        [each for each in view.policy.retractions.of(name) if each.id],
+        [each for each in filed if isinstance(each, Finding)],
+    )
+
+
+def standing_in(view: View, records: "EvidenceRecords") -> "EvidenceStanding":
+    """Tell which revision of the evidence counts. Until the upgrade, no copy is published."""
+    from editor.evidence.standing import standing_of
+
+    if not view.own_settings.is_upgraded:
+        records = records._replace(copy=None, approved=None)
+    return standing_of(records, needs_signatures=view.policy.signatures is not None)
+
+
+def verdicts(view: View, evidence_set: "EvidenceSet | None", as_of: date) -> dict[str, "Verdict"]:
+    """Judge the eligibility of each benchmark that has evidence, as that was last approved."""
     if not evidence_set:
         return {}
-    from editor.evidence.gate import judge
+    from editor.evidence.gate import Disposition, Unmet, Verdict, ask_for_review, judge
 
-    people, signatures = view.policy.people, view.policy.signatures
-    return {
-        name: judge(
-            evidence, evidence_set.reference, view.settings, as_of, people, signatures, counts_typed
-        )
-        for name, evidence in sorted(evidence_set.evidence.items())
-    }
+    found, policy = {}, view.policy
+    terms = evidence_set.reference, view.settings, as_of, policy.people, policy.signatures
+    for name, evidence in sorted(evidence_set.evidence.items()):
+        counted, bar, _, is_behind = standing_in(view, records_of(view, evidence))
+        if bar:
+            unmet = [Unmet(bar, ask_for_review(evidence))]
+            verdict = Verdict(name, Disposition.UNVERIFIED, counted.canonical_id, unmet)
+        else:
+            verdict = judge(counted, *terms)
+        found[name] = verdict._replace(is_behind=is_behind)
+    return found
 
 
 def card_paths(view: View) -> list[str]:

@@ -1,88 +1,105 @@
-"""Finds an evidence file's last signed revision, and who has edited it since."""
+"""Finds in the history who wrote evidence, and where a review was typed."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from editor.errors import UsageError
-from editor.evidence.binding import Binding, binding_of, content_of
-from editor.evidence.model import Evidence, EvidenceReview, ReviewVerdict
+from editor.evidence.binding import content_of, is_approved
+from editor.evidence.model import Evidence
 from editor.evidence.reading import evidence_in
 from editor.store.history import History, Revision, Version
 from editor.store.identity import git_user
 from editor.store.snapshot import CommitSnapshot
+from editor.text import canonical_json
 from editor.wiki.view import View
 
 
+class Edits(NamedTuple):
+    """Says who has edited evidence since its last approval."""
+
+    authors: list[str]
+    approved: Evidence | None  # the revision that they started from
+    is_cut_off: bool  # a shallow clone may hide more of them
+
+
 class EvidenceHistory:
-    """Reads the committed revisions of the working tree's evidence, in one pass of `git log`."""
+    """Reads the committed revisions of a view's evidence, in one pass of `git log`."""
 
     def __init__(self, view: View) -> None:
-        self._view, self._repo = view, view.snapshot.repo
+        self._head, self._repo = view.committed(), view.snapshot.repo
+        self._read = cache(lambda version: evidence_in(self._repo.blob(version.blob)))
 
-    def last_signed(self, path: str) -> Evidence | None:
-        """Find the newest committed revision that was approved as it stood."""
-        revisions = (self._read(revision.version) for revision in self._revisions(path))
-        return next((each for each in revisions if each and self._is_signed(each)), None)
+    def edits(self, path: str, now: Evidence, besides: str = "") -> Edits:
+        """Walk back to the last approval other than the review whose digest is `besides`."""
+        waiting, authors = self._newest(path, now), list[str]()
+        if self._writes(now, waiting):
+            with suppress(UsageError):
+                authors.append(git_user(self._repo))  # of what is not committed yet
+        seen, approved, is_cut_off = set(waiting), None, False
+        while waiting:
+            found = self._read((revision := waiting.pop()).version)
+            if found and found.review and is_approved(found) and found.review.digest != besides:
+                approved = approved or found
+            elif self._history.is_cut_off(revision):
+                is_cut_off = True
+            else:
+                parents = self._history.before(revision) or self._earlier(now, revision.order)
+                authors += [revision.commit.author] if self._writes(found, parents) else []
+                waiting += [each for each in parents if each not in seen]
+                seen.update(parents)
+        return Edits(authors, approved, is_cut_off)
 
-    def first_with(self, review: EvidenceReview, path: str) -> Evidence | None:
-        """Find the revision that added this review, if the file has kept it ever since."""
+    def first_with_review(self, path: str, now: Evidence) -> bytes | None:
+        """Return the revision that added the file's review, if the file has kept it ever since."""
         found = None
-        for revision in self._revisions(path):
-            if evidence := self._read(revision.version):
-                if evidence.review != review:
-                    break
-                found = evidence
-        return found
+        for newest in self._newest(path, now):
+            for revision in self._history.of(newest.version):
+                if evidence := self._read(revision.version):
+                    if evidence.review != now.review:
+                        break
+                    found = None if self._history.is_cut_off(revision) else revision.version.blob
+        return self._repo.blob(found) if found else None
 
-    def was_edited_by(self, name: str, path: str, now: Evidence, *, moved: bool = False) -> bool:
-        """Tell whether this person edited the file since it was signed or got a new researcher.
+    def _writes(self, new: Evidence | None, parents: list[Revision]) -> bool:
+        """Tell whether a revision says anything new. Joining two people's edits does not."""
+        olds = [content_of(old) for each in parents if (old := self._read(each.version))]
+        if len(parents) < 2:
+            return new is None or olds != [content_of(new)]
+        return new is not None and not _words(content_of(new)) <= _words(olds)
 
-        The commit that added the file is no edit, as its author may have committed another's work.
-        It does count if the file was `moved` here from another path.
-        """
-        people = self._view.policy.people
-        for author, before, after in self._edits(path, now):
-            if (before or moved) and people.alike(author, name):
-                return True
-            is_taken_over = before and not people.same(before.researcher, after.researcher)
-            if is_taken_over or (before and self._is_signed(before)):
-                break
-        return False
+    def _newest(self, path: str, now: Evidence) -> list[Revision]:
+        if not self._head:
+            return []
+        head = self._head.snapshot
+        assert isinstance(head, CommitSnapshot)
+        if head.read(path) is None:
+            return self._earlier(now, -1)
+        found = self._history.origin(Version(head.in_repo(path), head.blob_id(path)))
+        return [found] if found else []
 
-    def _edits(self, path: str, now: Evidence) -> Iterator[tuple[str, Evidence | None, Evidence]]:
-        """Yield each change of meaning, newest first: its author, and the two sides."""
-        author = ""
-        with suppress(UsageError):
-            author = git_user(self._repo)  # of what is not committed yet
-        after = now
-        for revision in self._revisions(path):
-            before = self._read(revision.version)
-            if before is None:
-                continue
-            if content_of(before) != content_of(after):
-                yield author, before, after
-            # Joining two people's edits is no edit.
-            author, after = revision.commit.author if len(revision.parents) < 2 else "", before
-        yield author, None, after
-
-    def _is_signed(self, evidence: Evidence) -> bool:
-        is_approved = evidence.review and evidence.review.verdict is ReviewVerdict.APPROVED
-        binding = binding_of(evidence, self._view.policy.signatures)
-        return bool(is_approved) and binding is Binding.BOUND
-
-    def _revisions(self, path: str) -> Iterator[Revision]:
-        if self._committed:
-            head, history = self._committed
-            if head.read(path) is not None:
-                yield from history.of(Version(head.in_repo(path), head.blob_id(path)))
-
-    def _read(self, version: Version) -> Evidence | None:
-        return evidence_in(self._repo.blob(version.blob))
+    def _earlier(self, now: Evidence, order: int) -> list[Revision]:
+        """Find the revision before a move, which is the last one with the same id."""
+        versions = self._by_id.get(now.candidate_id, ())
+        return sorted(found for each in versions if (found := self._history.origin(each, order)))[
+            :1
+        ]
 
     @cached_property
-    def _committed(self) -> tuple[CommitSnapshot, History] | None:
-        if not (commit := self._repo.find_commit("HEAD")):
-            return None
-        head = CommitSnapshot(self._repo, self._view.snapshot.prefix, commit)
-        return head, History(self._repo, commit, head.in_repo(self._view.settings.evidence))
+    def _by_id(self) -> dict[str, list[Version]]:
+        found: dict[str, list[Version]] = {}
+        for version in self._history.versions:
+            if version.path.endswith(".json") and (evidence := self._read(version)):
+                found.setdefault(evidence.candidate_id, []).append(version)
+        return found
+
+    @cached_property
+    def _history(self) -> History:
+        head = self._head
+        assert head
+        return History(self._repo, head.commit, head.snapshot.in_repo(head.settings.evidence))
+
+
+def _words(content: object) -> set[str]:
+    return set(re.findall(r"[\w.]+", canonical_json(content)))

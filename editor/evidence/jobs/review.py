@@ -1,39 +1,29 @@
-"""Lists, shows and signs the evidence that waits for a review."""
+"""Lists and shows the evidence that waits for a review, and approves it or sends it back."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from editor.errors import BenchwikiError, Code, Refused, UsageError
-from editor.evidence.binding import (
-    PREFIX,
-    Binding,
-    binding_of,
-    content_digest,
-    shown_digest,
-    stamp_of,
-)
-from editor.evidence.gate import UNBOUND, Verdict, ask_for_review, judge
+from editor.errors import BenchwikiError, Refused
+from editor.evidence.binding import binding_of, content_digest, content_of
+from editor.evidence.gate import UNBOUND, Verdict, judge
 from editor.evidence.jobs.files import read_evidence
 from editor.evidence.jobs.history import EvidenceHistory
-from editor.evidence.jobs.scores import doubtful_results
-from editor.evidence.jobs.signing import bound, with_review
-from editor.evidence.model import Evidence, EvidenceReview, ReviewVerdict
+from editor.evidence.jobs.subject import EvidenceToSign
+from editor.evidence.model import Evidence
 from editor.evidence.reading import EvidenceSet
-from editor.findings import Severity
 from editor.page.changes.change import Change
 from editor.page.changes.data import leaf_changes
-from editor.page.schema.freshness import Stamp
-from editor.text import did_you_mean, quoted
-from editor.wiki.arguments import job
+from editor.rules.copies import plain_text
+from editor.threads.comment import ObjectedTo
+from editor.threads.jobs.files import next_comment, saving_edits
+from editor.threads.thread import Thread
+from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.commit_messages import Act
-from editor.wiki.expectation import approved_already
+from editor.wiki.evidence import resolve_evidence
 from editor.wiki.signing import Signer, sign_each, signer_name
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
-
-if TYPE_CHECKING:
-    from editor.evidence.model import Evidence
 
 
 class EvidenceBriefing(NamedTuple):
@@ -44,56 +34,89 @@ class EvidenceBriefing(NamedTuple):
     standing: str  # of its present review
     if_approved: Verdict
     since_signed: list[Change] | None  # None if no revision was ever signed
-    digest: str  # of the content on screen, for `expect`
+    digest: str  # of what is on screen, for `expect`
+    threads: Sequence[Thread] = ()  # the open ones, and the requests that an approval would answer
+    jointly_with: Sequence[str] = ()  # the other writers, if the reader is one too
 
 
 class SignedEvidence(NamedTuple):
-    """The outcome of signing some evidence."""
+    """The outcome of a decision on some evidence."""
 
     name: str
     ids: list[str]
     refused: dict[str, BenchwikiError]  # only with `keep_going`
     commit: str | None
+    half_approved: Sequence[str] = ()  # jointly, and waiting for another writer
+    is_sent_back: bool = False
+
+
+class _Reviewer:
+    """A person who reviews the evidence in the working tree on one day."""
+
+    def __init__(self, wiki: Wiki, name: str | None) -> None:
+        self.view = wiki.working()
+        self.signer = Signer(self.view, signer_name(wiki, name), today())
+        self.evidence_set = read_evidence(self.view) or EvidenceSet({}, None, {})
+        self._history = EvidenceHistory(self.view)
+
+    def subject(self, evidence_id: str) -> EvidenceToSign:
+        return EvidenceToSign(self.view, self.evidence_set, evidence_id, self._history)
 
 
 @job
 def evidence_queue(wiki: Wiki, name: str | None = None) -> list[str]:
-    """List the evidence that lacks a bound review, and that this person did not write."""
+    """List the evidence that waits for a review which this person may give."""
     reviewer = _Reviewer(wiki, name)
-    return waiting_evidence(reviewer.view, reviewer.evidence_set, reviewer.name)
+    name = reviewer.signer.name
+    subjects = map(reviewer.subject, waiting_evidence(reviewer.view, reviewer.evidence_set, name))
+    return [each.id for each in subjects if not each.own_part(name) or each.other_half(name)]
+
+
+def waiting_evidence(view: View, evidence_set: EvidenceSet, name: str) -> list[str]:
+    """List the evidence that waits, but for what the tree alone shows to be this person's work."""
+    history, alike = EvidenceHistory(view), view.policy.people.alike
+    subjects = (EvidenceToSign(view, evidence_set, each, history) for each in evidence_set.evidence)
+    return sorted(
+        each.id
+        for each in subjects
+        if each.is_waiting and not alike(each.half.reviewer if each.half else each.researcher, name)
+    )
 
 
 @job
-def brief_evidence(wiki: Wiki, evidence_id: str, name: str | None = None) -> EvidenceBriefing:
+def brief_evidence(
+    wiki: Wiki, evidence_id: str, name: str | None = None, *, jointly: bool = False
+) -> EvidenceBriefing:
     """Gather what a reviewer is shown of one evidence file.
 
     Raises `Refused` if this person could not sign it, so that nobody reads in vain.
     """
     reviewer = _Reviewer(wiki, name)
-    (evidence_id,) = reviewer.resolve([evidence_id])
-    evidence, path = (
-        reviewer.evidence_set.evidence[evidence_id],
-        reviewer.evidence_set.files[evidence_id].path,
+    view, signer = reviewer.view, reviewer.signer
+    subject = reviewer.subject(*resolve_evidence(view, [evidence_id]))
+    partners = subject.require_reviewer(
+        signer.name, jointly or bool(subject.other_half(signer.name))
     )
-    approved = evidence.model_copy(update={"review": reviewer.review(evidence_id)})
-    view, signed = reviewer.view, reviewer.history.last_signed(path)
-    standing = "the evidence has no review"
+    subject.require_ready()
+    evidence, signed = subject.evidence, subject.records.approved or subject.edits.approved
+    standing = ["the evidence has no review"]
     if review := evidence.review:
         given = f"{review.verdict} by {review.reviewer} on {review.reviewed_at}"
-        standing = ", but ".join(filter(None, [given, UNBOUND.get(reviewer.binding(evidence))]))
+        problem = UNBOUND.get(binding_of(evidence, view.policy.signatures))
+        standing = [f"{given}, but {problem}" if problem else given]
+    standing += [subject.standing.bar] if subject.standing.bar else []
+    standing += [f"{subject.half.reviewer} has approved it jointly"] if subject.half else []
+    reference, people = reviewer.evidence_set.reference, view.policy.people
+    approved = subject.as_if_approved(signer)
     return EvidenceBriefing(
-        path,
+        subject.file.path,
         evidence,
-        standing,
-        judge(
-            approved,
-            reviewer.evidence_set.reference,
-            view.settings,
-            reviewer.day,
-            view.policy.people,
-        ),
+        "; ".join(standing),
+        judge(approved, reference, view.settings, signer.day, people),
         evidence_changes(signed, evidence) if signed else None,
-        shown_digest(evidence),
+        subject.digest,
+        subject.shown_threads,
+        partners,
     )
 
 
@@ -104,122 +127,78 @@ def approve_evidence(
     *,
     name: str | None = None,
     expect: Collection[str] = (),
+    jointly: bool = False,
     keep_going: bool = False,
     commit: bool = True,
 ) -> SignedEvidence:
-    """Sign evidence as its reviewer. `expect` holds the digests of what the reviewer read."""
+    """Sign evidence as its reviewer. `expect` holds the digests of what the reviewer read.
+
+    With `jointly`, a writer vouches for the words of another, and it is approved once both have.
+    """
+    halves = set()
 
     def sign(evidence_id: str, signer: Signer) -> list[Edit]:
-        evidence = reviewer.evidence_set.evidence[evidence_id]
-        require_evidence_as_read(evidence, expect)
-        review = reviewer.review(evidence_id)
-        review = review.model_copy(update={"signature": signer.signed(stamp_of(review)).signature})
-        return [with_review(reviewer.evidence_set.files[evidence_id], review)]
+        subject = reviewer.subject(evidence_id)
+        subject.require_as_read(expect)
+        partners = subject.require_reviewer(signer.name, jointly)
+        subject.require_ready()
+        if partners and not subject.other_half(signer.name):
+            halves.add(evidence_id)
+            return subject.half_edits(signer)
+        return subject.approving_edits(signer, jointly=bool(partners))
 
     with transaction(wiki, commit=commit) as tx:
         reviewer = _Reviewer(tx, name)
-        signer, ids = Signer(reviewer.view, reviewer.name, reviewer.day), reviewer.resolve(ids)
+        signer, ids = reviewer.signer, resolve_evidence(reviewer.view, ids)
         done = sign_each(tx, signer, Act.APPROVE_EVIDENCE, ids, sign, keep_going=keep_going)
-    return SignedEvidence(signer.name, *done)
+    return SignedEvidence(signer.name, *done, [each for each in done.signed if each in halves])
 
 
-def require_evidence_as_read(evidence: Evidence, expect: Collection[str]) -> None:
+@job
+def request_evidence_changes(
+    wiki: Wiki,
+    ids: Sequence[str],
+    note: str,
+    *,
+    name: str | None = None,
+    expect: Collection[str] = (),
+    keep_going: bool = False,
+    commit: bool = True,
+) -> SignedEvidence:
+    """Send evidence back with a note. Its last approval stands meanwhile."""
+    note = one_line_of_text(note, "--request-changes", "Say what has to change.")
+
+    def sign(evidence_id: str, signer: Signer) -> list[Edit]:
+        subject = reviewer.subject(evidence_id)
+        subject.require_as_read(expect)
+        if subject.is_approved:
+            fix = f"To pull it: benchwiki retract --evidence {evidence_id} --reason TEXT"
+            raise Refused(f"the evidence for {evidence_id} is approved, and waits for nobody", fix)
+        subject.require_reviewer(signer.name, jointly=True)
+        if any((each.by, each.note) == (signer.name, note) for each in subject.records.waiting):
+            return []
+        words, text = content_digest(subject.evidence), plain_text(subject.file.content)
+        about = ObjectedTo(words=words, spares=subject.records.known, text=text)
+        comment = next_comment(subject.threads, signer.name, note, tx.now)
+        request = comment.model_copy(update={"action": "request-changes", "objection": about})
+        return saving_edits(reviewer.view, subject.name, [request])
+
+    with transaction(wiki, commit=commit) as tx:
+        reviewer = _Reviewer(tx, name)
+        signer, ids = reviewer.signer, resolve_evidence(reviewer.view, ids)
+        done = sign_each(tx, signer, Act.SEND_BACK_EVIDENCE, ids, sign, keep_going=keep_going)
+    return SignedEvidence(signer.name, *done, is_sent_back=True)
+
+
+@job
+def require_evidence_as_read(wiki: Wiki, evidence_id: str, expect: Collection[str]) -> None:
     """Refuse evidence whose digest is not among those expected, if any are."""
-    again = f"benchwiki review --evidence {evidence.candidate_id}"
-    for given in expect:
-        if not given.startswith(PREFIX):
-            message = f"--expect {quoted(given)} is not a digest of evidence"
-            raise UsageError(message, f"Give the one from: {again}", code=Code.INVALID_ARGUMENT)
-    if expect and (digest := shown_digest(evidence)) not in expect:
-        if evidence.review and content_digest(evidence) in expect:
-            raise _approved_already(evidence.candidate_id, stamp_of(evidence.review))
-        message = f"{evidence.candidate_id} has changed since you read it: its digest is {digest}"
-        raise Refused(message, f"Read it again: {again}", code=Code.CHANGED_MEANWHILE)
+    view = wiki.working()
+    evidence_set = read_evidence(view) or EvidenceSet({}, None, {})
+    (evidence_id,) = resolve_evidence(view, [evidence_id])
+    EvidenceToSign(view, evidence_set, evidence_id, EvidenceHistory(view)).require_as_read(expect)
 
 
-def _approved_already(evidence_id: str, review: Stamp) -> Refused:
-    command = f"benchwiki review --evidence {evidence_id}"
-    return approved_already(f"the evidence for {evidence_id}", review, command)
-
-
-class _Reviewer:
-    """A person who reviews the evidence in the working tree on one day."""
-
-    def __init__(self, wiki: Wiki, name: str | None) -> None:
-        self.name, self.day, self.view = signer_name(wiki, name), today(), wiki.working()
-        self.evidence_set = read_evidence(self.view) or EvidenceSet({}, None, {})
-        self.history = EvidenceHistory(self.view)
-
-    def resolve(self, names: Sequence[str]) -> list[str]:
-        """Return the ids of evidence that is named by its id or its path."""
-        known = {file.path: each for each, file in self.evidence_set.files.items()}
-        known |= {self.view.page_for(each) or each: each for each in self.evidence_set.files}
-        known |= {each: each for each in self.evidence_set.files}
-        for name in names:
-            if name not in known:
-                fix = did_you_mean(name, known, "List the evidence: benchwiki eligibility")
-                message = f"there is no evidence for {quoted(name)}"
-                raise UsageError(message, fix, code=Code.NO_SUCH_PAGE)
-        return list(dict.fromkeys(known[name] for name in names))
-
-    def binding(self, evidence: Evidence) -> Binding:
-        return binding_of(evidence, self.view.policy.signatures)
-
-    def review(self, evidence_id: str) -> EvidenceReview:
-        """Return this person's bound approval, or refuse it."""
-        evidence, file = (
-            self.evidence_set.evidence[evidence_id],
-            self.evidence_set.files[evidence_id],
-        )
-        if did := own_part(self.view, self.history, self.evidence_set, evidence_id, self.name):
-            message = f"{quoted(self.name)} {did} the evidence for {evidence_id}"
-            fix = ask_for_review(evidence)
-            if did == "edited":
-                fix += '\nPut your name under "researcher", and its first researcher can do that.'
-            raise Refused(f"{message}, and so cannot review it", fix, code=Code.OWN_WORK)
-        doubts = doubtful_results(self.view, evidence, file)
-        ignored = self.view.settings.ignore
-        if errors := [f._replace(severity=Severity.ERROR) for f in doubts if f.rule not in ignored]:
-            message = f"the evidence for {evidence_id} is not ready to be signed"
-            fix = "Its researcher has to mend these first."
-            raise Refused(message, fix, errors, code=Code.NOT_READY)
-        approval = {"reviewer": self.name, "reviewed_at": str(self.day), "verdict": "approved"}
-        approval |= self._kept_rationale(evidence)
-        return bound(evidence, EvidenceReview.model_validate(approval))
-
-    def _kept_rationale(self, evidence: Evidence) -> dict[str, str]:
-        """Keep the rationale of this person's own approval, unless the file has changed since."""
-        review = evidence.review
-        if not review or review.verdict is not ReviewVerdict.APPROVED:
-            return {}
-        is_own = self.view.policy.people.same(review.reviewer, self.name)
-        is_current = binding_of(evidence) is not Binding.BROKEN
-        return {"rationale": review.rationale} if is_own and is_current else {}
-
-
-def waiting_evidence(view: View, evidence_set: EvidenceSet, name: str) -> list[str]:
-    """List the ids of the evidence that lacks a bound review, and is not this person's work."""
-    history = EvidenceHistory(view)
-    return [
-        evidence_id
-        for evidence_id, evidence in sorted(evidence_set.evidence.items())
-        if binding_of(evidence, view.policy.signatures) is not Binding.BOUND
-        and not own_part(view, history, evidence_set, evidence_id, name)
-    ]
-
-
-def own_part(
-    view: View, history: EvidenceHistory, evidence_set: EvidenceSet, evidence_id: str, name: str
-) -> str:
-    """Return `researched` or `edited` if the evidence is this person's work, and else nothing."""
-    evidence, file = evidence_set.evidence[evidence_id], evidence_set.files[evidence_id]
-    if view.policy.people.alike(evidence.researcher, name):
-        return "researched"
-    return "edited" if history.was_edited_by(name, file.path, evidence) else ""
-
-
-def evidence_changes(old: "Evidence", new: "Evidence") -> list[Change]:
+def evidence_changes(old: Evidence, new: Evidence) -> list[Change]:
     """List what differs between two revisions of evidence, their reviews aside."""
-    from editor.evidence.binding import content_of
-
     return leaf_changes(content_of(old), content_of(new))

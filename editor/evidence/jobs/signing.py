@@ -1,54 +1,90 @@
-"""Writes a review into an evidence file, and binds the reviews that were typed."""
+"""Writes a review into an evidence file with its approved copy, and binds typed reviews."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from editor.errors import Refused
-from editor.evidence.binding import Binding, binding_of, review_digest
-from editor.evidence.jobs.files import evidence_paths, read_evidence
+from editor.evidence.binding import (
+    Binding,
+    binding_of,
+    content_digest,
+    is_approved,
+    review_digest,
+    reviews_of,
+)
+from editor.evidence.jobs.files import read_evidence, records_of
 from editor.evidence.jobs.history import EvidenceHistory
 from editor.evidence.model import Evidence, EvidenceReview
 from editor.evidence.reading import evidence_in
 from editor.page.yamltext.jsonfile import JsonFile
+from editor.rules.copies import ApprovedCopy, plain_text
+from editor.wiki.copy_edits import copy_edit
+from editor.wiki.evidence import evidence_name, evidence_paths
 from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 
 
-def bound(evidence: Evidence, review: EvidenceReview) -> EvidenceReview:
+def bound(evidence: Evidence, review: EvidenceReview, is_half: bool = False) -> EvidenceReview:
     """Return the review with the digest that binds it to this evidence."""
-    return review.model_copy(update={"digest": review_digest(evidence, review)})
+    return review.model_copy(update={"digest": review_digest(evidence, review, is_half)})
 
 
-def with_review(file: JsonFile, review: EvidenceReview) -> Edit:
+def with_review(file: JsonFile, review: EvidenceReview, key: str = "review") -> Edit:
     """Return the edit that writes the review, and leaves the rest of the file as it is."""
     written = review.model_dump(mode="json", exclude_defaults=True)
-    return Edit(file.path, file.content, file.with_member("review", written))
+    return Edit(file.path, file.content, file.with_member(key, written))
 
 
-def bind_typed_evidence(view: View) -> tuple[list[Edit], dict[str, str]]:
-    """Bind each typed review to the committed revision in which it was typed.
+def copying_edits(view: View, data: bytes | None, earlier: Iterable[str]) -> list[Edit]:
+    """Return the edit that makes this file the approved copy, if it is approved as it stands."""
+    evidence = evidence_in(data or b"")
+    if not (data and evidence and evidence.review and is_approved(evidence)):
+        return []
+    approval = evidence.review.digest
+    supersedes = tuple(sorted(set(earlier) - {approval}))
+    copy = ApprovedCopy(approval, content_digest(evidence), supersedes, text=plain_text(data))
+    return [copy_edit(view, evidence_name(evidence.candidate_id), copy)]
 
-    Evidence that was edited after that then shows as changed since its review. Return the edits,
-    and by path the reason for each file that is skipped.
+
+def catching_up_edits(view: View) -> tuple[list[Edit], dict[str, str]]:
+    """Bind each typed review to the revision in which it was typed, and write the missing copies.
+
+    Return the edits, and by path the reason for each file that is skipped.
     """
     try:
         evidence_set = read_evidence(view)
     except Refused:
         return [], {view.settings.evidence: "the evidence has errors: benchwiki check"}
-    edits, skipped, history = [], {}, EvidenceHistory(view)
-    for name, evidence in evidence_set.evidence.items() if evidence_set else ():
-        if evidence_set and evidence.review and binding_of(evidence) is Binding.TYPED:
-            file = evidence_set.files[name]
-            if reviewed := history.first_with(evidence.review, file.path):
-                edits.append(with_review(file, bound(reviewed, evidence.review)))
-            else:
-                skipped[file.path] = "its review is not committed yet"
+    if not evidence_set:
+        return [], {}
+    edits, skipped, history = list[Edit](), {}, EvidenceHistory(view)
+    for name, evidence in evidence_set.evidence.items():
+        file, records = evidence_set.files[name], records_of(view, evidence)
+        if not (review := evidence.review) or records.damage:
+            continue
+        if review.digest:
+            # Until the upgrade, an older benchwiki may have approved it and left the copy behind.
+            is_news = records.copy and records.carried not in records.copy.known
+            if not records.copy or (is_news and not view.own_settings.is_upgraded):
+                edits += copying_edits(view, file.content, records.known)
+        elif records.copy or view.settings.signers:
+            why = "it has been signed before" if records.copy else "the wiki requires signatures"
+            skipped[file.path] = f"{why}, so it needs: benchwiki review --evidence {name}"
+        elif (data := history.first_with_review(file.path, evidence)) and (
+            reviewed := evidence_in(data)
+        ):
+            review = bound(reviewed, review)
+            then = with_review(JsonFile(data, file.path, "evidence"), review)
+            edits += [with_review(file, review), *copying_edits(view, then.new, ())]
+        else:
+            skipped[file.path] = "its review is not committed yet, or this clone is too shallow"
     return edits, skipped
 
 
 def unsigned_evidence(view: View) -> Iterator[tuple[str, str]]:
     """Yield the digest and the path of each review that is bound but has no signature."""
     for path in evidence_paths(view):
-        evidence = evidence_in(view.snapshot.read(path) or b"")
-        review = evidence.review if evidence and binding_of(evidence) is Binding.BOUND else None
-        if review and not review.signature:
-            yield review.digest, path
+        if evidence := evidence_in(view.snapshot.read(path) or b""):
+            revisions = (evidence, records_of(view, evidence).approved)
+            fitting = (each for each in revisions if each and binding_of(each) is Binding.BOUND)
+            reviews = (review for each in fitting for review in reviews_of(each))
+            yield from {review.digest: path for review in reviews if not review.signature}.items()

@@ -40,6 +40,8 @@ def _row(row: Verdict, width: int) -> Iterator[Line]:
     for reason, remedy in row.unmet:
         yield from wrap(f"{reason[0].upper()}{reason[1:]}.", width, "  - ")
         yield from wrap(Span(remedy, "dim"), width, "    ")
+    if row.is_behind:
+        yield from wrap(f"An edit waits: benchwiki review --evidence {row.id}", width, "  ", "    ")
     if row.status is Disposition.UNASSESSED:
         yield "  It has no evidence file."
 
@@ -63,6 +65,7 @@ def eligibility_json(result: Eligibility) -> dict[str, Any]:
         | {
             "eligible_until": row.eligible_until and row.eligible_until.isoformat(),
             "runs_out_first": row.runs_out_first or None,
+            "behind": row.is_behind,
             "remedies": [unmet.remedy for unmet in row.unmet],
         }
         for row in result.rows

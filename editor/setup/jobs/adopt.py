@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from editor.errors import Refused, Unreadable
-from editor.evidence.jobs.signing import bind_typed_evidence
+from editor.evidence.jobs.signing import catching_up_edits
 from editor.page.reader import read_front_matter, read_page, read_sound_page
 from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import Schema
@@ -73,7 +73,7 @@ def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
         if tx.repo.shallow_edges:
             raise needs_history("when each sign-off was typed")
         plans, skipped = _plans(view, committed)
-        evidence, passed_over = bind_typed_evidence(view)
+        evidence, passed_over = catching_up_edits(view)
         calls = (
             (plan, view.content(plan.page.id), tx.repo.blob(plan.revision.version.blob))
             for plan in plans

@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from editor.evidence.jobs.files import evidence_paths
 from editor.rules.copies import copy_path
 from editor.rules.settings import SETTINGS_FILE
 from editor.store.discovery import existing_folder, open_repository, wiki_root
@@ -16,6 +15,7 @@ from editor.store.merging import Textconv, register_merge_driver, set_textconv, 
 from editor.store.snapshot import WorkTree
 from editor.store.templates import built_in_templates, starter_file
 from editor.wiki.arguments import job
+from editor.wiki.evidence import evidence_paths
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
