@@ -1,6 +1,7 @@
 """Defines `eligibility` and `review --evidence`."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,6 +44,8 @@ def review_evidence(
     *,
     name: str | None = None,
     approve: bool = False,
+    note: str | None = None,
+    jointly: bool = False,
     expect: Collection[str] = (),
     keep_going: bool = False,
     commit: bool = True,
@@ -50,25 +53,29 @@ def review_evidence(
     output: str = "text",
     window: "Window",
 ) -> None:
-    """Approve evidence, or ask about each file. Without a terminal, only show them."""
-    from editor.evidence.jobs.review import approve_evidence, evidence_queue
+    """Decide on evidence, or ask about each file. Without a terminal, only show them."""
+    from editor.evidence.jobs.review import approve_evidence, evidence_queue, request_evidence_changes
     from editor.evidence.views.review import signed_evidence_json, signed_evidence_text
 
+    is_decided = approve or note is not None
     with terminal.open_wiki() as wiki:
-        if not approve and (no_input or output == "json" or not terminal.can_prompt()):
-            _show(wiki, *window.cut(ids or evidence_queue(wiki, name)), name, output)
+        if not is_decided and (no_input or output == "json" or not terminal.can_prompt()):
+            _show(wiki, *window.cut(ids or evidence_queue(wiki, name)), name, output, jointly)
             return
-        if not approve:
+        if not is_decided:
             from editor.evidence.prompts import review_each_evidence
 
-            is_smooth = review_each_evidence(wiki, ids, name, expect, commit, window)
+            is_smooth = review_each_evidence(wiki, ids, name, expect, commit, window, jointly)
             raise typer.Exit(0 if is_smooth else 1)
         if not ids:
             fix = "Name the evidence that you read. To read it: benchwiki review --evidence"
             raise UsageError("a decision needs an ID", fix)
-        result = approve_evidence(
-            wiki, ids, name=name, expect=expect, keep_going=keep_going, commit=commit
+        decide = (
+            partial(approve_evidence, wiki, ids, jointly=jointly)
+            if note is None
+            else partial(request_evidence_changes, wiki, ids, note)
         )
+        result = decide(name=name, expect=expect, keep_going=keep_going, commit=commit)
     terminal.show_as(output, signed_evidence_text(result), signed_evidence_json(result))
     for error in result.refused.values():
         terminal.tell(error_lines(error))
@@ -77,12 +84,12 @@ def review_evidence(
 
 
 def _show(
-    wiki: "Wiki", ids: Sequence[str], extent: "Extent | None", name: str | None, output: str
+    wiki: "Wiki", ids: Sequence[str], extent: "Extent | None", name: str | None, output: str, jointly: bool
 ) -> None:
     from editor.evidence.jobs.review import brief_evidence
     from editor.evidence.views.review import evidence_brief_json, evidence_brief_text
 
-    briefings = [brief_evidence(wiki, each, name) for each in ids]
+    briefings = [brief_evidence(wiki, each, name, jointly=jointly) for each in ids]
     width = terminal.width()
     lines = [line for shown in briefings for line in (*evidence_brief_text(shown, width), "")]
     sign = "Nothing was signed. To sign: benchwiki review --evidence ID --approve --expect DIGEST"

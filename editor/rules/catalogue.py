@@ -62,8 +62,9 @@ EVIDENCE_UNBOUND = Rule(
 EVIDENCE_SIGNOFF = Rule(
     "evidence-signoff",
     Level.ERROR,
-    "With `check --since`, no evidence is edited under a typed review, stripped of its digest, or "
-    "approved by someone who edited it. With `--require approved`, changed evidence is signed.",
+    "No evidence contradicts its approved copy, or is approved over a request for changes. "
+    "With `check --since`, none is edited under a typed review, stripped of its digest, or "
+    "approved by one of its writers alone. With `--require approved`, changed evidence is signed.",
 )
 EVIDENCE_ID = Rule(
     "evidence-id",

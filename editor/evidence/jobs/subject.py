@@ -100,7 +100,7 @@ class EvidenceToSign:
         return half if half and is_other and self.own_part(half.reviewer) else None
 
     def own_part(self, name: str) -> str:
-        """Return `researched` or `edited` if the evidence is this person's work, or else nothing."""
+        """Return `researched` or `edited` if the evidence is this person's work, else nothing."""
         if self._people.alike(self.researcher, name):
             return "researched"
         return "edited" if any(self._people.alike(a, name) for a in self.edits.authors) else ""

@@ -6,6 +6,7 @@ from typing import Any
 from editor.evidence.jobs.review import EvidenceBriefing, SignedEvidence
 from editor.evidence.model import Result
 from editor.text import listed
+from editor.threads.views import thread_json, thread_lines
 from editor.ui.changes import change_json, change_lines
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
@@ -38,16 +39,35 @@ def evidence_brief_text(shown: EvidenceBriefing, width: int) -> Iterator[Line]:
         yield from (*change_lines(shown.since_signed, width), "")
     elif shown.since_signed is not None:
         yield from ("Nothing has changed since it was last signed.", "")
+    for thread in shown.threads:
+        yield from (*thread_lines(thread, width), "")
     until = f" until {verdict.eligible_until}" if verdict.eligible_until else ""
     outcome = "\n".join([f"{verdict.status}{until}", *(f"- {u.reason}" for u in verdict.unmet)])
-    yield from _facts(width, review=shown.standing, if_approved=outcome, digest=shown.digest)
+    others = listed(shown.jointly_with) if shown.jointly_with else ""
+    yield from _facts(
+        width,
+        review=shown.standing,
+        jointly=others and f"You are one of its writers, and vouch for the words of {others}.",
+        if_approved=outcome,
+        digest=shown.digest,
+    )
 
 
 def signed_evidence_text(result: SignedEvidence) -> Iterator[Line]:
     """Yield who signed which evidence, and the next step."""
-    if result.ids:
-        whose = f"the evidence for {listed(result.ids)} as {result.name}"
-        yield [Span("Approved ", "green"), whose, commit_span(result.commit)]
+    if not result.ids:
+        return
+    whose = f"the evidence for {listed(result.ids)} as {result.name}"
+    if result.is_sent_back:
+        yield [Span("Sent back ", "yellow"), whose, commit_span(result.commit)]
+        yield "Next: its researcher corrects it, or answers: benchwiki threads --evidence"
+        return
+    halves = result.half_approved
+    verb = "Gave half of a joint approval to " if halves == result.ids else "Approved "
+    yield [Span(verb, "green"), whose, commit_span(result.commit)]
+    for each in halves:
+        yield f"Next: another of its writers runs: benchwiki review --evidence {each} --jointly"
+    if halves != result.ids:
         yield "Next: benchwiki release, to publish"
 
 
@@ -81,6 +101,8 @@ def evidence_brief_json(shown: EvidenceBriefing) -> dict[str, Any]:
         "standing": shown.standing,
         "if_approved": shown.if_approved.as_published(),
         "since_signed": None if changes is None else list(map(change_json, changes)),
+        "threads": list(map(thread_json, shown.threads)),
+        "jointly_with": list(shown.jointly_with),
     }
 
 
@@ -88,4 +110,10 @@ def evidence_brief_json(shown: EvidenceBriefing) -> dict[str, Any]:
 def signed_evidence_json(result: SignedEvidence) -> dict[str, Any]:
     """Return the evidence that was signed, and why each of the others was refused."""
     refused = [{"id": each} | error_json(error) for each, error in result.refused.items()]
-    return {"name": result.name, "signed": result.ids, "refused": refused, "commit": result.commit}
+    return {
+        "name": result.name,
+        "signed": result.ids,
+        "refused": refused,
+        "commit": result.commit,
+        "half_approved": list(result.half_approved),
+    }

@@ -13,6 +13,7 @@ from editor.evidence.jobs.signing import catching_up_edits
 from editor.page.reader import read_front_matter, read_page, read_sound_page
 from editor.page.schema.freshness import Stamp
 from editor.page.schema.schema import Schema
+from editor.rules import copies
 from editor.rules.copies import ApprovedCopy, plain_text
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.reading import signoffs_in
@@ -95,7 +96,7 @@ def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
 
         tx.write(edit for edit in edits() if not dry_run)
     skipped = dict(sorted((skipped | passed_over).items()))
-    return Adopted(pages, skipped, dry_run, [edit.path for edit in evidence])
+    return Adopted(pages, skipped, dry_run, [edit.path for edit in evidence if not edit.path.startswith(copies.FOLDER)])
 
 
 def _plans(view: View, committed: View) -> tuple[list[_Plan], dict[str, str]]:
