@@ -13,7 +13,7 @@ from editor.page.schema.schema import STANDARD
 from editor.page.schema.spec import FieldSpec
 from editor.page.schema.traits import Trait
 from editor.rules.catalogue import RULES
-from editor.rules.settings import Settings
+from editor.rules.settings import documented_settings
 from editor.ui.markdown import heading_row, row
 
 DOCS = Path(__file__).parents[1] / "docs/reference"
@@ -51,7 +51,7 @@ def rules() -> Iterator[str]:
 def settings() -> Iterator[str]:
     """Yield a table of every setting, and one of the keys that declare a field."""
     yield heading_row("Key", "Default", "Meaning")
-    for name, info in Settings.model_fields.items():
+    for name, info in documented_settings().items():
         default = f"`{json.dumps(info.default)}`" if info.default else "none"
         yield row(f"`{name}`", default, info.description or "")
     yield "\n" + heading_row("Key in `[fields.NAME]`", "Meaning")

@@ -35,9 +35,9 @@ def content_digest(evidence: Evidence) -> str:
 
 def undated_digest(evidence: Evidence) -> str:
     """Compute the digest that a retraction bars, which no new researcher or visit changes."""
-    content = content_of(evidence) | {"researcher": ""}
+    content = content_of(evidence)
     results = [each | {"verified_at": ""} for each in content.get("results", ())]
-    return _digest(["evidence-undated", content | {"results": results}])
+    return _digest(["evidence-undated", content | {"researcher": "", "results": results}])
 
 
 def shown_digest(evidence: Evidence, said: Sequence[str] = ()) -> str:

@@ -54,7 +54,11 @@ def review_evidence(
     window: "Window",
 ) -> None:
     """Decide on evidence, or ask about each file. Without a terminal, only show them."""
-    from editor.evidence.jobs.review import approve_evidence, evidence_queue, request_evidence_changes
+    from editor.evidence.jobs.review import (
+        approve_evidence,
+        evidence_queue,
+        request_evidence_changes,
+    )
     from editor.evidence.views.review import signed_evidence_json, signed_evidence_text
 
     is_decided = approve or note is not None
@@ -84,7 +88,12 @@ def review_evidence(
 
 
 def _show(
-    wiki: "Wiki", ids: Sequence[str], extent: "Extent | None", name: str | None, output: str, jointly: bool
+    wiki: "Wiki",
+    ids: Sequence[str],
+    extent: "Extent | None",
+    name: str | None,
+    output: str,
+    jointly: bool,
 ) -> None:
     from editor.evidence.jobs.review import brief_evidence
     from editor.evidence.views.review import evidence_brief_json, evidence_brief_text

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from editor.errors import Refused
 from editor.evidence.jobs import review as jobs
+from editor.evidence.jobs.subject import evidence_to_sign
 from editor.evidence.views.review import (
     evidence_brief_text,
     signed_evidence_text,
@@ -38,7 +39,7 @@ def review_each_evidence(
     is_smooth = True
     for number, each in enumerate(ids, 1):
         try:
-            jobs.require_evidence_as_read(wiki, each, expect)
+            evidence_to_sign(wiki.working(), each).require_as_read(expect)
             if not _decide(wiki, each, f"{each} ({number} of {len(ids)})", name, jointly, commit):
                 break
         except Refused as error:

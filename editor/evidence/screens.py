@@ -32,7 +32,9 @@ def show_evidence(request: DeskRequest, error: BenchwikiError | None = None) -> 
     """Show one file, with what approving it would do, and why the last attempt was refused."""
     jointly = request.field("jointly") or request.query.get("jointly")
     try:
-        shown = brief_evidence(request.wiki, request.path["evidence"], request.name, jointly=bool(jointly))
+        shown = brief_evidence(
+            request.wiki, request.path["evidence"], request.name, jointly=bool(jointly)
+        )
     except Refused as refusal:
         if refusal.code is not Code.OWN_WORK or jointly:
             raise
@@ -62,7 +64,9 @@ def approve(request: DeskRequest) -> Response:
 
     def act() -> Done:
         jointly = bool(request.field("jointly"))
-        signed = approve_evidence(request.wiki, ids, name=request.name, expect=expect, jointly=jointly)
+        signed = approve_evidence(
+            request.wiki, ids, name=request.name, expect=expect, jointly=jointly
+        )
         verb = "Gave half of a joint approval to" if signed.half_approved else "Approved"
         return _onward(request, f"{verb} the evidence for {signed.ids[0]}.")
 
@@ -86,7 +90,15 @@ def say(request: DeskRequest) -> Response:
 
     def act() -> Done:
         text, resolve = request.field("text"), bool(request.field("resolve"))
-        comment(request.wiki, evidence_id, text, evidence=True, reply=reply, resolve=resolve, name=request.name)
+        comment(
+            request.wiki,
+            evidence_id,
+            text,
+            evidence=True,
+            reply=reply,
+            resolve=resolve,
+            name=request.name,
+        )
         query = "?jointly=1" if request.field("jointly") else ""
         return Done(f"/evidence/{quote(evidence_id)}{query}", "Saved your comment.")
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from editor.ui import terminal
-from editor.ui.options import As, AsOf, DryRun, Expect, Format, NoCommit, Page
+from editor.ui.options import As, AsOf, DryRun, Evidence, Expect, Format, NoCommit, Page
 
 
 def release(
@@ -93,6 +93,7 @@ def retract(
     reason: Annotated[
         str, typer.Option(metavar="TEXT", help="What is wrong. The next release publishes this.")
     ],
+    evidence: Evidence = False,
     name: As = None,
     expect: Expect = None,
     no_commit: NoCommit = False,
@@ -104,6 +105,12 @@ def retract(
 
     with terminal.open_wiki() as wiki:
         result = job.retract(
-            wiki, page, reason, name=name, expect=expect or (), commit=not no_commit
+            wiki,
+            page,
+            reason,
+            evidence=evidence,
+            name=name,
+            expect=expect or (),
+            commit=not no_commit,
         )
     terminal.show_as(output, retracted_text(result), retracted_json(result))

@@ -17,6 +17,7 @@ from editor.text import counted
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, commit_span, table
 from editor.ui.markdown import code, escape, heading_row, row
+from editor.wiki.evidence import is_evidence_name
 
 
 def release_text(result: Released, notes_file: Path | None) -> Iterator[Line]:
@@ -155,6 +156,10 @@ def retracted_text(result: Retracted) -> Iterator[Line]:
     barred = f": {result.path} now bars {counted(len(entry.digests), 'sign-off')}"
     yield [Span("Retracted ", "green"), entry.page, barred, commit_span(result.commit)]
     first = "" if result.commit else f"commit {result.path}, then "
+    if is_evidence_name(entry.page):
+        yield f"Next: {first}benchwiki release, in which the benchmark is unverified."
+        yield "To bring it back, correct it, and have it reviewed: benchwiki review --evidence"
+        return
     yield f"Next: {first}benchwiki release, which will leave the page out."
     yield f"To bring it back, correct it, then: {Step(Command.RESEARCH, entry.page)}"
 

@@ -64,7 +64,6 @@ def review(
     from editor.review.jobs import decisions
 
     at_most_one(approve=approve, request_changes=request_changes is not None)
-    at_most_one(evidence=evidence, request_changes=request_changes is not None)
     window = window_of(limit, offset, shard)
     if approve or request_changes is not None:
         require_whole(window, "a decision")
@@ -84,7 +83,13 @@ def review(
 
         ids = pages or []
         return review_evidence(
-            ids, approve=approve, no_input=no_input, output=output, window=window, **terms
+            ids,
+            approve=approve,
+            note=request_changes,
+            no_input=no_input,
+            output=output,
+            window=window,
+            **terms,
         )
     with terminal.open_wiki() as wiki:
         if not approve and request_changes is None:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
 
 from editor.errors import Unreadable, UsageError
 from editor.findings import Finding, Place
@@ -107,11 +108,8 @@ class Settings(BaseModel):
         description="With `researched`, a page that never had a review or a retraction ships in "
         "state `researched`, flagged in the manifest.",
     )
-    evidence_signoff: Annotated[Literal["typed", "bound"], _AnyCase] = Field(
-        default="typed",
-        description="With `bound`, evidence counts only with the digest that `review --evidence` "
-        "writes. With `typed`, a review without one counts too, with a warning.",
-    )
+    # It has no description, and so no place in the manual. Only rebuilding an old release reads it.
+    evidence_signoff: Annotated[Literal["typed", "bound"], _AnyCase] = "typed"
     signers: _Path | None = Field(
         default=None,
         description="An OpenSSH allowed-signers file. When set, sign-offs need signatures.",
@@ -189,12 +187,17 @@ def _parse_toml(text: str, path: str) -> dict[str, Any]:
         raise Unreadable(Finding.error(path, place, "settings", message, fix)) from None
 
 
+def documented_settings() -> dict[str, FieldInfo]:
+    """Return the settings that a wiki can choose, by name."""
+    return {name: info for name, info in Settings.model_fields.items() if info.description}
+
+
 def _as_written(at: Path) -> Path:
     return tuple(step for step in at if step != "[key]")  # pydantic's mark for a key's own fault
 
 
 def _fix_for_unknown_key(at: Path) -> str:
-    key, known = str(at[-1]), Settings.model_fields
+    key, known = str(at[-1]), documented_settings()
     if len(at) == 1:
         return did_you_mean(key, known, f"The settings are: {', '.join(known)}.")
     if key in known:

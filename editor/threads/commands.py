@@ -11,6 +11,7 @@ from editor.ui.options import (
     AnyPages,
     As,
     DryRun,
+    Evidence,
     Expect,
     Format,
     Limit,
@@ -48,6 +49,7 @@ def comment(
     ] = None,
     resolve: Annotated[bool, typer.Option("--resolve", help="Settle the thread.")] = False,
     reopen: Annotated[bool, typer.Option("--reopen", help="Open the thread again.")] = False,
+    evidence: Evidence = False,
     name: As = None,
     expect: Expect = None,
     no_commit: NoCommit = False,
@@ -69,6 +71,7 @@ def comment(
             reply=reply,
             resolve=resolve,
             reopen=reopen,
+            evidence=evidence,
             name=name,
             expect=expect or (),
             commit=not no_commit,
@@ -82,6 +85,7 @@ def threads(
         list[str] | None,
         typer.Option(metavar="ID", help="Apply this thread's suggestion. Can be repeated."),
     ] = None,
+    evidence: Evidence = False,
     dry_run: DryRun = False,
     no_input: NoInput = False,
     name: As = None,
@@ -99,10 +103,12 @@ def threads(
     if not apply and (name is not None or expect or no_commit or dry_run):
         message = "--as, --expect, --no-commit and --dry-run go with --apply"
         raise UsageError(message, "Add --apply ID.")
+    if apply and evidence:
+        raise UsageError("comments on evidence hold no suggestions", "Edit the file by hand.")
     window, width = window_of(limit, offset, shard), terminal.width()
     with terminal.open_wiki() as wiki:
         if not apply:
-            found = job.threads(wiki, pages or (), window=window)
+            found = job.threads(wiki, pages or (), evidence=evidence, window=window)
             data = views.discussion_json(found)
             show_part(output, views.discussion_text(found, width), data, found.extent)
             return

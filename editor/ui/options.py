@@ -65,6 +65,9 @@ AsOf = Annotated[
 As = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="Sign as NAME, not as Git's user.name.")
 ]
+Evidence = Annotated[
+    bool, typer.Option("--evidence", help="Take the id as that of evidence, not of a page.")
+]
 Expect = Annotated[
     list[str] | None,
     typer.Option(metavar="DIGEST", help="Refuse a page with another digest. Repeatable."),

@@ -15,13 +15,11 @@ from editor.evidence.scales import Scale
 from editor.evidence.views.review import evidence_brief_text
 from editor.ui.lines import render
 from editor.wiki.wiki import Wiki
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.terminal import Terminal
-from tests.support.wiki import PROJECT, run_in
+from tests.support.wiki import PROJECT
 
-EVIDENCE = "eligibility/evidence/sums.json"
-REFERENCE = "eligibility/reference-models.json"
 DOCS = (PROJECT / "docs/reference/eligibility.md").read_text()
-MODELS, EXAMPLE = re.findall(r"(?s)```json\n(.*?)```", DOCS)
 TYPED = {"reviewer": "reviewer", "reviewed_at": "2026-09-03", "verdict": "approved"}
 CARD = "---\nmodel_id: lab/a\nbenchmarks:\n  scores:\n    sums: {}\n---\n"
 
@@ -31,7 +29,9 @@ def wiki(wiki):
     wiki.draft(front="metric: {unit: percent, max_score: 100}\n")
     wiki.write(REFERENCE, MODELS)
     wiki.write(EVIDENCE, EXAMPLE)
+    wiki.identify("researcher")
     wiki.commit()
+    wiki.identify("maintainer")
     return wiki
 
 
@@ -133,27 +133,13 @@ def test_a_branch_cannot_hide_an_edit_under_a_typed_review(wiki, was_bound, word
     assert (result.exit_code, words in result.stdout) == (1, True)
 
 
-def test_a_digest_cannot_be_stripped_in_two_steps(wiki):
-    approve(wiki)
-    wiki.write(EVIDENCE, EXAMPLE.replace("71.5", "81.5"))
-    base = wiki.commit()
+@pytest.mark.parametrize(
+    "settings", ["", 'evidence_signoff = "typed"', 'evidence_signoff = "bound"']
+)
+def test_a_typed_review_counts_for_nothing(wiki, settings):
+    wiki.write("benchwiki.toml", settings)
     type_review(wiki)
-    assert since(wiki, base) == [("error", "the review had a digest, and is now typed")]
-
-
-def test_a_typed_review_counts_unless_the_wiki_says_bound(wiki):
-    type_review(wiki)
-    assert (row(wiki)["status"], "evidence-unbound" in wiki.rules_broken()) == ("active", True)
-    wiki.write("benchwiki.toml", 'evidence_signoff = "bound"')
-    assert row(wiki)["status"] == "unverified"
-
-
-def test_only_a_new_wiki_starts_bound(wiki, tmp_path):
-    (tmp_path / "new").mkdir()
-    run_in(tmp_path / "new", "init")
-    wiki.ok("init")
-    assert 'evidence_signoff = "bound"' in (tmp_path / "new/benchwiki.toml").read_text()
-    assert "evidence_signoff" not in wiki.read("benchwiki.toml")
+    assert (row(wiki)["status"], "evidence-unbound" in wiki.rules_broken()) == ("unverified", True)
 
 
 @pytest.mark.parametrize(("is_edited", "status"), [(False, "active"), (True, "unverified")])

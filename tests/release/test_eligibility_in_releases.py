@@ -1,13 +1,12 @@
 import json
-import re
 import shutil
 
 import pytest
 
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.wiki import PROJECT, files_below
 
-EVIDENCE = "eligibility/evidence/sums.json"
-REFERENCE = "eligibility/reference-models.json"
+APPROVE = "review --evidence sums --approve --as reviewer"
 
 
 def card(score):
@@ -15,18 +14,15 @@ def card(score):
 
 
 @pytest.fixture
-def wiki(wiki):
+def wiki(upgraded):
     """With the worked example from the docs, so that the example stays true."""
-    examples = re.findall(
-        r"(?s)```json\n(.*?)```", (PROJECT / "docs/reference/eligibility.md").read_text()
-    )
-    wiki.approved("sums", "other")
-    wiki.write(REFERENCE, examples[0])
-    review = {"reviewer": "reviewer", "reviewed_at": "2026-09-03", "verdict": "approved"}
-    wiki.write(EVIDENCE, json.loads(examples[1]) | {"review": review})
-    wiki.write("models/lab/a.md", card(41.4))
-    wiki.commit()
-    return wiki
+    upgraded.approved("sums", "other")
+    upgraded.write(REFERENCE, MODELS)
+    upgraded.write(EVIDENCE, EXAMPLE)
+    upgraded.write("models/lab/a.md", card(41.4))
+    upgraded.commit()
+    upgraded.ok(APPROVE)
+    return upgraded
 
 
 def test_eligibility_shows_the_end_date_and_marks_a_self_reported_result(wiki):
@@ -108,12 +104,15 @@ def test_the_notes_tell_what_changed_since_the_previous_tag(wiki, calendar):
 def test_a_disposition_that_an_edit_changed_is_not_put_down_to_time(wiki):
     wiki.write(EVIDENCE, wiki.read(EVIDENCE).replace('"useful"', '"saturated"'))
     wiki.commit()
+    wiki.ok(APPROVE)
     assert "active → historical (" in wiki.ok("release --dry-run --since HEAD~1").stdout
 
 
 def test_the_shared_evidence_gives_its_wikis_own_outcome(wiki, shared_data):
     shutil.rmtree(wiki.root / "eligibility")
     shutil.copytree(shared_data / "eligibility", wiki.root / "eligibility")
+    wiki.commit()
+    wiki.ok("adopt")
     assert (
         "15 benchmarks on 2026-09-09: 7 active, 1 alias, 7 unverified"
         in wiki.ok("eligibility").stdout

@@ -135,7 +135,7 @@ def approve_evidence(
 
     With `jointly`, a writer vouches for the words of another, and it is approved once both have.
     """
-    halves = set()
+    halves = set[str]()
 
     def sign(evidence_id: str, signer: Signer) -> list[Edit]:
         subject = reviewer.subject(evidence_id)
@@ -188,15 +188,6 @@ def request_evidence_changes(
         signer, ids = reviewer.signer, resolve_evidence(reviewer.view, ids)
         done = sign_each(tx, signer, Act.SEND_BACK_EVIDENCE, ids, sign, keep_going=keep_going)
     return SignedEvidence(signer.name, *done, is_sent_back=True)
-
-
-@job
-def require_evidence_as_read(wiki: Wiki, evidence_id: str, expect: Collection[str]) -> None:
-    """Refuse evidence whose digest is not among those expected, if any are."""
-    view = wiki.working()
-    evidence_set = read_evidence(view) or EvidenceSet({}, None, {})
-    (evidence_id,) = resolve_evidence(view, [evidence_id])
-    EvidenceToSign(view, evidence_set, evidence_id, EvidenceHistory(view)).require_as_read(expect)
 
 
 def evidence_changes(old: Evidence, new: Evidence) -> list[Change]:

@@ -9,13 +9,14 @@ from editor.evidence.binding import (
     Binding,
     binding_of,
     content_digest,
+    is_approved,
     review_digest,
     shown_digest,
     stamp_of,
     undated_digest,
 )
 from editor.evidence.gate import ask_for_review
-from editor.evidence.jobs.files import records_of, standing_in
+from editor.evidence.jobs.files import read_evidence, records_of, standing_in
 from editor.evidence.jobs.history import Edits, EvidenceHistory
 from editor.evidence.jobs.scores import doubtful_results
 from editor.evidence.jobs.signing import bound, copying_edits, with_review
@@ -27,7 +28,7 @@ from editor.store.git import needs_history
 from editor.text import listed, quoted
 from editor.threads.jobs.files import PageThreads, clearing_edits, read_threads
 from editor.threads.thread import Thread
-from editor.wiki.evidence import evidence_name
+from editor.wiki.evidence import evidence_name, resolve_evidence
 from editor.wiki.expectation import approved_already
 from editor.wiki.signing import Signer
 from editor.wiki.transaction import Edit
@@ -72,6 +73,16 @@ class EvidenceToSign:
             return False
         sent_back = {each.id for each in self.records.waiting}
         return not sent_back or sent_back.isdisjoint(each.id for each in self.threads.unresolved)
+
+    @property
+    def approved_words(self) -> str:
+        """Return the digest for a retraction to bar, or nothing if there was never a review."""
+        if binding_of(self.evidence) is Binding.TYPED and not self.records.approved:
+            return undated_digest(self.evidence)
+        own = self.evidence if is_approved(self.evidence) else None
+        counted = self.standing.counted if self.standing.is_behind else own
+        approved = counted or self.records.approved or self.edits.approved
+        return undated_digest(approved) if approved else ""
 
     @property
     def digest(self) -> str:
@@ -191,6 +202,13 @@ class EvidenceToSign:
     @property
     def _is_retracted(self) -> bool:
         return any(undated_digest(self.evidence) in e.digests for e in self.records.retractions)
+
+
+def evidence_to_sign(view: View, typed: str) -> EvidenceToSign:
+    """Find the evidence that is named by its id, its page or its path."""
+    evidence_set = read_evidence(view) or EvidenceSet({}, None, {})
+    (evidence_id,) = resolve_evidence(view, [typed])
+    return EvidenceToSign(view, evidence_set, evidence_id, EvidenceHistory(view))
 
 
 def _signed(review: EvidenceReview, signer: Signer) -> EvidenceReview:

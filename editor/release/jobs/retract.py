@@ -6,14 +6,16 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from editor.errors import Refused, Unreadable
+from editor.evidence.jobs.subject import evidence_to_sign
 from editor.rules.signoffs.digest import undated_digest
 from editor.rules.signoffs.retractions import Retraction, new_retraction, retraction_file
 from editor.rules.standing import Approval
 from editor.rules.summary import Summary
 from editor.wiki.arguments import job, one_line_of_text
+from editor.wiki.evidence import is_evidence_name
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import signer_name
-from editor.wiki.transaction import Edit, transaction
+from editor.wiki.transaction import Edit, Transaction, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -32,17 +34,21 @@ def retract(
     page: str,
     reason: str,
     *,
+    evidence: bool = False,
     name: str | None = None,
     expect: Collection[str] = (),
     commit: bool = True,
 ) -> Retracted:
     """Bar the page's published words, and every sign-off that does not name this retraction.
 
-    `expect` holds the digest of the page as the caller read it.
+    `expect` holds the digest of the page as the caller read it. With `evidence`, it is the
+    evidence of that id that is retracted.
     """
     reason = one_line_of_text(reason, "--reason", "Say what is wrong with the page.")
     name = signer_name(wiki, name)
     with transaction(wiki, commit=commit) as tx:
+        if evidence or is_evidence_name(page):
+            return _retract_evidence(tx, page, reason, name, expect)
         view, committed = tx.working(), tx.head_under(tx.working().policy)
         (page_id,) = view.resolve([page], committed)
         holder = view if page_id in view.paths else committed
@@ -65,6 +71,25 @@ def retract(
         edits = [Edit(path, view.snapshot.read(path), data) for path, data in files.items()]
         made = tx.write(edits, f"Retract {summary.id}\n\nReason: {reason}\nRetracted-by: {name}\n")
     return Retracted(entry, edits[0].path, made)
+
+
+def _retract_evidence(
+    tx: Transaction, typed: str, reason: str, name: str, expect: Collection[str]
+) -> Retracted:
+    view = tx.working()
+    folder = view.settings.retractions_folder
+    subject = evidence_to_sign(view, typed)
+    subject.require_as_read(expect)
+    if not (words := subject.approved_words):
+        message = f"the evidence for {subject.id} has no review, so there is nothing to retract"
+        raise Refused(message, "Evidence without a review is not published.")
+    for entry in subject.records.retractions:
+        if (entry.name, entry.reason, entry.digests) == (name, reason, (words,)):
+            return Retracted(entry, retraction_file(folder, entry)[0], None)
+    entry = new_retraction(subject.name, tx.now.isoformat(), name, reason, [words])
+    path, data = retraction_file(folder, entry)
+    message = f"Retract the evidence for {subject.id}\n\nReason: {reason}\nRetracted-by: {name}\n"
+    return Retracted(entry, path, tx.write([Edit(path, None, data)], message))
 
 
 def _meant(view: View, page_id: str, typed: str) -> tuple[Summary, Approval | None]:

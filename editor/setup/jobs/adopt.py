@@ -96,7 +96,12 @@ def adopt(wiki: Wiki, *, dry_run: bool = False) -> Adopted:
 
         tx.write(edit for edit in edits() if not dry_run)
     skipped = dict(sorted((skipped | passed_over).items()))
-    return Adopted(pages, skipped, dry_run, [edit.path for edit in evidence if not edit.path.startswith(copies.FOLDER)])
+    return Adopted(
+        pages,
+        skipped,
+        dry_run,
+        [edit.path for edit in evidence if not edit.path.startswith(copies.FOLDER)],
+    )
 
 
 def _plans(view: View, committed: View) -> tuple[list[_Plan], dict[str, str]]:

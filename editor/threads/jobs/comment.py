@@ -19,6 +19,7 @@ from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import Thread, threads_of
 from editor.threads.words import anchor_passage, anchor_quote, read_text
 from editor.wiki.arguments import job, one_line_of_text
+from editor.wiki.evidence import evidence_name, is_evidence_name, resolve_evidence
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import signer_name
 from editor.wiki.transaction import transaction
@@ -47,6 +48,7 @@ def comment(
     reply: str | None = None,
     resolve: bool = False,
     reopen: bool = False,
+    evidence: bool = False,
     name: str | None = None,
     expect: Collection[str] = (),
     commit: bool = True,
@@ -55,6 +57,7 @@ def comment(
 
     With `on`, the words are those of that field. `match` picks one of several places, counted
     from 1. An empty `suggest` proposes a deletion. A comment that is sent twice is written once.
+    With `evidence`, the comment is on the evidence of that id, as a whole.
     """
     _require_coherent(on, quote, match, suggest, reply, resolve, reopen)
     one_line_of_text(text, "the comment", "Say what you think.")
@@ -63,8 +66,14 @@ def comment(
     name = signer_name(wiki, name)
     with transaction(wiki, commit=commit) as tx:
         view = tx.working()
-        (page_id,) = view.resolve([page])
-        require_unchanged(view.summary(page_id), expect)
+        if evidence or is_evidence_name(page):
+            if expect or (on, quote, suggest) != (None, None, None):
+                message = "a comment on evidence takes no --on, --quote, --suggest or --expect"
+                raise UsageError(message, "Say in it what you mean.", code=Code.INVALID_ARGUMENT)
+            page_id = evidence_name(*resolve_evidence(view, [page]))
+        else:
+            (page_id,) = view.resolve([page])
+            require_unchanged(view.summary(page_id), expect)
         known = read_threads(view, page_id)
         thread = None if reply is None else find_thread([known], reply)[1]
         parts: dict[str, object] = {"suggestion": suggest}

@@ -15,6 +15,7 @@ from editor.store.history import History
 from editor.text import listed, quoted, size_limit
 from editor.threads.comment import Comment, read_comment
 from editor.threads.thread import Thread, threads_of
+from editor.wiki.evidence import evidence_name, is_evidence_name
 from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 
@@ -51,8 +52,17 @@ def read_threads(view: View, page_id: str) -> PageThreads:
 
 def pages_with_threads(view: View) -> list[str]:
     """List the pages that have comments, and the ids with comments that lead to no page."""
-    filed_under = set(filter(None, (_page_of(view, path) for path in _all_files(view))))
-    return sorted({view.page_for(each) or each for each in filed_under})
+    names = (each for each in _names_with_threads(view) if not is_evidence_name(each))
+    return sorted({view.page_for(each) or each for each in names})
+
+
+def evidence_with_threads(view: View) -> list[str]:
+    """List the names under which comments on evidence are filed."""
+    return sorted(filter(is_evidence_name, _names_with_threads(view)))
+
+
+def _names_with_threads(view: View) -> set[str]:
+    return set(filter(None, (_page_of(view, path) for path in _all_files(view))))
 
 
 def require_seen(page_id: str, threads: Iterable[Thread], seen: Collection[str] | None) -> None:
@@ -129,7 +139,7 @@ def thread_findings(view: View) -> Iterator[Finding]:
         return
     yield from _read(view, paths)[1]
     for page_id, path in {_page_of(view, path): path for path in reversed(paths)}.items():
-        if view.page_for(page_id) is None:
+        if not is_evidence_name(page_id) and view.page_for(page_id) is None:
             message = f"this is a comment on {quoted(page_id)}, and there is no such page"
             fix = f"Move the files of {_folder(view, page_id)}/ to the page's id, or delete them."
             yield Finding(path, *Place(), Severity.WARNING, "thread", "", message, fix)
@@ -187,7 +197,8 @@ def _name(path: str) -> str:
 
 
 def _page_of(view: View, path: str) -> str:
-    """Return the id that a file is filed under, or nothing if it lies in no page's folder."""
+    """Return the name that a file is filed under, or nothing if it is no page's or evidence's."""
     folder = posixpath.dirname(path)
     page_id = posixpath.basename(folder)
-    return page_id if folder == _folder(view, page_id) else ""
+    names = (page_id, evidence_name(page_id))
+    return next((each for each in names if folder == _folder(view, each)), "")

@@ -14,6 +14,7 @@ from editor.text import counted, listed
 from editor.threads.comment import Words
 from editor.threads.jobs.files import (
     PageThreads,
+    evidence_with_threads,
     find_thread,
     next_comment,
     pages_with_threads,
@@ -24,6 +25,7 @@ from editor.threads.jobs.files import (
 from editor.threads.suggestion import moved_words, with_suggestion
 from editor.threads.thread import Thread, ThreadState, place_threads
 from editor.wiki.arguments import job
+from editor.wiki.evidence import evidence_name, is_evidence_name, resolve_evidence
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.paging import WHOLE, Extent, Window
 from editor.wiki.signing import signer_name
@@ -68,14 +70,19 @@ class _Replacement(NamedTuple):
 
 
 @job
-def threads(wiki: Wiki, pages: Sequence[str] = (), *, window: Window = WHOLE) -> Discussion:
-    """List the threads of these pages, or of all pages that have any."""
+def threads(
+    wiki: Wiki, pages: Sequence[str] = (), *, evidence: bool = False, window: Window = WHOLE
+) -> Discussion:
+    """List the threads of these pages, or all threads. With `evidence`, only those of evidence."""
     view = wiki.working()
-    ids = view.resolve(pages)
-    if not ids:
+    named = [each for each in pages if evidence or is_evidence_name(each)]
+    ids = view.resolve(each for each in pages if each not in named)
+    if not (pages or evidence):
         sent_back = (page.id for page in view.summaries.values() if page.signoffs.sent_back.note)
         ids = sorted({*pages_with_threads(view), *sent_back})
-    ids, extent = window.cut(ids)
+    if named:
+        ids += map(evidence_name, resolve_evidence(view, named))
+    ids, extent = window.cut(ids if pages else [*ids, *evidence_with_threads(view)])
     return Discussion([read_threads(view, page_id) for page_id in ids], extent)
 
 

@@ -1,0 +1,210 @@
+"""What is published of evidence, who may approve it, and what bars an approval."""
+
+import json
+
+import pytest
+
+from editor.evidence.jobs.history import EvidenceHistory
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
+from tests.support.terminal import Terminal
+from tests.support.wiki import run_in
+
+COPY = ".approved/evidence/sums.jsonl"
+APPROVE = "review --evidence sums --approve"
+SEND_BACK = "review --evidence sums --request-changes Wrong. --as objector"
+
+
+@pytest.fixture
+def wiki(upgraded):
+    upgraded.approved("sums")
+    upgraded.write(REFERENCE, MODELS)
+    upgraded.write(EVIDENCE, EXAMPLE)
+    commit_as(upgraded, "researcher")
+    return upgraded
+
+
+def commit_as(wiki, name):
+    wiki.identify(name)
+    wiki.commit()
+    wiki.identify("maintainer")
+
+
+def edit(wiki, old="71.5", new="81.5", by="researcher"):
+    wiki.write(EVIDENCE, wiki.read(EVIDENCE).replace(old, new))
+    commit_as(wiki, by)
+
+
+def approve(wiki, name="reviewer", options=""):
+    return wiki.ok(f"{APPROVE} --as {name} {options}")
+
+
+def row(wiki):
+    return wiki.ok("eligibility sums --format json").json["rows"][0]
+
+
+def score(wiki):
+    return next((each["score"] for each in row(wiki)["verified_results"]), None)
+
+
+def queue(wiki, name="reviewer"):
+    shown = wiki.ok(f"review --evidence --as {name} --format json").json["evidence"]
+    return [each["id"] for each in shown]
+
+
+def test_the_last_approval_is_published_while_an_edit_waits_and_no_history_is_read(
+    wiki, monkeypatch
+):
+    approve(wiki)
+    edit(wiki)
+    with monkeypatch.context() as patched:
+        patched.delattr(EvidenceHistory, "edits")
+        published = json.dumps(wiki.release())
+        assert ("71.5" in published, "81.5" in published) == (True, False)
+        assert (wiki.status()["disposition"], row(wiki)["behind"]) == ("active", True)
+        assert "Evidence waiting" in wiki.ok("").stdout
+    assert "71.5 → 81.5" in wiki.ok("review --evidence sums --as reviewer").stdout
+    approve(wiki)
+    assert score(wiki) == 81.5
+    wiki.git("revert", "--no-edit", "HEAD")
+    assert score(wiki) == 71.5
+
+
+def test_a_copy_without_its_file_counts_for_nothing(wiki):
+    approve(wiki)
+    wiki.git("rm", EVIDENCE)
+    assert row(wiki)["status"] == "unassessed"
+
+
+@pytest.mark.parametrize("how", ["does not know", "taken off"])
+def test_one_review_settles_a_contradiction(wiki, how):
+    approve(wiki)
+    if how == "taken off":
+        wiki.write(EVIDENCE, EXAMPLE)
+    else:
+        old = wiki.read(COPY)
+        edit(wiki)
+        approve(wiki)
+        wiki.write(COPY, old)
+    wiki.commit()
+    assert how in row(wiki)["reasons"][0]
+    assert (wiki.run("check").exit_code, queue(wiki)) == (1, ["sums"])
+    approve(wiki)
+    assert (row(wiki)["status"], wiki.run("check").exit_code) == ("active", 0)
+
+
+def test_a_damaged_copy_is_an_error_and_publishes_nothing(wiki):
+    approve(wiki)
+    wiki.write(COPY, wiki.read(COPY).replace("71.5", "99.5"))
+    assert (score(wiki), wiki.rules_broken().count("approved-copy")) == (None, 1)
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_whoever_added_the_file_is_a_writer(wiki, is_moved):
+    path = EVIDENCE.replace("sums", "other")
+    wiki.write(path, EXAMPLE.replace('"sums"', '"other"'))
+    commit_as(wiki, "copier")
+    if is_moved:
+        wiki.git("mv", path, path.replace("other", "moved"))
+        wiki.commit()
+    refused = wiki.run("review --evidence other --approve --as copier")
+    assert (refused.exit_code, "edited" in refused.stderr) == (1, True)
+    assert (queue(wiki, "copier"), queue(wiki, "maintainer")) == (["sums"], ["other", "sums"])
+
+
+def test_a_clone_that_is_too_shallow_to_tell_the_writers_is_refused(wiki, tmp_path):
+    approve(wiki)
+    edit(wiki, by="reviewer")
+    edit(wiki, "48.5", "49.5")
+    wiki.git("clone", "--depth=1", wiki.root.as_uri(), str(tmp_path / "shallow"))
+    wiki.git("-C", str(tmp_path / "shallow"), "config", "user.name", "maintainer")
+    wiki.git("-C", str(tmp_path / "shallow"), "config", "user.email", "maintainer@example.org")
+    refused = run_in(tmp_path / "shallow", f"{APPROVE} --as reviewer")
+    assert (refused.exit_code, "--unshallow" in refused.stderr) == (2, True)
+    assert "71.5" in run_in(tmp_path / "shallow", "eligibility").stdout
+
+
+def test_two_writers_approve_jointly(wiki):
+    base = wiki.head
+    assert wiki.run(f"{APPROVE} --as researcher --jointly").exit_code == 1
+    edit(wiki, by="editor")
+    for _ in ("once", "twice"):
+        assert "half" in approve(wiki, "editor", "--jointly").stdout
+    assert (score(wiki), queue(wiki, "editor"), queue(wiki, "researcher")) == (None, [], ["sums"])
+    approve(wiki, "researcher", "--jointly")
+    assert score(wiki) == 81.5
+    wiki.ok(f"check --since {base} --require approved")
+
+
+def test_an_edit_voids_the_first_half(wiki):
+    edit(wiki, by="editor")
+    approve(wiki, "editor", "--jointly")
+    edit(wiki, "48.5", "49.5")
+    approve(wiki, "researcher", "--jointly")
+    assert score(wiki) is None
+
+
+def test_sending_an_edit_back_spares_the_approval_before_it(wiki):
+    approve(wiki)
+    edit(wiki)
+    wiki.ok(SEND_BACK)
+    assert (score(wiki), queue(wiki)) == (71.5, [])
+    edit(wiki, "81.5", "72.5")
+    assert "Wrong." in wiki.ok("review --evidence --as reviewer").stdout
+    approve(wiki, "objector")
+    assert (score(wiki), wiki.ok("threads --format json").json["pages"]) == (72.5, [])
+
+
+def test_an_objection_blocks_an_approval_from_another_branch(wiki):
+    wiki.git("checkout", "-b", "objecting")
+    wiki.ok(SEND_BACK)
+    wiki.git("checkout", "-")
+    approve(wiki)
+    wiki.git("merge", "--no-edit", "objecting")
+    assert (score(wiki), "evidence-signoff" in wiki.rules_broken()) == (None, True)
+    approve(wiki)
+    assert score(wiki) == 71.5
+
+
+def test_a_comment_that_came_after_the_reading_stops_the_approval(wiki):
+    (shown,) = wiki.ok("review --evidence --as reviewer --format json").json["evidence"]
+    thread = wiki.ok("comment --evidence sums Why? --format json").json["id"]
+    assert wiki.run(f"{APPROVE} --as reviewer --expect {shown['digest']}").exit_code == 1
+    assert f"benchwiki comment evidence/sums TEXT --reply {thread}" in wiki.ok("threads").stdout
+    assert "No threads" in wiki.ok("threads sums").stdout
+    wiki.ok(f"comment evidence/sums Because. --reply {thread} --resolve")
+    assert "1 resolved" in wiki.ok("threads --evidence sums").stdout
+    assert "thread" not in wiki.rules_broken()
+
+
+def test_retracted_evidence_comes_back_only_corrected_and_approved(wiki):
+    approve(wiki)
+    wiki.ok("retract --evidence sums --reason Wrong.")
+    assert "retracted" in row(wiki)["reasons"][0]
+    assert ("71.5" in json.dumps(wiki.release()), wiki.status()["state"]) == (False, "approved")
+    edit(wiki, '"2026-09-02"', '"2026-09-03"')
+    assert "retracted as it stands" in wiki.run(f"{APPROVE} --as reviewer").stderr
+    edit(wiki)
+    assert score(wiki) is None
+    approve(wiki)
+    assert score(wiki) == 81.5
+
+
+def test_adoption_copies_the_revision_in_which_the_review_was_typed(wiki):
+    typed = {"reviewer": "reviewer", "reviewed_at": "2026-09-03", "verdict": "approved"}
+    wiki.write(EVIDENCE, json.loads(EXAMPLE) | {"review": typed})
+    wiki.commit()
+    edit(wiki)
+    assert score(wiki) is None
+    wiki.ok("adopt")
+    assert score(wiki) == 71.5
+
+
+def test_a_reviewer_comments_and_sends_back_in_a_terminal(wiki):
+    terminal = Terminal(wiki, "review --evidence --as reviewer")
+    terminal.answers("sums (1 of 1)", "c")
+    terminal.answers("Your comment", "Which split?")
+    terminal.sees("Commented on")
+    terminal.answers("sums (1 of 1)", "r")
+    terminal.answers("What has to change?", "The split.")
+    terminal.sees("Sent back")
+    assert (terminal.exit_code(), "2 open" in wiki.ok("threads").stdout) == (0, True)
