@@ -118,7 +118,10 @@ class Settings(BaseModel):
         default="unsigned-signoffs.txt",
         description="The digests that need no signature, as `keep-unsigned` writes them.",
     )
-    retractions: _Path = Field(default="retractions.yaml", description="The retractions file.")
+    retractions: _Path = Field(
+        default="retractions.yaml",
+        description="The retractions of an older wiki. New ones go in the folder of that name.",
+    )
     extra_fields: _PageKeys = Field(
         default=(),
         description="The wiki's own page keys that take any value, such as `dataset.format`.",
