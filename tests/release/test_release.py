@@ -42,15 +42,14 @@ def test_a_release_stamps_its_records_and_lists_them(wiki, monkeypatch):
 
 def test_an_edit_after_review_stays_out_until_it_is_reviewed(wiki):
     wiki.approved("sums")
-    approved_in = wiki.head
     wiki.edit("sums", "1319", "1320")
     wiki.commit()
     assert size_in(wiki.release()) == 1319
     assert "changed" in reasons(wiki, "behind")["sums"]
-    assert wiki.manifest["pages"]["sums"]["source_commit"] == approved_in
+    assert wiki.manifest["pages"]["sums"]["source_commit"] is None
     wiki.ok("research sums --as researcher")
     assert size_in(wiki.release()) == 1319
-    wiki.ok("review sums --approve")
+    wiki.ok("review sums --approve --as reviewer")
     assert (size_in(wiki.release()), wiki.manifest["behind"]) == (1320, [])
 
 
@@ -112,13 +111,14 @@ def test_a_page_with_a_new_id_starts_afresh(wiki):
     assert wiki.release().keys() == {"other"}
 
 
-def test_a_page_that_was_deleted_and_added_again_starts_afresh(wiki):
-    wiki.approved("sums", "other")
-    wiki.git("rm", "pages/sums.md")
-    wiki.commit()
-    wiki.draft("sums")
-    wiki.commit()
-    assert wiki.release().keys() == {"other"}
+def test_a_deleted_page_is_not_published_and_a_new_one_starts_afresh(upgraded):
+    upgraded.approved("sums", "other")
+    upgraded.git("rm", "pages/sums.md")
+    upgraded.commit()
+    assert upgraded.release().keys() == {"other"}
+    upgraded.ok("new-page sums --set name=Sums --set category=math")
+    upgraded.commit()
+    assert upgraded.release().keys() == {"other"}
 
 
 def test_ref_publishes_another_commit(wiki):
@@ -187,14 +187,11 @@ def test_the_notes_never_replace_someone_elses_file(wiki):
     assert "`sums`" in wiki.read("notes.md")
 
 
-def test_a_shallow_clone_releases_until_it_needs_history(wiki, tmp_path):
-    wiki.approved("sums")
-    assert size_in(wiki.clone(tmp_path / "enough", "--depth=1").release()) == 1319
-    wiki.edit("sums", "1319", "1320")
-    wiki.commit()
-    result = wiki.clone(tmp_path / "lacking", "--depth=1").run("release")
-    assert result.exit_code == 2
-    assert "git fetch --unshallow" in result.stderr
+def test_a_shallow_clone_publishes_the_approved_words_of_an_edited_page(upgraded, tmp_path):
+    upgraded.approved("sums")
+    upgraded.edit("sums", "1319", "1320")
+    upgraded.commit()
+    assert size_in(upgraded.clone(tmp_path / "shallow", "--depth=1").release()) == 1319
 
 
 def test_publish_researched_ships_only_pages_that_never_had_a_review(wiki):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.wiki import typed_signoffs
@@ -5,13 +7,15 @@ from tests.support.wiki import typed_signoffs
 
 @pytest.fixture
 def wiki(wiki):
+    wiki.write("benchwiki.toml", "format = 2\n")
+    wiki.commit()
     wiki.approved("sums", "other")
     return wiki
 
 
 def test_a_retracted_page_is_left_out_with_the_reason(wiki):
     wiki.ok("retract sums --reason 'The size: wrong'")
-    assert wiki.git("show", "--name-only", "--format=") == "retractions.yaml"
+    assert re.fullmatch(r"retractions/sums/\w+\.json", wiki.git("show", "--name-only", "--format="))
     assert wiki.state() == "retracted"
     assert wiki.release().keys() == {"other"}
     reason = "it was retracted on 2026-09-09: The size: wrong"
@@ -34,25 +38,28 @@ def test_reverting_to_any_earlier_approval_does_not_bring_it_back(wiki):
     wiki.ok("retract sums --reason Wrong")
     wiki.write("pages/sums.md", first)
     wiki.commit()
-    assert (wiki.state(), list(wiki.release())) == ("retracted", ["other"])
+    assert list(wiki.release()) == ["other"]
+    assert wiki.status()["next_step"] == "benchwiki research sums"
 
 
-def test_a_new_review_of_the_old_research_is_not_enough(wiki, calendar):
+def test_the_retracted_words_never_return_whoever_signs_them_and_whenever(wiki, calendar):
     wiki.ok("retract sums --reason Wrong")
     assert "was retracted" in wiki.run("review sums --approve --as third").stderr
-    assert "barred by the retraction" in wiki.run("research sums --as researcher").stderr
     calendar.advance(1)
+    wiki.edit("sums", "accessed: 2026-09-01", "accessed: 2026-09-10")
+    assert "these very words of sums were retracted" in wiki.run("research sums --as third").stderr
+    wiki.edit("sums", "1319", "1320")
     wiki.sign("sums")
     assert "sums" in wiki.release()
 
 
-def test_a_retraction_holds_where_researched_pages_are_published(wiki, calendar):
-    wiki.write("benchwiki.toml", 'publish = "researched"')
+def test_a_retraction_holds_where_researched_pages_are_published(wiki):
+    wiki.write("benchwiki.toml", 'format = 2\npublish = "researched"')
     wiki.commit()
     wiki.researched("pending")
     assert "pending" in wiki.release()
     wiki.ok("retract pending --reason Wrong")
-    calendar.advance(1)
+    wiki.edit("pending", "1319", "1320")
     wiki.ok("research pending")
     assert "pending" not in wiki.release()
 
@@ -104,23 +111,20 @@ def test_an_approval_of_the_same_day_on_an_unmerged_branch_is_barred(wiki, where
     assert not {"sums", "totals"} & set(wiki.release())
 
 
-@pytest.mark.parametrize("name", ["Re Searcher", "pen name"])
-def test_the_same_research_stays_barred_under_another_spelling_of_the_name(wiki, name):
-    wiki.ok("retract sums --reason Wrong")
-    wiki.write(".mailmap", "pen name <desk@example.org> researcher <old@example.org>\n")
-    result = wiki.run(["research", "sums", "--as", name])
-    assert result.exit_code == 1 and "barred by the retraction of 2026-09-09" in result.stderr
-    wiki.ok("research sums --as volunteer")
-    wiki.calendar.advance(1)
-    wiki.ok(["research", "sums", "--as", name])
-
-
-def test_respelt_research_from_an_unseen_clone_is_barred_once_merged(wiki, tmp_path):
+def test_later_research_from_a_clone_that_never_saw_it_is_barred_once_merged(wiki, tmp_path):
     clone = wiki.clone(tmp_path / "clone")
-    clone.sign("sums", researcher="Researcher")
     wiki.ok("retract sums --reason Wrong")
+    wiki.calendar.advance(3)
+    clone.edit("sums", "several steps", "many steps")
+    clone.sign("sums")
     wiki.git("pull", "--quiet", "--no-rebase", str(clone.root), "main")
     assert wiki.release().keys() == {"other"}
+
+
+def test_a_shallow_clone_can_retract(wiki, tmp_path):
+    clone = wiki.clone(tmp_path / "clone", "--depth=1")
+    clone.ok("retract sums --reason Wrong")
+    assert clone.release().keys() == {"other"}
 
 
 def test_a_correction_made_before_the_retraction_can_be_signed_on_the_same_day(wiki):

@@ -3,18 +3,19 @@ from datetime import date
 import pytest
 
 from editor.rules.context import Context
-from editor.rules.publication import LastReview, why_unpublished
+from editor.rules.copies import Withdrawal
+from editor.rules.publication import why_unpublished
 from editor.rules.settings import Settings
 from tests.rules.samples import REVIEW, judged, page, signed
 
 RESEARCHED = signed(page())
 APPROVED = signed(page(), review=REVIEW)
-FOUND, NEVER, LOST = LastReview.FOUND, LastReview.NEVER, LastReview.LOST
+FOUND, NEVER, LOST = (True, None), (False, None), (False, Withdrawal.LOST)
 
 
 def reason(text, review, on="2026-09-09", stale="publish", **settings):
     context = Context(date.fromisoformat(on), Settings(**settings))
-    return why_unpublished(judged(text, on, settings=settings), review, context, stale)
+    return why_unpublished(judged(text, on, settings=settings), *review, context, stale)
 
 
 @pytest.mark.parametrize(

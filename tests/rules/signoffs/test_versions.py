@@ -51,17 +51,14 @@ def test_an_edit_that_v1_misses_is_shown_and_said_to_be_uncovered(wiki, old, new
     assert "unseen-edit" in wiki.rules_broken("--since HEAD")
 
 
-def test_the_diff_since_review_starts_from_the_words_that_v1_signed(wiki):
+def test_a_copy_shows_an_edit_that_v1_sign_offs_cannot_see(wiki):
     commit_signed(wiki, "` A`", Version.V1)
-    assert wiki.ok("diff --since-review --format json").json["pages"] == []
-    wiki.edit("sums", "` A`", "`A`")
-    unseen = wiki.changes()
-    assert wiki.changes("--since-review") == unseen
+    wiki.ok("init")
     wiki.commit()
-    assert wiki.changes("--since-review") == unseen
-    assert "v1 sign-offs cannot see this change" in wiki.ok("diff --since-review").stdout
-    wiki.edit("sums", "1319", "1320")
-    assert wiki.changes("--since-review") == [("changed", "dataset.size", 1319, 1320), *unseen]
+    assert wiki.changes("--since-review") == []
+    wiki.edit("sums", "` A`", "`A`")
+    assert wiki.changes("--since-review") == wiki.changes() != []
+    assert wiki.state() == "changed"
 
 
 def test_an_unseen_edit_fails_a_required_state_until_it_is_signed_again(wiki):

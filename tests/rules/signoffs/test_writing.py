@@ -15,14 +15,28 @@ HEAD = "---\nid: sample\nname: Sample\ncategory: math\n"
 RESEARCHED = Signoffs(Stamp("2026-09-08", "researcher", "sha256-v1:ab"))
 
 stamps = st.just(Stamp()) | st.builds(
-    Stamp, days, texts, st.sampled_from(["", "sha256-v1:ab"]), st.sampled_from(["", "U1NI+/=="])
+    Stamp,
+    days,
+    texts,
+    st.sampled_from(["", "sha256-v1:ab"]),
+    st.sampled_from(["", "U1NI+/=="]),
+    writers=st.just(()),
+    objections=st.sampled_from([(), ("0012", "1e5")]),
+    retractions=st.just(()),
+    follows=st.just(""),
+    jointly=st.just(""),
 )
 requests = st.just(SentBack()) | st.builds(SentBack, texts, days, texts)
 amendments = st.builds(
     Amendment, stamps, texts, st.just("sha256-v2:cd"), st.just(Digests("", "")), stamps
 )
 signoffs = st.builds(
-    Signoffs, stamps, stamps, requests, st.lists(amendments, max_size=2).map(tuple)
+    Signoffs,
+    stamps,
+    stamps,
+    requests,
+    st.lists(amendments, max_size=2).map(tuple),
+    st.lists(stamps.filter(any), max_size=1).map(tuple),
 )
 
 
