@@ -52,7 +52,7 @@ from editor.review.jobs.briefing import Briefing, ReviewKind
 from editor.review.jobs.decisions import approve, request_changes
 from editor.review.jobs.groups import Agenda, Group, review_groups
 from editor.review.jobs.queue import Queue, brief, list_queue, review_queue
-from editor.review.jobs.show import Shown, show
+from editor.review.jobs.show import ApprovedWords, Shown, show, show_approved
 from editor.review.jobs.signing import Signed
 from editor.rules.state import Assessment, State
 from editor.setup import views as setup_views

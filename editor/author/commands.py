@@ -114,9 +114,14 @@ def research(
 
     with terminal.open_wiki() as wiki:
         if is_asked := terminal.can_prompt() and not no_input:
-            from editor.author.prompts.research import confirm_research, offer_to_fetch
+            from editor.author.prompts.research import (
+                confirm_becoming_a_writer,
+                confirm_research,
+                offer_to_fetch,
+            )
 
             expect = job.digests_as_they_stand(wiki, pages, expect or ())
+            confirm_becoming_a_writer(wiki, pages, name)
             if output == "text":
                 offer_to_fetch(wiki, pages, allow_private=allow_private)
             confirm_research(wiki, pages, shows_claims=output == "text")
@@ -135,12 +140,19 @@ def amend(
     expect: Expect = None,
     keep_going: KeepGoing = False,
     no_commit: NoCommit = False,
+    no_input: NoInput = False,
     output: Format = "text",
 ) -> None:
     """Sign an edit to approved pages. They keep their researcher, reviewer and expiry."""
     from editor.author.jobs import amend as job
 
     with terminal.open_wiki() as wiki:
+        if terminal.can_prompt() and not no_input:
+            from editor.author.jobs.research import digests_as_they_stand
+            from editor.author.prompts.research import confirm_becoming_a_writer
+
+            expect = digests_as_they_stand(wiki, pages, expect or ())
+            confirm_becoming_a_writer(wiki, pages, name)
         result = job.amend(
             wiki,
             pages,

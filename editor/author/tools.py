@@ -69,6 +69,7 @@ def research(session: Session, page: PageId, expect: Expect) -> Answer:
 
     This clears any approval, so use `amend` for a small correction to an approved page.
     It is refused if the page was sent back since you last called `show`.
+    Do not sign a page that you mean to review: a signer cannot review it alone.
     """
     with session.open() as wiki:
         return signed(
@@ -84,7 +85,10 @@ def amend(
     reason: Annotated[str, Field(description="Why it was changed, in one line. It is published.")],
     expect: Expect,
 ) -> Answer:
-    """Sign and commit only your edit to an approved page. Someone else then has to review it."""
+    """Sign and commit only your edit to an approved page. Someone else then has to review it.
+
+    If another amendment of the page waits, you can no longer review that one alone either.
+    """
     with session.open() as wiki:
         return signed(
             amending.amend(

@@ -66,11 +66,14 @@ def renamed_text(result: Renamed) -> Iterator[Line]:
         f"Amended as {result.name}": listed(result.amended),
         "Drafts edited": listed(drafts),
         "Edited, but not signed": listed(unsigned, _ALL),
+        "Left alone, to keep their place in review": listed(result.left_alone, _ALL),
         "Moved": listed(result.moved),
         "Following unchanged": listed(list(_following(result))),
         "Not carried over": listed(result.not_carried_over, _ALL),
     }
     yield from (f"  {label}: {text}" for label, text in rows.items() if text)
+    if result.left_alone:
+        yield f"What they say of {result.old} still leads to {result.new}."
     if result.dry_run:
         return
     if not result.commit:

@@ -6,6 +6,8 @@ from typing import Any
 from editor.check.jobs.check import Checked
 from editor.check.jobs.fix import Fixed
 from editor.findings import Severity
+from editor.rules.catalogue import RULES
+from editor.rules.registry import Level
 from editor.text import counted
 from editor.ui.errors import finding_lines
 from editor.ui.json import json_form
@@ -37,9 +39,12 @@ def _repair_lines(fixed: Fixed) -> Iterator[Line]:
 
 
 def tally(result: Checked) -> str:
-    """Return the sentence that counts the pages, the errors and the warnings."""
+    """Return the sentence that counts the pages, the errors, and the warnings that matter."""
     errors, warnings = len(result.errors), len(result.findings) - len(result.errors)
     found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    once_signed = {name for name, rule in RULES.items() if rule.level is Level.ONCE_SIGNED}
+    if due := sum(f.severity != Severity.ERROR and f.rule in once_signed for f in result.findings):
+        found += f", of which {due:,} will stop a draft from being signed"
     pages = counted(len(result.pages), "page")
     return f"Checked {pages}: {found if result.findings else 'no findings'}."
 

@@ -9,7 +9,7 @@ from editor.page.changes.change import Change, ChangeKind
 from editor.page.changes.location import FieldPath, ListItem, SourceLine, Step
 from editor.page.changes.words import numbers_in
 from editor.page.meaning import Meaning
-from editor.page.schema.freshness import keys_of
+from editor.page.schema.freshness import REVIEWED, keys_of
 from editor.rules.signoffs.stamps import Role, Signoffs
 
 # These file or describe a page. They are its editors' own words, and need no source.
@@ -82,6 +82,7 @@ def _by_place(signoffs: Signoffs) -> dict[tuple[Step, ...], object]:
         for key in keys_of(role.prefix).values()
     }
     values[("changes_requested",)] = signoffs.sent_back._asdict() if signoffs.is_sent_back else None
+    values[("joint_reviews",)] = [half.as_written(REVIEWED) for half in signoffs.halves] or None
     for number, amendment in enumerate(signoffs.amendments, 1):
         values["amendments", ListItem(str(number))] = amendment.as_written()
     return values

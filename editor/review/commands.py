@@ -38,6 +38,10 @@ def review(
     ] = None,
     name: As = None,
     approve: Annotated[bool, typer.Option("--approve", help="Approve without asking.")] = False,
+    jointly: Annotated[
+        bool,
+        typer.Option("--jointly", help="As one of its writers, vouch for another writer's words."),
+    ] = False,
     request_changes: Annotated[
         str | None, typer.Option(metavar="NOTE", help="Send the pages back with this note.")
     ] = None,
@@ -64,6 +68,7 @@ def review(
     from editor.review.jobs import decisions
 
     at_most_one(approve=approve, request_changes=request_changes is not None)
+    at_most_one(jointly=jointly, evidence=evidence)
     window = window_of(limit, offset, shard)
     if approve or request_changes is not None:
         require_whole(window, "a decision")
@@ -74,7 +79,7 @@ def review(
             evidence=evidence,
             request_changes=request_changes is not None,
         )
-        return _list_queue(pages, name, window, output)
+        return _list_queue(pages, name, jointly, window, output)
     terms = decisions.Terms(
         name=name, expect=expect or (), keep_going=keep_going, commit=not no_commit
     )
@@ -94,24 +99,26 @@ def review(
     with terminal.open_wiki() as wiki:
         if not approve and request_changes is None:
             if output == "json":
-                is_smooth = _list_groups(wiki, pages or [], terms, window)
+                is_smooth = _list_groups(wiki, pages or [], terms, jointly, window)
             else:
                 _require_terminal(no_input)
                 from editor.review.prompts.session import review_each
 
-                is_smooth = review_each(wiki, pages or [], terms, window, allow_private)
+                is_smooth = review_each(wiki, pages or [], terms, window, allow_private, jointly)
             raise typer.Exit(0 if is_smooth else 1)
         if not pages:
             fix = "Name the pages that you read. To list them: benchwiki review --format json"
             raise UsageError("a decision needs a PAGE", fix)
         if request_changes is None:
-            result = decisions.approve(wiki, pages, **terms)
+            result = decisions.approve(wiki, pages, jointly=jointly, **terms)
         else:
             result = decisions.request_changes(wiki, pages, request_changes, **terms)
     return show_signed(result, output)
 
 
-def _list_queue(pages: list[str] | None, name: str | None, window: "Window", output: str) -> None:
+def _list_queue(
+    pages: list[str] | None, name: str | None, jointly: bool, window: "Window", output: str
+) -> None:
     from editor.review.jobs.queue import list_queue
     from editor.review.views.json import queue_json
     from editor.review.views.text import queue_text
@@ -119,17 +126,24 @@ def _list_queue(pages: list[str] | None, name: str | None, window: "Window", out
     if pages:
         raise UsageError("--queue takes no PAGE", "To see one page: benchwiki show PAGE")
     with terminal.open_wiki() as wiki:
-        queue = list_queue(wiki, name, window=window)
+        queue = list_queue(wiki, name, jointly=jointly, window=window)
     show_part(output, queue_text(queue), queue_json(queue), queue.extent)
 
 
-def _list_groups(wiki: "Wiki", pages: list[str], terms: "Terms", window: "Window") -> bool:
+def _list_groups(
+    wiki: "Wiki", pages: list[str], terms: "Terms", jointly: bool, window: "Window"
+) -> bool:
     """Print what there is to read as JSON. Return False if a page was refused."""
     from editor.review.jobs.groups import review_groups
     from editor.review.views.json import agenda_json
 
     agenda = review_groups(
-        wiki, pages, name=terms["name"], keep_going=terms["keep_going"], window=window
+        wiki,
+        pages,
+        name=terms["name"],
+        jointly=jointly,
+        keep_going=terms["keep_going"],
+        window=window,
     )
     terminal.show_json(agenda_json(agenda))
     return not agenda.refused
@@ -147,13 +161,20 @@ def show(
         str | None,
         typer.Option("--as", metavar="NAME", help="Say whether NAME may review it."),
     ] = None,
+    approved: Annotated[
+        bool, typer.Option("--approved", help="Show its approved words, whatever it says now.")
+    ] = False,
     output: Format = "text",
 ) -> None:
     """Show one page with its state, changes, claims, threads and digest."""
     from editor.review.jobs import show as job
-    from editor.review.views.show import shown_json, shown_text
+    from editor.review.views.show import approved_json, approved_text, shown_json, shown_text
 
     with terminal.open_wiki() as wiki:
+        if approved:
+            words = job.show_approved(wiki, page)
+            terminal.show_as(output, approved_text(words, terminal.width()), approved_json(words))
+            return
         shown = job.show(wiki, page, name)
         if output == "json":
             terminal.show_json(shown_json(shown))

@@ -10,6 +10,7 @@ from editor.review.jobs import show as showing
 from editor.review.jobs.queue import list_queue
 from editor.review.jobs.signing import Signed
 from editor.review.views.json import briefing_json
+from editor.review.views.signed import other_half
 from editor.threads.views import thread_json
 from editor.ui.tools import (
     Answer,
@@ -31,12 +32,22 @@ _AsRead = Annotated[
     Field(description="The `review_digest` from `show`. It covers the words and who signed them."),
 ]
 _Part = Literal[
-    "body", "file", "findings", "changes", "changes_since_sent_back", "source_changes", "threads"
+    "approved",
+    "body",
+    "file",
+    "findings",
+    "changes",
+    "changes_since_sent_back",
+    "source_changes",
+    "threads",
 ]
 
 
 def queue(session: Session, shard: Shard = None, offset: Offset = 0, limit: Limit = 20) -> Answer:
-    """List the pages that wait for your review, most urgent first. Your own work is left out."""
+    """List the pages that wait for your review, most urgent first.
+
+    Your own work is left out, unless another writer's half of a joint approval waits for yours.
+    """
     with session.open() as wiki:
         waiting = list_queue(wiki, session.name, window=Window(shard=shard)).pages
     rows = [{"id": page.id, "name": page.summary.name, "state": page.state} for page in waiting]
@@ -48,11 +59,15 @@ def approve(
     page: PageId,
     expect: _AsRead,
     open_threads: OpenThreads = None,
+    jointly: Annotated[
+        bool, Field(description="You wrote some of it, and vouch for another writer's words.")
+    ] = False,
 ) -> Answer:
     """Sign and commit that you checked the page against its sources, so that it is published.
 
     Read all of `show` and `claims` first. Of an `amended` page, this approves only the changes.
-    It clears the page's threads, so it is refused while one is open that `open_threads` lacks.
+    It is refused while a thread is open that `open_threads` lacks. Other people's stay open.
+    If `show` gives `jointly_with`, you can only approve `jointly`, and one of them has to as well.
     """
     with session.open() as wiki:
         result = decisions.approve(
@@ -62,6 +77,7 @@ def approve(
             expect=[expect],
             expect_signers=True,
             seen=open_threads or (),
+            jointly=jointly,
         )
     return signed(result)
 
@@ -84,7 +100,8 @@ def show(
     session: Session,
     page: PageId,
     part: Annotated[
-        _Part | None, Field(description="Only this part. `file` is the whole Markdown file.")
+        _Part | None,
+        Field(description="Only this part. `file` is the whole file, `approved` the approved one."),
     ] = None,
     offset: Offset = 0,
 ) -> Answer:
@@ -93,6 +110,9 @@ def show(
     Where a part has a `next_offset`, ask for that `part` with it as `offset` to read on.
     """
     with session.open() as wiki:
+        if part == "approved":
+            words = showing.show_approved(wiki, page)
+            return {"id": words.id, part: paged_text(words.text, offset)}
         shown = showing.show(wiki, page, session.name)
     session.threads_shown.update(thread.version for thread in shown.threads)
     # Claims have a tool of their own, and are slow to judge.
@@ -114,6 +134,9 @@ def show(
     return head | {
         "next_step": str(shown.assessment.step or ""),
         "review_digest": shown.review_digest,
+        "writers": shown.writers,
+        "jointly_with": list(shown.partners),
+        "half_approved_by": shown.half_approved_by,
         "open_threads": [each.version for each in shown.threads if not each.is_resolved],
         "caveat": briefing.get("caveat"),
         "sent_back": sent_back or None,
@@ -124,6 +147,12 @@ def show(
 
 
 def signed(result: Signed) -> Answer:
-    """Return who signed what, with the count of its claims by verdict where they were judged."""
-    counts = {"claims": tally(result.claims)} if result.claims else {}
-    return {"name": result.name, "signed": result.pages, "commit": result.commit} | counts
+    """Return who signed what, and any count of claims, open threads or half of an approval."""
+    if_any = {
+        "claims": result.claims and tally(result.claims),
+        "left_open": [thread.id for each in result.left_open.values() for thread in each],
+        "half_approved": list(result.half_approved),
+        "next_step": result.half_approved and other_half(result.half_approved),
+    }
+    always = {"name": result.name, "signed": result.pages, "commit": result.commit}
+    return always | {key: value for key, value in if_any.items() if value}

@@ -1,15 +1,19 @@
 """Decides whether a page may be signed. Each refusal names the way forward."""
 
+import re
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from editor.errors import Code, Refused
-from editor.findings import Finding, errors_in
+from editor.findings import Finding, Severity, errors_in
+from editor.page.reader import Page
 from editor.page.schema.freshness import Stamp
-from editor.rules.content import once_for_each_section
+from editor.page.sections import required_sections
+from editor.rules.content import in_body, once_for_each_section, says_something
 from editor.rules.context import Context
 from editor.rules.publication import why_unpublished
 from editor.rules.signoffs.retractions import Retraction
-from editor.rules.signoffs.stamps import Signoffs
+from editor.rules.signoffs.stamps import Signoffs, half_digest
 from editor.rules.state import SIGNOFF_RULES, Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
@@ -28,6 +32,15 @@ _AMENDMENT_IS = {
     State.UNBOUND: "has an amendment that is not validly signed",
     State.CHANGES_REQUESTED: "was sent back for changes",
 }
+_MARKER = (
+    r"(to[ -]?do|tb[acd]|fix ?me|wip|x{3,}|placeholder|coming soon|work in progress"
+    r"|to be (added|completed|determined|done|filled in|written))"
+)
+# Markers and punctuation alone, a note to the writer after a marker, or filler text.
+_PLACEHOLDER = re.compile(
+    rf"[\W_]*(({_MARKER}[\W_]*)*|{_MARKER}[*_\])]*(:| [-\u2013\u2014] ).*|lorem ipsum.*)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class Reviewer(Protocol):
@@ -44,6 +57,24 @@ def require_no_errors(page: Summary, findings: list[Finding]) -> None:
     if errors := errors_in(findings):
         message, fix = f"{page.id} is not ready to be signed", "Mend these, and sign it then."
         raise Refused(message, fix, once_for_each_section(errors), code=Code.NOT_READY)
+
+
+def require_written(page: Page, summary: Summary) -> None:
+    """Refuse to sign or approve a page with a required section that holds only a placeholder.
+
+    It is no rule of `check`, since what was approved and released earlier has to stay so.
+    """
+    require_no_errors(summary, list(_placeholders(page)))
+
+
+def _placeholders(page: Page) -> Iterator[Finding]:
+    lines, required = page.document.clean_body.split("\n"), required_sections(page.fields.page_kind)
+    for title, blocks in page.sections:
+        said = [" ".join(lines[each.start : each.end]) for each in blocks if says_something(each)]
+        if title in required and said and all(map(_PLACEHOLDER.fullmatch, said)):
+            message = f'the section "{title}" holds only a placeholder'
+            found = in_body(page, blocks[0], message, "Write it. If nothing is known, say so.")
+            yield found._replace(path=page.path, severity=Severity.ERROR, rule="empty-section")
 
 
 def require_complete(page: Summary, signed: Signoffs, context: Context) -> None:
@@ -103,7 +134,7 @@ def own_work(page: Assessment, reviewer: Reviewer) -> Refused:
         message += ", and so cannot review it"
     else:
         message = f"{who} wrote some of what waits for review in {page.id}, and so cannot review it"
-    if is_own_work(page, reviewer) and (others := partners(page, reviewer)):
+    if others := partners(page, reviewer):
         fix += (
             f"\nIf there is nobody else, you and {' or '.join(map(quoted, others))} each vouch for "
             f"the other's words: {Step(Command.REVIEW, page.id)} --jointly"
@@ -130,8 +161,23 @@ def under_review(page: Assessment) -> list[Stamp]:
 
 def barred(page: Assessment) -> list[str]:
     """List the people who wrote or signed what a review would approve."""
-    names = (name for stamp in under_review(page) for name in (stamp.name, *stamp.writers))
+    return _names_in(under_review(page))
+
+
+def _names_in(stamps: Iterable[Stamp]) -> list[str]:
+    names = (name for stamp in stamps for name in (stamp.name, *stamp.writers))
     return list(dict.fromkeys(filter(None, names)))
+
+
+def unreviewed(signoffs: Signoffs) -> list[Stamp]:
+    """List the research and the amendments that have no review yet, even if edits followed."""
+    return [each.stamp for each in signoffs.links("") if each.stamp.digest and not any(each.review)]
+
+
+def edit_would_bar(signoffs: Signoffs, person: Reviewer) -> bool:
+    """Tell whether an edit would make this person one more writer of someone else's signed page."""
+    names = _names_in(unreviewed(signoffs) or [signoffs.research])
+    return bool(names) and not any(map(person.is_named, names))
 
 
 def is_own_work(page: Assessment, reviewer: Reviewer) -> bool:
@@ -140,5 +186,22 @@ def is_own_work(page: Assessment, reviewer: Reviewer) -> bool:
 
 
 def partners(page: Assessment, reviewer: Reviewer) -> list[str]:
-    """List the people with whom this one could approve the page jointly."""
-    return [name for name in barred(page) if not reviewer.is_named(name)]
+    """List the people with whom this one could approve the page jointly. Only a writer has any."""
+    others = [name for name in barred(page) if not reviewer.is_named(name)]
+    return others if is_own_work(page, reviewer) else []
+
+
+def waiting_halves(page: Assessment) -> list[Stamp]:
+    """List the halves of a joint approval that wait for another writer's."""
+    signoffs = page.summary.signoffs
+    if not (signoffs.halves and page.needs(Command.REVIEW)):
+        return []
+    used = {review.jointly for review in signoffs.reviews}
+    given = (half for half in signoffs.halves if half.digest not in used)
+    return [half for half in given if half.digest == half_digest(half, signoffs.last_link)]
+
+
+def can_complete(page: Assessment, reviewer: Reviewer) -> bool:
+    """Tell whether another writer's half of a joint approval waits for this person's."""
+    halves = waiting_halves(page)
+    return any(not reviewer.is_named(half.name) for half in halves) and is_own_work(page, reviewer)

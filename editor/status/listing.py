@@ -19,7 +19,7 @@ class Show(StrEnum):
     """A list that people start from."""
 
     REVIEW = auto()  # waits for this person's review, or for anyone's if nobody is named
-    WAITING = auto()  # has a step that is due, whoever has to take it
+    WAITING = auto()  # has a step that is due or an open thread, whoever has to act
     EXPIRING = auto()
     ALL = auto()
 

@@ -23,7 +23,7 @@ def list_pages(
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> Answer:
-    """List the pages that pass every filter, each with its state and its next step."""
+    """List the pages that pass every filter, each with its state, next step and open threads."""
     with session.open() as wiki:
         overview = status(
             wiki,
@@ -33,7 +33,11 @@ def list_pages(
             window=Window(shard=shard),
         )
     rows = (page_json(overview, page) for page in overview.pages)
-    return paged([{key: row[key] for key in _IN_A_ROW} for row in rows], offset, limit)
+    brief = [
+        {key: row[key] for key in _IN_A_ROW} | {"open_threads": len(row["open_threads"])}
+        for row in rows
+    ]
+    return paged(brief, offset, limit)
 
 
 def search(session: Session, words: str, offset: Offset = 0, limit: Limit = 10) -> Answer:

@@ -83,7 +83,8 @@ def apply_suggestion(
     """Write a thread's suggestion into the page, and return the change and the new digest.
 
     It is refused if the thread was answered after `show` gave you `open_threads`.
-    The edited page has to be signed again.
+    The edited page has to be signed again. You become one of its writers, and so cannot review it
+    alone: if you mean to review the page, leave this to its researcher.
     """
     with session.open() as wiki:
         result = threads.apply_suggestion(

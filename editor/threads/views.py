@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from editor.text import counted, shorten
+from editor.text import counted, listed, shorten
 from editor.threads.jobs.comment import Commented
 from editor.threads.jobs.threads import Applied, Discussion
 from editor.threads.thread import Thread, ThreadState
@@ -83,10 +83,16 @@ def commented_text(result: Commented, width: int) -> Iterator[Line]:
 
 
 def suggested_text(results: Sequence[Applied], width: int) -> Iterator[Line]:
-    """Yield what each suggestion changes, in its context."""
+    """Yield what each suggestion changes, in its context, and whether that bars a review."""
     for each in results:
         yield [Span(each.page, "bold"), f", thread {each.thread.id}"]
         yield from change_lines([each.change], width)
+    if barred := list(dict.fromkeys(each.page for each in results if each.bars_review)):
+        warning = (
+            f"Applying makes you a writer of {listed(barred)}, who cannot review it alone. "
+            "If its researcher applies the suggestion, the words are theirs."
+        )
+        yield from wrap(Span(warning, "yellow"), width)
 
 
 def applied_text(results: Sequence[Applied]) -> Iterator[Line]:

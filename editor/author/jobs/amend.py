@@ -9,7 +9,7 @@ from editor.page.reader import Page
 from editor.review.jobs.signing import PageToSign, Signed, sign_pages
 from editor.rules.context import Context
 from editor.rules.copies import NONE_STANDS, Withdrawal
-from editor.rules.permission import require_no_errors, retracted_words
+from editor.rules.permission import require_no_errors, require_written, retracted_words
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.stamps import Amendment, SentBack, Signoffs
 from editor.rules.state import SIGNOFF_RULES, State, assess
@@ -58,6 +58,7 @@ def amend(
         signoffs = amended(page, signer, reason)
         edits = page.edits(signoffs)
         if signoffs.pending and (approval := page.standing.approval):
+            require_written(page.page, page.found)
             has_copies = checker.has_copies(page.page)
             pending[page.found.id] = page.view.approvals.page(approval) if has_copies else None
         return edits

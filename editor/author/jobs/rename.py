@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from editor.author.jobs.amend import amended
 from editor.author.jobs.rewriting import Move, not_carried_over, rewrites
@@ -12,10 +12,12 @@ from editor.evidence.jobs.scores import evidence_naming, models_scored
 from editor.findings import errors_in
 from editor.page.schema import values
 from editor.review.jobs.signing import PageToSign
+from editor.rules.permission import unreviewed
 from editor.rules.signoffs.retractions import retraction_file
 from editor.rules.signoffs.retractions_v1 import with_entry
 from editor.rules.standing import standing_of
 from editor.rules.state import Assessment, State
+from editor.rules.steps import Command, Step
 from editor.threads.jobs import files as threads
 from editor.wiki.arguments import job
 from editor.wiki.copy_edits import keeping_edits
@@ -25,9 +27,6 @@ from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 from editor.wiki.writers import Writers
-
-if TYPE_CHECKING:
-    pass
 
 
 class Renamed(NamedTuple):
@@ -46,6 +45,7 @@ class Renamed(NamedTuple):
     not_carried_over: list[str]
     dry_run: bool
     commit: str | None
+    left_alone: list[str]  # they point to the old id, and wait for a review
 
 
 @job
@@ -72,10 +72,15 @@ def rename(
         found = rewrites(view, move)
         find = partial(PageToSign, view, view.context(tx.today), Writers(tx, view))
         subjects = {rewrite.id: find(rewrite.id) for rewrite in found}
+        signer = Signer(view, name, tx.today)
+        heir, *linking = (subject.assessment for subject in subjects.values())
+        _require_no_pending_research(heir, signer)
+        left_alone = [page.id for page in linking if _is_left_alone(page, signer)]
+        found = [rewrite for rewrite in found if rewrite.id not in left_alone]
+        subjects = {rewrite.id: subjects[rewrite.id] for rewrite in found}
         for rewrite in found:
             subjects[rewrite.id].page = rewrite.after
         signed = [each for each, subject in subjects.items() if _is_signed(subject.assessment)]
-        signer = Signer(view, name, tx.today)
         pages = _page_edits(move, subjects, signed, signer.rehearsal() if dry_run else signer)
         files = {kind.name: kind.moving_edits(view, move.page.id, move.new) for kind in PAGE_FILES}
         files["retractions"] = list(_retraction_edits(view, move))
@@ -96,6 +101,7 @@ def rename(
             not_carried_over=not_carried_over(view, move) if move.is_merge else [],
             dry_run=dry_run,
             commit=None,
+            left_alone=left_alone,
         )
         if dry_run:
             return result
@@ -174,6 +180,25 @@ def _retraction_edits(view: View, move: Move) -> Iterator[Edit]:
             data = with_entry(data, entry)
     if data != old:
         yield Edit(path, old, data)
+
+
+def _require_no_pending_research(page: Assessment, signer: Signer) -> None:
+    """Refuse to edit the ids of a page if that would void someone else's research."""
+    research = page.summary.signoffs.research
+    is_waiting = page.needs(Command.REVIEW) and research in unreviewed(page.summary.signoffs)
+    if is_waiting and not signer.is_named(research.name):
+        message = (
+            f"{page.id} waits for a review, and this would void the research of {research.name}"
+        )
+        fix = f"Leave it to them, or have the page reviewed first: {Step(Command.REVIEW, page.id)}"
+        raise Refused(message, fix, code=Code.NOT_READY)
+
+
+def _is_left_alone(page: Assessment, signer: Signer) -> bool:
+    """Tell whether a page waits for a review of more than this person's own amendments."""
+    waiting = unreviewed(page.summary.signoffs) if page.needs(Command.REVIEW) else []
+    is_theirs = all(signer.is_named(stamp.name) for stamp in waiting)
+    return bool(waiting) and not (is_theirs and _is_signed(page))
 
 
 def _is_signed(page: Assessment) -> bool:

@@ -20,7 +20,7 @@ from editor.watch.jobs.record import recording_edit
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
-from editor.wiki.signing import Signer
+from editor.wiki.signing import Signer, signer_name
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -95,6 +95,7 @@ def researched(subject: PageToSign, signer: Signer) -> Signoffs:
         stamp = stamp._replace(follows=list_digest(subject.standing.known))
         bound = signer.bound(Role.RESEARCH, stamp, Signoffs(), page.digests)
     permission.require_complete(page, bound, subject.context)
+    permission.require_written(subject.page, page)
     for retraction in subject.retractions_of_its_words():
         raise permission.retracted_words(page, retraction)
     return signer.with_signature(Role.RESEARCH, bound)
@@ -128,3 +129,15 @@ def approved_among(wiki: Wiki, pages: Sequence[str]) -> list[str]:
     context = view.context(today())
     found = (assess(view.summary(each), context, warnings=False) for each in view.resolve(pages))
     return [page.id for page in found if page.state in (State.APPROVED, State.AMENDED)]
+
+
+def theirs_to_review(wiki: Wiki, pages: Sequence[str], name: str | None) -> list[str]:
+    """List the pages with others' work that this person could review, until they sign them."""
+    view = wiki.working()
+    person = Signer(view, signer_name(wiki, name), today())
+    found = {each: view.summary(each).signoffs for each in view.resolve(pages)}
+    return [
+        page_id
+        for page_id, signoffs in found.items()
+        if permission.unreviewed(signoffs) and permission.edit_would_bar(signoffs, person)
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from editor.author.jobs.research import approved_among, claims_to_sign
+from editor.author.jobs.research import approved_among, claims_to_sign, theirs_to_review
 from editor.claims.claim import Verdict
 from editor.claims.report import tally
 from editor.claims.views.text import overview
@@ -31,6 +31,13 @@ def confirm_research(wiki: Wiki, pages: Sequence[str], *, shows_claims: bool) ->
             )
     if approved := approved_among(wiki, pages):
         _confirm(f"This clears the approval of {listed(approved)}. Go on?")
+
+
+def confirm_becoming_a_writer(wiki: Wiki, pages: Sequence[str], name: str | None) -> None:
+    """Ask before a signature bars this person from a review that waits, and refuse on a no."""
+    if waiting := theirs_to_review(wiki, pages, name):
+        terminal.tell([f"Someone else's work on {listed(waiting)} has no review yet."])
+        _confirm("If you sign, you cannot review it alone. Go on?")
 
 
 def _confirm(question: str) -> None:

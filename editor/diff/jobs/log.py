@@ -14,7 +14,7 @@ from editor.page.sections import STANDARD_SECTIONS
 from editor.rules.signoffs.retractions import Retraction
 from editor.store.history import Commit, Revision, Version
 from editor.text import did_you_mean, quoted
-from editor.threads.jobs.files import past_threads
+from editor.threads.jobs.files import past_threads, read_threads
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job
 from editor.wiki.paging import WHOLE, Extent, Window
@@ -39,7 +39,7 @@ class Story(NamedTuple):
     entries: list[LogEntry]  # newest first
     is_cut_off: bool  # by a shallow clone
     retractions: list[Retraction]
-    threads: list[Thread]  # with those that an approval cleared away
+    threads: list[Thread]  # the requests for changes, and what an approval cleared away
     extent: Extent | None = None
 
 
@@ -68,10 +68,17 @@ def log(wiki: Wiki, page: str, field: str | None = None, *, window: Window = WHO
     retractions = [e for e in view.policy.retractions.entries if e.page == page_id and not field]
     ids = {PurePosixPath(revision.version.path).stem for revision in revisions}
     ids |= set(committed.summary(page_id).earlier_ids)
-    threads = [] if field else past_threads(committed, page_id, ids)
+    threads = [] if field else _threads(committed, page_id, ids)
     is_cut_off = any(map(history.is_cut_off, revisions))
     entries, extent = window.cut(entries, lambda entry: entry.commit.id)
     return Story(page_id, field, entries, is_cut_off, retractions, threads, extent)
+
+
+def _threads(committed: View, page_id: str, ids: set[str]) -> list[Thread]:
+    """List the threads that are gone, and the requests for changes, which no entry tells of."""
+    requests = (each for each in read_threads(committed, page_id).threads if each.first.objection)
+    found = [*past_threads(committed, page_id, ids), *requests]
+    return sorted(found, key=lambda thread: thread.first.time)
 
 
 def _in_utc(commit: Commit) -> Commit:

@@ -110,8 +110,12 @@ def signoff_line(page: PageDiff) -> str:
         elif keys == [role.key("digest")] and changed[keys[0]].old is None:
             parts.append(f"{role} by {stamp.name} bound")
         elif keys:
-            parts.append(f"{role}ed by {stamp.name} on {stamp.date}")
+            parts.append(f"{role}ed by {page.carries.reviewers(stamp)} on {stamp.date}")
     parts += amendment_changes(page)
+    if "joint_reviews" in changed:
+        used = {review.jointly for review in page.carries.reviews}
+        halves = (half for half in page.carries.halves if half.digest not in used)
+        parts += [f"half approved by {half.name} on {half.date}" for half in halves]
     if "changes_requested" in changed:
         by, _, note = page.carries.sent_back
         is_open = page.carries.is_sent_back
@@ -160,4 +164,5 @@ def amendment_changes(page: PageDiff) -> Iterator[str]:
                 if not is_newly_approved or old.get("digest") != now.stamp.digest:
                     yield amendment_phrase(now)
                 if now.review.is_present:
-                    yield f"amendment {number} approved by {now.review.name} on {now.review.date}"
+                    by = page.carries.reviewers(now.review)
+                    yield f"amendment {number} approved by {by} on {now.review.date}"

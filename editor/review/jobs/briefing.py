@@ -16,6 +16,7 @@ from editor.diff.jobs.comparison import (
 from editor.diff.page import unsourced_facts
 from editor.errors import Refused, Unreadable
 from editor.page.reader import Page, read_sound_page
+from editor.rules import permission
 from editor.rules.copies import NONE_STANDS
 from editor.rules.signoffs.stamps import SentBack
 from editor.rules.standing import Standing, standing_of
@@ -46,11 +47,20 @@ class PendingSignoff(NamedTuple):
 
 
 class LastRound(NamedTuple):
-    """Holds a request for changes, the revision that was sent back, and the edits since."""
+    """Holds the requests for changes, the revision that was sent back, and the edits since."""
 
-    request: SentBack
+    requests: tuple[SentBack, ...]  # oldest first
     since: PageDiff
     page: Page
+
+    @property
+    def request(self) -> SentBack:
+        """Return the latest request."""
+        return self.requests[-1]
+
+    def was_read_by(self, name: str) -> bool:
+        """Tell whether this person is one of those who sent the page back."""
+        return any(each.by == name for each in self.requests)
 
 
 class Briefing(NamedTuple):
@@ -66,6 +76,7 @@ class Briefing(NamedTuple):
     claims: ClaimsToRead | None = None  # None without copies
     source_changes: Sequence[SourceChange] = ()  # since its approval, if it is a renewal
     approved: Page | None = None  # the revision that `since_approval` starts from
+    partners: Sequence[str] = ()  # the other writers, if the reader is one
 
     @property
     def id(self) -> str:
@@ -113,7 +124,7 @@ def waiting_signoffs(page: Assessment) -> list[PendingSignoff]:
 class BriefingBuilder:
     """Gathers what one person is shown of any number of pages."""
 
-    def __init__(self, wiki: Wiki, view: View, reader: str) -> None:
+    def __init__(self, wiki: Wiki, view: View, reader: permission.Reviewer) -> None:
         self._wiki, self._view, self._reader = wiki, view, reader
         self._checker = ClaimChecker(wiki)
 
@@ -145,6 +156,7 @@ class BriefingBuilder:
             earlier,
             discussion.threads,
             approved=approved,
+            partners=permission.partners(assessment, self._reader),
         )
         if briefing.kind is ReviewKind.RENEWAL:
             briefing = self._with_source_changes(briefing)
@@ -175,7 +187,10 @@ class BriefingBuilder:
         old, new = (
             PageFile(summary.id, page.path, each.document.text.encode()) for each in (then, page)
         )
-        return LastRound(objection.request, compare_files(old, new, page.schema, None), then)
+        filed = self._view.approvals.objections(summary)
+        beside = (o for o in filed if o.signoff == objection.signoff and o != objection)
+        requests = tuple(each.request for each in (*beside, objection))
+        return LastRound(requests, compare_files(old, new, page.schema, None), then)
 
     def _with_source_changes(self, page: Briefing) -> Briefing:
         try:
@@ -186,7 +201,7 @@ class BriefingBuilder:
 
     def _read_before(self, page: Briefing) -> Page | None:
         """Return the revision whose claims this reader need not read again, if there is one."""
-        if page.last_round and page.last_round.request.by == self._reader:
+        if page.last_round and page.last_round.was_read_by(self._reader.name):
             return page.last_round.page
         return page.approved if page.kind is ReviewKind.AMENDMENT else None
 

@@ -102,6 +102,7 @@ def _approved(subject: PageToSign, signer: Signer, jointly: bool) -> Signoffs:
     """Return the page's sign-offs with this person's approval, or their half of a joint one."""
     page, assessment, signoffs = subject.found, subject.assessment, subject.found.signoffs
     permission.require_reviewable(assessment, signer, jointly=jointly)
+    permission.require_written(subject.page, page)
     stamp = subject.stamp(signer)._replace(follows=list_digest(subject.supersedes))
     used = [half for half in map(signoffs.half_of, signoffs.reviews) if half]
     if permission.is_own_work(assessment, signer):

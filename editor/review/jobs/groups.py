@@ -27,6 +27,11 @@ class Group(NamedTuple):
         return self.pages[0].kind
 
     @property
+    def partners(self) -> Sequence[str]:
+        """List the other writers, if the reader is one and so can only approve jointly."""
+        return self.pages[0].partners
+
+    @property
     def ids(self) -> list[str]:
         """List the pages to pass to `approve`."""
         return [page.id for page in self.pages]
@@ -69,15 +74,17 @@ def review_groups(
     pages: Sequence[str] = (),
     *,
     name: str | None = None,
+    jointly: bool = False,
     keep_going: bool = False,
     window: Window = WHOLE,
 ) -> Agenda:
     """Brief a reviewer on these pages, or else on the queue, and group those with the same change.
 
     Groups come in the order of their first pages. Unless `keep_going` is set, a named page that
-    this person could not sign refuses them all, so that nobody reads in vain.
+    this person could not sign refuses them all, so that nobody reads in vain. With `jointly`,
+    they are also briefed on what they could approve together with another writer.
     """
-    queue = ReviewQueue(wiki, name)
+    queue = ReviewQueue(wiki, name, jointly)
     ids = queue.view.resolve(pages) if pages else [page.id for page in queue.pages()]
     ids, extent = window.cut(ids)
     alike: dict[Hashable, list[Briefing]] = {}
@@ -88,7 +95,9 @@ def review_groups(
         except Refused as error:
             refused[page_id] = error
         else:
-            alike.setdefault(_shared_key(briefing) or page_id, []).append(briefing)
+            alike.setdefault((_shared_key(briefing) or page_id, *briefing.partners), []).append(
+                briefing
+            )
     if refused and pages and not keep_going:
         raise all_or_none(list(refused.values()), len(ids))
     return Agenda(queue.signer.name, list(map(Group, alike.values())), refused, extent)
@@ -112,9 +121,9 @@ def _shared_key(page: Briefing) -> Hashable | None:
     if page.kind in (ReviewKind.FIRST, ReviewKind.RENEWAL) or page.caveat:
         return None
     change = _likeness(page.since_approval)
-    request, mended, _ = page.last_round or (None, None, None)
+    requests, mended, _ = page.last_round or (None, None, None)
     mending = _likeness(mended) if mended else ""
-    return None if change is None or mending is None else (page.kind, change, request, mending)
+    return None if change is None or mending is None else (page.kind, change, requests, mending)
 
 
 def _is_doubtful(page: Briefing, is_late: bool) -> bool:

@@ -26,24 +26,25 @@ class Queue(NamedTuple):
 class ReviewQueue:
     """Briefs one reviewer on any number of pages."""
 
-    def __init__(self, wiki: Wiki, name: str | None) -> None:
-        self.view = wiki.working()
+    def __init__(self, wiki: Wiki, name: str | None, jointly: bool = False) -> None:
+        self.view, self._jointly = wiki.working(), jointly
         self.signer = Signer(self.view, signer_name(wiki, name), today())
         self._context = self.view.context(self.signer.day)
-        self._builder = BriefingBuilder(wiki, self.view, self.signer.name)
+        self._builder = BriefingBuilder(wiki, self.view, self.signer)
 
     def pages(self) -> list[Assessment]:
         """List the pages that this person may review: moved sources first, then the oldest."""
         summaries = self.view.summaries.values()
         self.view.policy.check_signatures_ahead(summaries)
         pages = (assess(page, self._context, warnings=False) for page in summaries)
-        return waiting_for_review(pages, moved_at_last_watch(self.view), self.signer)
+        return waiting_for_review(pages, moved_at_last_watch(self.view), self.signer, self._jointly)
 
     def brief(self, page_id: str) -> Briefing:
         """Gather what is shown of one page, or raise `Refused` if this person could not sign it."""
         read = self.view.page(page_id)
         assessment = assess(summarize(read), self._context)
-        permission.require_reviewable(assessment, self.signer)
+        jointly = self._jointly or permission.can_complete(assessment, self.signer)
+        permission.require_reviewable(assessment, self.signer, jointly=jointly)
         return self._builder.briefing(read, assessment)
 
 
@@ -54,19 +55,21 @@ def review_queue(wiki: Wiki, name: str | None = None) -> list[Assessment]:
 
 
 @job
-def list_queue(wiki: Wiki, name: str | None = None, *, window: Window = WHOLE) -> Queue:
+def list_queue(
+    wiki: Wiki, name: str | None = None, *, jointly: bool = False, window: Window = WHOLE
+) -> Queue:
     """List a part of this person's `review_queue`, with their name and the extent of the part."""
-    queue = ReviewQueue(wiki, name)
+    queue = ReviewQueue(wiki, name, jointly)
     return Queue(queue.signer.name, *window.cut(queue.pages(), lambda page: page.id))
 
 
 @job
-def brief(wiki: Wiki, page: str, name: str | None = None) -> Briefing:
+def brief(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = False) -> Briefing:
     """Gather what a reviewer is shown of one page.
 
     Raises `Refused` if this person could not sign the page, so that nobody reads in vain.
     """
-    queue = ReviewQueue(wiki, name)
+    queue = ReviewQueue(wiki, name, jointly)
     (page_id,) = queue.view.resolve([page])
     return queue.brief(page_id)
 
@@ -82,19 +85,29 @@ def waiting_since(page: Assessment) -> str:
 
 
 def waiting_for_review(
-    pages: Iterable[Assessment], moved: Container[str], reviewer: Signer | None = None
+    pages: Iterable[Assessment],
+    moved: Container[str],
+    reviewer: Signer | None = None,
+    jointly: bool = False,
 ) -> list[Assessment]:
-    """List what waits for this reviewer, or for any: moved sources first, then the oldest."""
+    """List what waits for this reviewer, or for any: moved sources first, then the oldest.
+
+    A writer gets a page once another has given half of a joint approval, or with `jointly`.
+    """
     waiting = [
         page
         for page in pages
-        if page.needs(Command.REVIEW) and not (reviewer and _is_own(page, reviewer))
+        if page.needs(Command.REVIEW) and (not reviewer or _is_for(page, reviewer, jointly))
     ]
     return sorted(waiting, key=lambda page: (page.id not in moved, waiting_since(page), page.id))
 
 
-def _is_own(page: Assessment, reviewer: Signer) -> bool:
+def _is_for(page: Assessment, reviewer: Signer, jointly: bool) -> bool:
+    if permission.is_own_work(page, reviewer):
+        may_begin = jointly and not permission.waiting_halves(page)
+        can_begin = may_begin and bool(permission.partners(page, reviewer))
+        return can_begin or permission.can_complete(page, reviewer)
     signed = (
         reviewer.has_signed(each, page.summary.path) for each in permission.under_review(page)
     )
-    return permission.is_own_work(page, reviewer) or any(signed)
+    return not any(signed)

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from editor.claims.jobs.claims import ClaimsToRead
 from editor.diff.jobs.comparison import PageDiff
-from editor.errors import BenchwikiError, Refused, Unreadable, UsageError
+from editor.errors import BenchwikiError, Code, Refused, Unreadable, UsageError
 from editor.page.reader import Page, read_page
 from editor.review.jobs.briefing import Briefing, BriefingBuilder, LastRound
 from editor.rules import permission
+from editor.rules.copies import NONE_STANDS, Withdrawal
+from editor.rules.standing import standing_of
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
+from editor.store.git import needs_history
 from editor.threads.jobs.files import read_threads
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job
@@ -30,6 +33,7 @@ class Shown(NamedTuple):
     since_approval: PageDiff | None
     threads: Sequence[Thread]
     briefing: Briefing | None = None  # None if the file cannot be read as a page
+    edit_would_bar: bool = False  # them from reviewing it
 
     @property
     def id(self) -> str:
@@ -59,6 +63,22 @@ class Shown(NamedTuple):
         return self.refusal is None
 
     @property
+    def writers(self) -> list[str]:
+        """List the people who wrote or signed what a review would approve."""
+        return permission.barred(self.assessment)
+
+    @property
+    def partners(self) -> Sequence[str]:
+        """List the writers with whom this person may approve the page jointly, and only so."""
+        is_own = self.refusal is not None and self.refusal.code is Code.OWN_WORK
+        return self.briefing.partners if self.briefing and is_own else ()
+
+    @property
+    def half_approved_by(self) -> list[str]:
+        """List the writers whose half of a joint approval waits for another's."""
+        return [half.name for half in permission.waiting_halves(self.assessment)]
+
+    @property
     def digest(self) -> str | None:
         """Return the digest of the words, which every job that takes `expect` accepts."""
         return self.assessment.summary.digest
@@ -66,7 +86,22 @@ class Shown(NamedTuple):
     @property
     def review_digest(self) -> str | None:
         """Return the digest for a review to expect, which also covers who signed the words."""
-        return self.briefing.digest if self.briefing and self.may_review else None
+        may_decide = self.may_review or self.partners
+        return self.briefing.digest if self.briefing and may_decide else None
+
+
+class ApprovedWords(NamedTuple):
+    """A page as it was last approved."""
+
+    id: str  # that the page has now
+    page: Page
+    summary: Summary  # with its digest and sign-offs
+    is_current: bool  # the page still says this
+
+    @property
+    def text(self) -> str:
+        """Return the whole file."""
+        return self.page.document.text
 
 
 @job
@@ -82,13 +117,39 @@ def show(wiki: Wiki, page: str, name: str | None = None, *, quick: bool = False)
     data, read, summary = _read(view, page_id)
     assessment = assess(summary, view.context(today()), warnings=not quick)
     assessment = assessment._replace(findings=list(as_shown(view, page_id, assessment.findings)))
-    refusal = nameless or _refusal(assessment, Signer(view, reader, today()))
-    builder, text = BriefingBuilder(wiki, view, reader), data.decode(errors="replace")
+    person = Signer(view, reader, today())
+    refusal = nameless or _refusal(assessment, person)
+    builder, text = BriefingBuilder(wiki, view, person), data.decode(errors="replace")
     if read:
         found = builder.briefing(read, assessment)
-        return Shown(assessment, text, reader, refusal, found.since_approval, found.threads, found)
+        bars = permission.edit_would_bar(summary.signoffs, person)
+        return Shown(
+            assessment, text, reader, refusal, found.since_approval, found.threads, found, bars
+        )
     change = builder.lines_since_approval(summary, data)
     return Shown(assessment, text, reader, refusal, change, read_threads(view, page_id).threads)
+
+
+@job
+def show_approved(wiki: Wiki, page: str) -> ApprovedWords:
+    """Read a page's approved words. Raises `Refused` if no approval of it stands."""
+    view = wiki.working()
+    (page_id,) = view.resolve([page])
+    found, context = view.summary(page_id), view.context(today())
+    standing = standing_of(found, view.approvals.last(found), context)
+    if standing.withdrawal is Withdrawal.CUT_OFF:
+        raise needs_history(f"the last approved revision of {page_id}")
+    if standing.withdrawal:
+        why = NONE_STANDS[standing.withdrawal]
+    elif not (standing.approval and (approved := standing.approved)):
+        why = "it has never been approved"
+    elif retraction := context.retraction_barring(approved):
+        why = f"it was retracted on {retraction.date}"
+    else:
+        words = view.approvals.page(standing.approval)
+        return ApprovedWords(page_id, words, approved, standing.is_current)
+    fix = f"To read it as it is now: benchwiki show {page_id}"
+    raise Refused(f"{page_id} has no approved words: {why}", fix, code=Code.NOT_READY)
 
 
 def _reader(wiki: Wiki, name: str | None) -> tuple[str, UsageError | None]:

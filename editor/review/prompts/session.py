@@ -23,11 +23,21 @@ _VIEWS = {"b": Detail.LATEST, "d": Detail.SINCE_APPROVAL, "p": Detail.WHOLE}
 
 
 def review_each(
-    wiki: Wiki, pages: Sequence[str], terms: decisions.Terms, window: Window, allow_private: bool
+    wiki: Wiki,
+    pages: Sequence[str],
+    terms: decisions.Terms,
+    window: Window,
+    allow_private: bool,
+    jointly: bool,
 ) -> bool:
     """Ask for a decision on each group and sign it at once. Return False if a page was refused."""
     agenda = review_groups(
-        wiki, pages, name=terms["name"], keep_going=terms["keep_going"], window=window
+        wiki,
+        pages,
+        name=terms["name"],
+        jointly=jointly,
+        keep_going=terms["keep_going"],
+        window=window,
     )
     tell_extent(agenda.extent)
     if not pages:
@@ -91,8 +101,9 @@ class _ReviewSession:
 
     def _choices(self) -> dict[str, str]:
         first, *others = self._group.pages
+        approve = "approve all" if others else "approve"
         offers = [
-            ("a", "approve all" if others else "approve", True),
+            ("a", f"{approve} jointly" if self._group.partners else approve, True),
             ("r", "request changes", True),
             ("c", "comment", not others),
             ("g", "suggest", not others),
@@ -152,10 +163,12 @@ class _ReviewSession:
         if (waiting := self._group.unresolved()).has_threads:
             lines = threads_text(waiting, "Still open", terminal.width())
             terminal.show_paged(self._wiki, lines, rows_below=2)
-            if not asking.confirm("Approval clears them. Approve all the same?", default=False):
+            question = "Other people's threads stay open. Approve all the same?"
+            if not asking.confirm(question, default=False):
                 return False
         seen = [thread.version for page in waiting.pages for thread in page.threads]
-        self._report(decisions.approve(self._wiki, self._group.ids, seen=seen, **self._on_screen()))
+        ids, jointly, terms = self._group.ids, bool(self._group.partners), self._on_screen()
+        self._report(decisions.approve(self._wiki, ids, seen=seen, jointly=jointly, **terms))
         return True
 
     def _send_back(self, answers: dict[str, str]) -> None:
@@ -183,7 +196,9 @@ class _ReviewSession:
 
     def _brief_again(self) -> None:
         """Judge the group's claims by the present copies. Refuse it if its words have changed."""
-        groups = review_groups(self._wiki, self._group.ids, name=self._name).groups
+        groups = review_groups(
+            self._wiki, self._group.ids, name=self._name, jointly=bool(self._group.partners)
+        ).groups
         for page in (page for group in groups for page in group.pages):
             expectation.require_as_read(page.assessment.summary, self._group.digests)
         # A renewed page leaves its group if a source now speaks against it.

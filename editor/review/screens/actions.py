@@ -10,6 +10,7 @@ from editor.review.jobs import decisions
 from editor.review.jobs.queue import review_queue
 from editor.review.screens.meanwhile import present_key, text_key
 from editor.review.screens.page import address, draw
+from editor.review.views.wording import what_remains
 from editor.text import counted
 from editor.threads.jobs.comment import comment as add_comment
 from editor.threads.jobs.threads import apply_suggestion
@@ -94,16 +95,17 @@ def apply(request: DeskRequest, page: str) -> Done:
 
 @action
 def approve(request: DeskRequest, page: str) -> Done:
-    """Approve the page, unless that would clear a comment which was not on screen."""
+    """Approve the page, unless it has an open comment that was not on screen."""
     expect, seen = [request.field("digest")], request.fields("read")
-    signed = decisions.approve(request.wiki, [page], name=request.name, expect=expect, seen=seen)
+    jointly = bool(request.field("jointly"))
+    signed = decisions.approve(
+        request.wiki, [page], name=request.name, expect=expect, seen=seen, jointly=jointly
+    )
     cleared = sum(map(len, signed.cleared.values()))
-    notice = f"Approved {page}" + (
+    notice = f"{'Half approved' if signed.half_approved else 'Approved'} {page}" + (
         f", and cleared {counted(cleared, 'thread')}." if cleared else "."
     )
-    if signed.side_branch:
-        notice += f" Push {signed.side_branch}, and have it merged."
-    return onward(request, notice)
+    return onward(request, " ".join([notice, *what_remains(signed)]))
 
 
 @action

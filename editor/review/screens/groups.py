@@ -119,9 +119,15 @@ def _decide(request: DeskRequest, ids: list[str], digests: list[str]) -> Signed:
     if note:
         fix = "Send the pages back with it, or empty it and approve."
         raise UsageError("You typed a note, and an approval keeps none.", fix)
-    seen = request.fields("thread")
+    seen, jointly = request.fields("thread"), bool(request.field("jointly"))
     return approve(
-        request.wiki, ids, name=request.name, expect=digests, expect_signers=True, seen=seen
+        request.wiki,
+        ids,
+        name=request.name,
+        expect=digests,
+        expect_signers=True,
+        seen=seen,
+        jointly=jointly,
     )
 
 
@@ -172,9 +178,7 @@ def _outcome(signed: Signed, left_out: list[str]) -> str:
     sentences = [f"{done} {counted(len(signed.pages), 'page')} in one commit."]
     if left_out:
         sentences.append(f"Left out: {listed(left_out)}.")
-    if signed.side_branch:
-        sentences.append(f"Push {signed.side_branch}, and have it merged.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *group_wording.what_remains(signed)])
 
 
 ROUTES = [

@@ -128,7 +128,8 @@ class Screen:
 
     @property
     def may_decide(self) -> bool:
-        return self.shown.may_review and self.shown.assessment.state is not State.APPROVED
+        may_review = self.shown.may_review or bool(self.shown.partners)
+        return may_review and self.shown.assessment.state is not State.APPROVED
 
     @property
     def criteria(self) -> Sequence[str]:

@@ -61,6 +61,7 @@ def briefing_json(page: Briefing) -> dict[str, Any]:
         "state": page.assessment.state,
         "digest": page.digest,
         "signed": [signoff._asdict() for signoff in page.signed],
+        "jointly_with": list(page.partners),
         "changes": changes_json(page.since_approval) if page.since_approval else None,
         "sent_back": sent_back_json(page.last_round),
         "claims": page_claims_json(page.claims.latest) if page.claims else None,
@@ -73,8 +74,11 @@ def briefing_json(page: Briefing) -> dict[str, Any]:
 
 
 def sent_back_json(last: LastRound | None) -> dict[str, Any] | None:
-    """Return the last request for changes, and what was changed since."""
-    return last.request._asdict() | {"changes": changes_json(last.since)} if last else None
+    """Return the last request for changes, all those of its round, and what was changed since."""
+    if last is None:
+        return None
+    requests = [each._asdict() for each in last.requests]
+    return last.request._asdict() | {"requests": requests, "changes": changes_json(last.since)}
 
 
 def source_changes_json(changes: Sequence[SourceChange]) -> list[dict[str, Any]]:

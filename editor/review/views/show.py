@@ -7,7 +7,7 @@ from editor.claims.views import text as claims
 from editor.claims.views.json import page_claims_json
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views.text import page_lines
-from editor.review.jobs.show import Shown
+from editor.review.jobs.show import ApprovedWords, Shown
 from editor.review.views.json import changes_json, sent_back_json, source_changes_json
 from editor.rules.steps import Command
 from editor.threads.views import thread_json, thread_lines
@@ -47,9 +47,19 @@ def _standing(shown: Shown) -> Iterator[tuple[str, str]]:
     yield "signed", signoffs_text(signoffs) if shown.page else ""
     for each in signoffs.pending:
         yield "amended", f"by {each.stamp.name} on {each.stamp.date}: {each.reason}"
+    yield "writers", ", ".join(shown.writers)
+    for name in shown.half_approved_by:
+        yield "jointly", f"{name} has approved, and that half waits for another writer's"
+    for objection in page.objections:
+        yield "sent back", f"by {objection.by} on {objection.date}: {objection.note}"
     yield "expires", str(page.expires or "")
     yield "next step", str(page.step or "")
-    if page.needs(Command.REVIEW):
+    if page.needs(Command.REVIEW) and shown.partners:
+        yield (
+            "review",
+            f"{shown.name} may give it only --jointly, with {' or '.join(shown.partners)}",
+        )
+    elif page.needs(Command.REVIEW):
         yield "review", shown.refusal.message if shown.refusal else f"{shown.name} may give it"
     yield "digest", shown.digest or ""
     yield "note", shown.briefing.caveat if shown.briefing else ""
@@ -78,13 +88,16 @@ def shown_json(shown: Shown) -> dict[str, Any]:
         "expires": assessment.expires and assessment.expires.isoformat(),
         "next_step": str(assessment.step or ""),
         "signoffs": signoffs_json(signoffs),
-        "amendments": [each.as_published() for each in signoffs.amendments],
+        "amendments": signoffs.published_amendments(),
+        "writers": shown.writers,
         "review": {
             "name": shown.name or None,
             "allowed": shown.may_review,
             "why_not": shown.refusal and error_json(shown.refusal),
             "kind": briefing.kind if briefing and shown.may_review else None,
             "digest": shown.review_digest,
+            "jointly_with": list(shown.partners),
+            "half_approved_by": shown.half_approved_by,
         },
         "findings": [finding._asdict() for finding in assessment.findings],
         "fields": page and page.data,
@@ -98,4 +111,30 @@ def shown_json(shown: Shown) -> dict[str, Any]:
         "claims": shown.claims and page_claims_json(shown.claims.whole),
         "threads": list(map(thread_json, shown.threads)),
         "caveat": briefing.caveat if briefing else "",
+    }
+
+
+def approved_text(words: ApprovedWords, width: int) -> Iterator[Line]:
+    """Yield who signed a page's approved words, and then those words."""
+    yield from wrap(Span(f"{words.id}: {words.summary.name}, as approved", "bold"), width)
+    yield from wrap(signoffs_text(words.summary.signoffs), width, "  ")
+    if not words.is_current:
+        yield f"  To see what has changed since: benchwiki diff {words.id} --since-review"
+    yield from ("", *page_text(words.page, width), *source_lines(words.page, width))
+
+
+@json_form.register
+def approved_json(words: ApprovedWords) -> dict[str, Any]:
+    """Return a page's approved words under the keys of `show`, with their whole file as `text`."""
+    page, signoffs = words.page, words.summary.signoffs
+    return {
+        "id": words.id,
+        "digest": words.summary.digest,
+        "is_current": words.is_current,
+        "signoffs": signoffs_json(signoffs),
+        "amendments": signoffs.published_amendments(),
+        "fields": page.data,
+        "body": page.document.clean_body,
+        "sections": [title for title, _ in page.sections],
+        "text": words.text,
     }

@@ -1,6 +1,6 @@
 """Formats the results of `research`, `amend` and `review`, for a terminal and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from editor.claims.views.json import page_claims_json
@@ -8,6 +8,7 @@ from editor.claims.views.text import no_copies, overview
 from editor.review.jobs.signing import LATELY_DAYS, Signed
 from editor.rules.steps import Command, Step
 from editor.text import counted, listed
+from editor.threads.thread import Thread
 from editor.threads.views import thread_json, thread_lines
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
@@ -16,14 +17,19 @@ from editor.wiki.commit_messages import Act
 
 
 def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iterator[Line]:
-    """Yield who signed which pages, the threads that this cleared, and the next step."""
+    """Yield who signed which pages, what became of their threads, and the next step."""
     if with_claims and result.claims:
         yield from (*overview(result.claims, width, named=len(result.pages) > 1), "")
     restored = result.restored
     if restored:
         back = f"{listed(restored)}: the approved words are back, and no amendment is pending"
         yield [Span("Restored ", "green"), back, commit_span(result.commit)]
-    if not (pages := result.amended if restored else result.pages):
+    if halves := result.half_approved:
+        gave = f"{listed(halves)} as {result.name}"
+        yield [Span("Half approved ", "yellow"), gave, commit_span(result.commit)]
+        yield f"Nothing is published until {other_half(halves)}"
+    whole = [page for page in result.pages if page not in halves]
+    if not (pages := result.amended if restored else whole):
         return
     page = pages[0] if len(pages) == 1 else "PAGE"
     role, mend = ("amender", Command.AMEND) if result.amended else ("researcher", Command.RESEARCH)
@@ -48,6 +54,10 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
         unresolved = f", {len(waiting):,} unresolved:" if waiting else "."
         yield f"Cleared {counted(len(threads), 'thread')} on {page_id}{unresolved}"
         for thread in waiting:
+            yield from thread_lines(thread, width, "  ")
+    for page_id, threads in result.left_open.items():
+        yield f"Left {counted(len(threads), 'thread')} open on {page_id}:"
+        for thread in threads:
             yield from thread_lines(thread, width, "  ")
     if result.amendable:
         yield (
@@ -74,20 +84,24 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
     yield f"Next: {next_step}"
 
 
+def other_half(pages: Sequence[str]) -> str:
+    """Say what completes a joint approval of these pages."""
+    page = pages[0] if len(pages) == 1 else "PAGE"
+    return f"another of its writers runs {Step(Command.REVIEW, page)} --approve --jointly"
+
+
 @json_form.register
 def signed_json(result: Signed) -> dict[str, Any]:
     """Return the pages that were signed, and why each of the others was refused.
 
-    The keys `cleared`, `claims`, `unopened` and `unrecorded` appear only if they hold something.
+    The keys after `commit` appear only if they hold something.
     """
     refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
-    cleared = [
-        {"id": page_id, "threads": list(map(thread_json, threads))}
-        for page_id, threads in result.cleared.items()
-    ]
     claims = list(map(page_claims_json, result.claims))
     extras = {
-        "cleared": cleared,
+        "cleared": _threads_json(result.cleared),
+        "left_open": _threads_json(result.left_open),
+        "half_approved": list(result.half_approved),
         "claims": claims,
         "unopened": list(result.unopened),
         "unrecorded": list(result.unrecorded),
@@ -99,3 +113,7 @@ def signed_json(result: Signed) -> dict[str, Any]:
         "refused": refused,
         "commit": result.commit,
     } | {key: value for key, value in extras.items() if value}
+
+
+def _threads_json(pages: Mapping[str, Sequence[Thread]]) -> list[dict[str, Any]]:
+    return [{"id": each, "threads": list(map(thread_json, pages[each]))} for each in pages]

@@ -16,6 +16,7 @@ from editor.review.views.wording import (
     UNSOURCED,
     checklist,
     group_title,
+    joint_terms,
     on_some,
     pages_by,
     pending_signoffs,
@@ -60,6 +61,8 @@ def group_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iter
     if bare := [page.id for page in group.pages if not page.claims]:
         warning = f"No source of {listed(bare)} has a copy to check against. To fetch them, type f."
         yield from ("", *wrap(Span(warning, "yellow"), width))
+    if group.partners:
+        yield from ("", *wrap(Span(joint_terms(group.partners), "yellow"), width))
     yield from _heading("Approve only if", width)
     for item in checklist(group):
         yield from wrap(item, width, "  - ")
@@ -113,10 +116,10 @@ def _claims(group: Group, showing: Detail) -> list[PageClaims]:
 def _difference(group: Group, reviewer: str, width: int, showing: Detail) -> Iterator[Line]:
     first = group.pages[0]
     if first.last_round and showing is Detail.LATEST:
-        by, date, note = first.last_round.request
-        yield from wrap(Span(f"Sent back by {by} on {date}: {note}", "yellow"), width, "", "  ")
+        for by, date, note in first.last_round.requests:
+            yield from wrap(Span(f"Sent back by {by} on {date}: {note}", "yellow"), width, "", "  ")
         yield from ("", *_shared(group, "it was sent back", _since_sent_back, width))
-        if by != reviewer:
+        if not first.last_round.was_read_by(reviewer):
             warning = f"{by} read the rest. Your approval covers that too, so read it as well."
             yield from ("", *wrap(Span(warning, "yellow"), width))
     elif showing is Detail.WHOLE or first.since_approval is None:

@@ -6,6 +6,8 @@ from typing import TypeVar
 from editor.page.changes.location import LinkDefinitions, Section
 from editor.review.jobs.briefing import Briefing, PendingSignoff, ReviewKind
 from editor.review.jobs.groups import Group
+from editor.review.jobs.signing import Signed
+from editor.rules.permission import waiting_halves
 from editor.text import counted, listed
 
 _K = TypeVar("_K", bound=Hashable)
@@ -32,10 +34,31 @@ def group_title(group: Group) -> str:
     return f"{shared} {counted(len(group.pages), 'page')}"
 
 
+def joint_terms(partners: Sequence[str]) -> str:
+    """Tell a writer what their approval would mean."""
+    others = " or ".join(partners)
+    return (
+        f"You wrote some of this, so you can only approve it jointly with {others}. "
+        "Each of you vouches for the other's words, and it is approved once both have."
+    )
+
+
+def what_remains(signed: Signed) -> Iterator[str]:
+    """Yield a sentence for each thing that a decision at the desk leaves to be done."""
+    if signed.half_approved:
+        yield f"Your half waits for another writer of {listed(signed.half_approved)}."
+    if left := sum(map(len, signed.left_open.values())):
+        yield f"Left {counted(left, 'thread')} open on {listed(list(signed.left_open))}."
+    if branch := signed.side_branch:
+        yield f"Push {branch}." if signed.half_approved else f"Push {branch}, and have it merged."
+
+
 def pending_signoffs(group: Group) -> Iterator[str]:
     """Yield a sentence for each sign-off that waits, and name its pages unless it is on all."""
     for signoff, ids in pages_by(group, lambda page: page.signed).items():
         yield _signoff_text(signoff) + on_some(ids, group)
+    for half, ids in pages_by(group, lambda page: waiting_halves(page.assessment)).items():
+        yield f"Half approved by {half.name} on {half.date}.{on_some(ids, group)}"
 
 
 def contexts(group: Group) -> int:

@@ -1,6 +1,6 @@
 """A bare `benchwiki`: what one person should do next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from enum import StrEnum, auto
@@ -12,10 +12,12 @@ from editor.evidence.jobs.review import waiting_evidence
 from editor.release.jobs.editions import nearest_release, tagged_releases
 from editor.review.jobs.queue import waiting_for_review
 from editor.rules.context import Context
+from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
 from editor.status.jobs.publishable import Publishable, outlook_of
 from editor.store.history import changed_files
-from editor.threads.jobs.files import pages_with_threads, read_threads
+from editor.threads.jobs.files import open_threads
+from editor.threads.thread import Thread
 from editor.watch.jobs.last_watch import moved_at_last_watch
 from editor.wiki.arguments import job
 from editor.wiki.signing import Signer, signer_name
@@ -32,6 +34,8 @@ class Task(StrEnum):
     DRAFT = auto()
     EDITED = auto()
     REVIEW = auto()
+    HALF_APPROVED = auto()
+    OPEN_THREADS = auto()
     MOVED = auto()
     EXPIRED = auto()
     EXPIRING = auto()
@@ -70,7 +74,8 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     releases = tagged_releases(wiki.repo)
     tag = nearest_release(wiki.repo, releases, head) if head else None
     released = wiki.at(releases[tag].build.commit) if tag else None
-    owed = list(_owed_an_answer(view, pages, person.name)) if person else []
+    threads = open_threads(view, pages)
+    owed = list(_owed_an_answer(view, pages, threads, person.name)) if person else []
     owed_ids = {page.id for _, page in owed}
     others = [page for page in pages if page.id not in owed_ids]
 
@@ -78,6 +83,8 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
         *owed,
         *_unsigned(wiki, others, context, person, uncommitted),
         *((Task.REVIEW, page) for page in waiting_for_review(pages, moved, person)),
+        *((Task.HALF_APPROVED, page) for page in pages if _has_given_half(page, person)),
+        *((Task.OPEN_THREADS, page) for page in others if page.id in threads),
         *((Task.MOVED, page) for page in pages if page.id in moved),
         *_expiring(pages, published, context.as_of),
         *((Task.UNBOUND, page) for page in pages if page.state is State.UNBOUND),
@@ -108,9 +115,15 @@ def _evidence(view: View, name: str | None) -> list[str]:
     return []
 
 
-def _owed_an_answer(view: View, pages: list[Assessment], name: str) -> _Work:
+def _has_given_half(page: Assessment, person: Signer | None) -> bool:
+    return person is not None and any(person.is_named(half.name) for half in waiting_halves(page))
+
+
+def _owed_an_answer(
+    view: View, pages: list[Assessment], threads: Mapping[str, Sequence[Thread]], name: str
+) -> _Work:
     """Yield their pages that were sent back, and approved ones with a comment to answer."""
-    is_same, discussed = view.policy.people.same, set(pages_with_threads(view))
+    is_same = view.policy.people.same
     for page in pages:
         signoffs = page.summary.signoffs
         stamps = [each.stamp for each in signoffs.pending] or [signoffs.research]
@@ -119,10 +132,10 @@ def _owed_an_answer(view: View, pages: list[Assessment], name: str) -> _Work:
         is_being_mended = page.state is State.CHANGED and page.objections
         if is_being_mended or page.state in (State.CHANGES_REQUESTED, State.RETRACTED):
             yield Task.SENT_BACK, page
-        elif page.id in discussed and page.state is State.APPROVED:
-            threads = read_threads(view, page.id).unresolved
-            if any(not is_same(thread.comments[-1].by, name) for thread in threads):
-                yield Task.COMMENTED, page
+        elif page.state is State.APPROVED and any(
+            not is_same(thread.comments[-1].by, name) for thread in threads.get(page.id, ())
+        ):
+            yield Task.COMMENTED, page
 
 
 def _unsigned(

@@ -27,6 +27,8 @@ from editor.status.listing import (
     narrow,
     searchable,
 )
+from editor.threads.jobs.files import open_threads
+from editor.threads.thread import Thread
 from editor.watch.jobs.last_watch import MovedFact, moved_at_last_watch
 from editor.wiki.arguments import job, read_argument
 from editor.wiki.paging import WHOLE, Extent, Window
@@ -50,6 +52,7 @@ class Overview(NamedTuple):
     cut_off: list[str]  # the pages whose last approval lies beyond a shallow clone
     moved: Mapping[str, Sequence[MovedFact]] = MappingProxyType({})  # at the last watch, by page
     extent: Extent | None = None
+    threads: Mapping[str, Sequence[Thread]] = MappingProxyType({})  # the open ones, by page
 
     @property
     def as_of(self) -> date:
@@ -92,7 +95,7 @@ class Overview(NamedTuple):
         days_left = self.days_left(page) if can_expire else None
         lists = {
             Show.REVIEW: is_to_review,
-            Show.WAITING: bool(page.next_step) or page.id in self.moved,
+            Show.WAITING: bool(page.next_step) or page.id in self.moved or page.id in self.threads,
             Show.EXPIRING: self.expires_soon(page),
             Show.ALL: True,
         }
@@ -138,7 +141,8 @@ def status(
     whole = _status(wiki, wiki.working(), as_of or today(), pages, states, categories, people, due)
     part, extent = window.cut(whole.pages, lambda page: page.id)
     moved = {page.id: whole.moved[page.id] for page in part if page.id in whole.moved}
-    return whole._replace(pages=part, moved=moved, extent=extent)
+    threads = {page.id: whole.threads[page.id] for page in part if page.id in whole.threads}
+    return whole._replace(pages=part, moved=moved, threads=threads, extent=extent)
 
 
 @job
@@ -202,6 +206,7 @@ def _status(
     return overview._replace(
         pages=[page._replace(findings=once_for_each_section(page.findings)) for page in wanted],
         moved={page.id: moved[page.id] for page in wanted if page.id in moved},
+        threads=open_threads(view, wanted),
     )
 
 

@@ -26,6 +26,11 @@ _WORDING: dict[Task, tuple[str, list[tuple[str, str]]]] = {
         "Waiting for your review",
         [("benchwiki review", "in the terminal"), ("benchwiki desk", "or in the browser")],
     ),
+    Task.HALF_APPROVED: (
+        "Half approved by you",
+        [("benchwiki review {page} --approve --jointly", "another of its writers runs this")],
+    ),
+    Task.OPEN_THREADS: ("Open threads", [_THREADS]),
     Task.MOVED: ("A source now says something else", [("benchwiki sources watch {page}", "")]),
     Task.EXPIRED: ("Expired", [("benchwiki status --state stale", "")]),
     Task.EXPIRING: (

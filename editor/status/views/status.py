@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State
 from editor.status.jobs.status import Overview
-from editor.text import counted, listed
+from editor.text import counted, listed, shorten
+from editor.threads.views import thread_json
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, Style, table
 from editor.ui.markdown import code, escape, heading_row, row
@@ -36,6 +38,7 @@ STATE_MEANINGS = {
 }
 _MOST_ROWS_IN_A_REMINDER = 50
 _MOVED = "Facts moved"
+_DISCUSSED = "Approved, with open threads"
 _TITLES = {State.RESEARCHED: "Waiting for review", State.AMENDED: "Amended, waiting for review"}
 
 
@@ -92,6 +95,8 @@ def summary(overview: Overview) -> str:
         sentence += f" {soon:,} will expire within {SOON_DAYS} days."
     if overview.moved:
         sentence += f" The last watch saw facts of {counted(len(overview.moved), 'page')} move."
+    if overview.threads:
+        sentence += f" Threads are open on {counted(len(overview.threads), 'page')}."
     if overview.cut_off:
         sentence += (
             f" This shallow clone cannot show the last approval of"
@@ -116,9 +121,25 @@ def moved_remark(overview: Overview, page: Assessment) -> str:
     return moved and f"moved: {moved}"
 
 
+def _threads_remark(overview: Overview, page: Assessment) -> str:
+    if not (threads := overview.threads.get(page.id)):
+        return ""
+    said = (f"{each.first.by}: {shorten(' '.join(each.first.text.split()))}" for each in threads)
+    return f"{counted(len(threads), 'open thread')}, by {listed(list(said), 3)}"
+
+
+def _joint_remarks(page: Assessment) -> Iterator[str]:
+    signoffs = page.summary.signoffs
+    for half in waiting_halves(page):
+        yield f"half approved by {half.name}; it waits for another writer's --jointly"
+    if page.state is State.APPROVED and signoffs.latest_review.jointly:
+        yield f"approved jointly by {signoffs.reviewers(signoffs.latest_review)}"
+
+
 def remarks(overview: Overview, page: Assessment) -> list[str]:
     """Return the page's remarks, and a word on its published revision if its state hides that."""
-    found = [moved_remark(overview, page), remark(page)]
+    found = [moved_remark(overview, page), remark(page), *_joint_remarks(page)]
+    found.append(_threads_remark(overview, page))
     if overview.is_published_stale(page) and page.state is not State.STALE:
         found.append(
             f"its last approved revision expired after {overview.published[page.id].expires}"
@@ -135,7 +156,9 @@ def status_markdown(overview: Overview) -> str:
         if state is State.APPROVED:
             filtered = len(overview.pages) < overview.total
             groups["Approved, but expiring"] = [p for p in pages if p.expires_soon]
-            groups["Approved"] = [p for p in pages if filtered and not p.expires_soon]
+            fresh = [p for p in pages if not p.expires_soon]
+            groups[_DISCUSSED] = [p for p in fresh if p.id in overview.threads]
+            groups["Approved"] = [p for p in fresh if filtered and p.id not in overview.threads]
         else:
             groups[_TITLES.get(state, state.capitalize())] = pages
     parts = ["## Freshness desk", summary(overview)]
@@ -175,7 +198,7 @@ def status_json(overview: Overview) -> dict[str, Any]:
 
 def page_json(overview: Overview, page: Assessment) -> dict[str, Any]:
     """Return one page's state, sign-offs, expiry and next step."""
-    research, review, *_ = page.summary.signoffs
+    research, review, *_ = signoffs = page.summary.signoffs
     published, first_expiry = overview.published.get(page.id), overview.first_expiry(page)
     return {
         "id": page.id,
@@ -189,13 +212,17 @@ def page_json(overview: Overview, page: Assessment) -> dict[str, Any]:
         "researched": research.date,
         "researched_by": research.name,
         "reviewed": review.date,
-        "reviewed_by": review.name,
+        "reviewed_by": signoffs.reviewers(review),
+        "half_approved_by": [half.name for half in waiting_halves(page)],
         "amendments": [
-            each.as_published() | {"digest": each.stamp.digest}
-            for each in page.summary.signoffs.amendments
+            entry | {"digest": each.stamp.digest}
+            for entry, each in zip(
+                signoffs.published_amendments(), signoffs.amendments, strict=True
+            )
         ],
         "next_step": str(page.step or ""),
         "note": remark(page),
+        "open_threads": list(map(thread_json, overview.threads.get(page.id, ()))),
         "moved": [fact._asdict() for fact in overview.moved.get(page.id, ())],
         "first_expiry": first_expiry and first_expiry.isoformat(),
         "published": published

@@ -11,6 +11,7 @@ from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.findings import Finding, Place, Severity
 from editor.page.reader import Page
 from editor.rules import objections
+from editor.rules.state import Assessment
 from editor.store.history import History
 from editor.text import listed, quoted, size_limit
 from editor.threads.comment import Comment, read_comment
@@ -63,6 +64,16 @@ def evidence_with_threads(view: View) -> list[str]:
 
 def _names_with_threads(view: View) -> set[str]:
     return set(filter(None, (_page_of(view, path) for path in _all_files(view))))
+
+
+def open_threads(view: View, pages: Iterable[Assessment]) -> dict[str, list[Thread]]:
+    """Map pages to their unresolved threads, without the requests that their state tells of."""
+    discussed, found = set(pages_with_threads(view)), {}
+    for page in (page for page in pages if page.id in discussed):
+        asked = {(each.by, each.note) for each in page.objections}
+        threads = read_threads(view, page.id).unresolved
+        found[page.id] = [each for each in threads if (each.first.by, each.first.text) not in asked]
+    return {page_id: threads for page_id, threads in found.items() if threads}
 
 
 def require_seen(page_id: str, threads: Iterable[Thread], seen: Collection[str] | None) -> None:

@@ -1,6 +1,7 @@
 """`threads`: lists what was said about pages, and writes a suggestion into its page."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from editor.errors import Code, Refused, UsageError
 from editor.findings import Finding
 from editor.page.changes.change import Change
 from editor.page.reader import Page
+from editor.rules.permission import edit_would_bar
 from editor.rules.steps import Command, Step
 from editor.rules.summary import summarize
 from editor.text import counted, listed
@@ -28,7 +30,7 @@ from editor.wiki.arguments import job
 from editor.wiki.evidence import evidence_name, is_evidence_name, resolve_evidence
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.paging import WHOLE, Extent, Window
-from editor.wiki.signing import signer_name
+from editor.wiki.signing import Signer, signer_name
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -57,6 +59,7 @@ class Applied(NamedTuple):
     change: Change  # with the rest of its value or paragraph
     old_digest: str  # for `expect`, after a dry run
     text: str  # the page's file with the suggestion in it
+    bars_review: bool  # it makes whoever applies it one more writer of someone else's page
 
 
 class _Replacement(NamedTuple):
@@ -123,7 +126,9 @@ def apply_suggestions(
     """Apply the suggestions of several threads in one commit, or none of them."""
     if dry_run:
         view = wiki.working()
-        return _results(view, _plan(view, threads, pages, expect, seen, today()))
+        with suppress(UsageError):  # it takes no name just to look
+            name = signer_name(wiki, name)
+        return _results(view, _plan(view, threads, pages, expect, seen, today()), name or "")
     name = signer_name(wiki, name)
     with transaction(wiki, commit=commit) as tx:
         view, edits, done = tx.working(), [], []
@@ -144,7 +149,7 @@ def apply_suggestions(
         what = counted(len(plan), "suggestion") if plan[1:] else "a suggestion"
         trailers = "".join(f"Thread: {each.thread.id}\n" for each in plan)
         message = f"Apply {what} to {listed(list(final))}\n\n{trailers}Applied-by: {name}\n"
-        results = _results(view, done)
+        results = _results(view, done, name)
         made = tx.write(edits, message)
     return [each._replace(commit=made) for each in results]
 
@@ -183,7 +188,7 @@ def _plan(
     return plan
 
 
-def _results(view: View, plan: Sequence[_Replacement]) -> list[Applied]:
+def _results(view: View, plan: Sequence[_Replacement], name: str) -> list[Applied]:
     final, results = {each.page_id: each.page for each in plan}, []
     for page_id, thread, _, change, _ in plan:
         old, new = summarize(view.page(page_id)), final[page_id]
@@ -198,6 +203,7 @@ def _results(view: View, plan: Sequence[_Replacement]) -> list[Applied]:
                 change=change,
                 old_digest=old.digest or "",
                 text=new.document.text,
+                bars_review=edit_would_bar(old.signoffs, Signer(view, name, today())),
             )
         )
     return results
