@@ -5,6 +5,7 @@ import json
 import pytest
 
 from editor.evidence.jobs.history import EvidenceHistory
+from tests.support.desk import serving
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.terminal import Terminal
 from tests.support.wiki import run_in
@@ -208,3 +209,28 @@ def test_a_reviewer_comments_and_sends_back_in_a_terminal(wiki):
     terminal.answers("What has to change?", "The split.")
     terminal.sees("Sent back")
     assert (terminal.exit_code(), "2 open" in wiki.ok("threads").stdout) == (0, True)
+
+
+def test_a_reviewer_comments_and_sends_back_at_the_desk(wiki, browse):
+    with serving(wiki, "reviewer") as desk:
+        page = browse(desk, "/evidence/sums")
+        page.get_by_label("Comment on this evidence").fill("Which <b>split</b>?")
+        page.get_by_role("button", name="Comment").click()
+        page.get_by_text("Which <b>split</b>?").wait_for()
+        page.screenshot(path="/tmp/ev.png", full_page=True)
+        page.get_by_label("Or say what has to change").fill("The split.")
+        page.get_by_role("button", name="Request changes").click()
+        page.get_by_text("Sent back the evidence for sums.").wait_for()
+    assert row(wiki)["reasons"] == ["a reviewer sent the evidence back"]
+
+
+def test_two_writers_approve_jointly_at_the_desk(wiki, browse):
+    edit(wiki, by="editor")
+    for name, notice in (("editor", "Gave half"), ("researcher", "Approved the evidence")):
+        with serving(wiki, name) as desk:
+            page = browse(desk, "/evidence/sums")
+            if name == "editor":
+                page.get_by_role("link", name="review it jointly").click()
+            page.get_by_role("button", name="Approve the evidence").click()
+            page.get_by_text(notice).wait_for()
+    assert score(wiki) == 81.5

@@ -154,7 +154,7 @@ def test_adoption_binds_the_revision_that_was_reviewed(wiki, is_edited, status):
     assert "error" not in dict(since(wiki, base, "approved"))
     wiki.commit()
     wiki.ok("keep-unsigned")
-    assert (EVIDENCE in wiki.read("unsigned-signoffs.txt")) == (not is_edited)
+    assert wiki.read("unsigned-signoffs.txt").count(EVIDENCE) == 1  # for its copy, if it is edited
 
 
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs OpenSSH")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from editor.errors import Refused
 from editor.evidence.gate import judge
+from editor.evidence.jobs.signing import bound
 from editor.evidence.reading import read_evidence_set
 from editor.rules.settings import Settings
 from editor.rules.signoffs.people import People
@@ -79,7 +80,11 @@ def dossier(*files, models=None):
 
 def verdict(on=AS_OF, reference_age=5, settings=None, **changes):
     read = dossier(evidence(**changes), models=reference(reference_age))
-    return judge(read.evidence["sample"], read.reference, settings or Settings(), on, People())
+    return judge(signed(read.evidence["sample"]), read.reference, settings or Settings(), on, People())
+
+
+def signed(typed):
+    return typed.model_copy(update={"review": typed.review and bound(typed, typed.review)})
 
 
 def reasons(verdict):
@@ -280,7 +285,7 @@ def test_the_real_evidence_gives_that_wikis_own_outcome(shared_data):
         files, ("models.json", (folder / "reference-models.json").read_bytes())
     )
     as_of = date.fromisoformat(expected["as_of"])
-    found = [judge(e, read.reference, Settings(), as_of, People()) for e in read.evidence.values()]
+    found = [judge(signed(e), read.reference, Settings(), as_of, People()) for e in read.evidence.values()]
     assert len(found) == 15
     assert expected["rows"] == {
         v.id: {"status": v.status, "canonical_id": v.canonical_id, "verified_models": models(v)}

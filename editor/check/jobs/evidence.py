@@ -151,6 +151,8 @@ def _shortfall(view: View, evidence: Evidence) -> str:
         return f"changed evidence has to be signed, and {problem}"
     if (standing := standing_in(view, records_of(view, evidence))).bar and not standing.withdrawal:
         return standing.bar
+    if standing.is_behind:
+        return "changed evidence has to be signed, and a later approval supersedes this one"
     # A review's date is only its signer's word, so a retired key could back-date it.
     stamps = map(stamp_of, reviews_of(evidence))
     if policy.verifier and not all(policy.verifier.is_current(each, today()) for each in stamps):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from editor.errors import BenchwikiError, Refused
-from editor.evidence.binding import binding_of, content_digest, content_of
+from editor.evidence.binding import binding_of, content_digest, content_of, is_approved
 from editor.evidence.gate import UNBOUND, Verdict, judge
 from editor.evidence.jobs.files import read_evidence
 from editor.evidence.jobs.history import EvidenceHistory
@@ -171,7 +171,7 @@ def request_evidence_changes(
     def sign(evidence_id: str, signer: Signer) -> list[Edit]:
         subject = reviewer.subject(evidence_id)
         subject.require_as_read(expect)
-        if subject.is_approved:
+        if subject.is_approved and is_approved(subject.evidence):
             fix = f"To pull it: benchwiki retract --evidence {evidence_id} --reason TEXT"
             raise Refused(f"the evidence for {evidence_id} is approved, and waits for nobody", fix)
         subject.require_reviewer(signer.name, jointly=True)
