@@ -45,6 +45,10 @@ def review(
     request_changes: Annotated[
         str | None, typer.Option(metavar="NOTE", help="Send the pages back with this note.")
     ] = None,
+    jointly: Annotated[
+        bool,
+        typer.Option("--jointly", help="Vouch for another writer's words, as they do for yours."),
+    ] = False,
     evidence: Annotated[
         bool, typer.Option("--evidence", help="Review the evidence of these ids, not the pages.")
     ] = False,
@@ -91,6 +95,7 @@ def review(
             ids,
             approve=approve,
             note=request_changes,
+            jointly=jointly,
             no_input=no_input,
             output=output,
             window=window,

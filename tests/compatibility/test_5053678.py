@@ -70,7 +70,7 @@ def test_pages_threads_citations_and_evidence_are_as_they_were_left(old_wiki):
     ]
     assert dispositions(old_wiki) == {
         "candidate": "unverified",
-        "github": "active",
+        "github": "unverified",  # its review is typed
         "sums": "active",
         "totals": "active",
     }

@@ -62,6 +62,7 @@ def test_the_last_approval_is_published_while_an_edit_waits_and_no_history_is_re
         published = json.dumps(wiki.release())
         assert ("71.5" in published, "81.5" in published) == (True, False)
         assert (wiki.status()["disposition"], row(wiki)["behind"]) == ("active", True)
+        assert "approved evidence is published for sums" in wiki.ok("release --dry-run").stderr
         assert "Evidence waiting" in wiki.ok("").stdout
     assert "71.5 → 81.5" in wiki.ok("review --evidence sums --as reviewer").stdout
     approve(wiki)
@@ -212,23 +213,21 @@ def test_a_reviewer_comments_and_sends_back_in_a_terminal(wiki):
 
 
 def test_a_reviewer_comments_and_sends_back_at_the_desk(wiki, browse):
-    with serving(wiki, "reviewer") as desk:
-        page = browse(desk, "/evidence/sums")
-        page.get_by_label("Comment on this evidence").fill("Which <b>split</b>?")
-        page.get_by_role("button", name="Comment").click()
-        page.get_by_text("Which <b>split</b>?").wait_for()
-        page.screenshot(path="/tmp/ev.png", full_page=True)
-        page.get_by_label("Or say what has to change").fill("The split.")
-        page.get_by_role("button", name="Request changes").click()
-        page.get_by_text("Sent back the evidence for sums.").wait_for()
+    page = browse("/evidence/sums")
+    page.get_by_label("Comment on this evidence").fill("Which <b>split</b>?")
+    page.get_by_role("button", name="Comment").click()
+    page.get_by_text("Which <b>split</b>?").wait_for()
+    page.get_by_label("Or say what has to change").fill("The split.")
+    page.get_by_role("button", name="Request changes").click()
+    page.get_by_text("Sent back the evidence for sums.").wait_for()
     assert row(wiki)["reasons"] == ["a reviewer sent the evidence back"]
 
 
 def test_two_writers_approve_jointly_at_the_desk(wiki, browse):
     edit(wiki, by="editor")
     for name, notice in (("editor", "Gave half"), ("researcher", "Approved the evidence")):
-        with serving(wiki, name) as desk:
-            page = browse(desk, "/evidence/sums")
+        with serving(wiki.root, name) as desk:
+            page = browse("/evidence/sums", at=desk)
             if name == "editor":
                 page.get_by_role("link", name="review it jointly").click()
             page.get_by_role("button", name="Approve the evidence").click()

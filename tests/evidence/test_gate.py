@@ -80,7 +80,9 @@ def dossier(*files, models=None):
 
 def verdict(on=AS_OF, reference_age=5, settings=None, **changes):
     read = dossier(evidence(**changes), models=reference(reference_age))
-    return judge(signed(read.evidence["sample"]), read.reference, settings or Settings(), on, People())
+    return judge(
+        signed(read.evidence["sample"]), read.reference, settings or Settings(), on, People()
+    )
 
 
 def signed(typed):
@@ -186,7 +188,7 @@ def test_every_unmet_condition_is_named():
 
 
 def test_without_a_reference_set_nothing_is_verified():
-    found = judge(dossier(evidence()).evidence["sample"], None, Settings(), AS_OF, People())
+    found = judge(signed(dossier(evidence()).evidence["sample"]), None, Settings(), AS_OF, People())
     assert (found.status, reasons(found)[0]) == ("unverified", "there is no reference set")
 
 
@@ -285,7 +287,10 @@ def test_the_real_evidence_gives_that_wikis_own_outcome(shared_data):
         files, ("models.json", (folder / "reference-models.json").read_bytes())
     )
     as_of = date.fromisoformat(expected["as_of"])
-    found = [judge(signed(e), read.reference, Settings(), as_of, People()) for e in read.evidence.values()]
+    found = [
+        judge(signed(e), read.reference, Settings(), as_of, People())
+        for e in read.evidence.values()
+    ]
     assert len(found) == 15
     assert expected["rows"] == {
         v.id: {"status": v.status, "canonical_id": v.canonical_id, "verified_models": models(v)}

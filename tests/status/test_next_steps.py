@@ -114,7 +114,7 @@ def test_evidence_waits_for_anyone_but_its_researcher(wiki):
     waiting = "Evidence waiting for your review: sums\n  benchwiki review --evidence"
     assert waiting in wiki.ok("").stdout
     assert steps(wiki, evidence["researcher"])["evidence"] == []
-    wiki.ok("review --evidence sums --approve")
+    wiki.ok("review --evidence sums --approve --as reviewer")
     assert steps(wiki)["evidence"] == []
     wiki.write(EVIDENCE, "{")
     assert steps(wiki)["evidence"] == []

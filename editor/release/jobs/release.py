@@ -25,6 +25,7 @@ from editor.store.release_folder import replacing, require_replaceable
 from editor.store.tags import create_tag, has_tag, require_can_tag
 from editor.text import counted, listed
 from editor.wiki.arguments import job
+from editor.wiki.evidence import evidence_name
 from editor.wiki.transaction import Transaction, transaction
 from editor.wiki.wiki import Wiki, today
 
@@ -167,6 +168,8 @@ def _warnings(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
     untils = ((name, edition.verdict(name).eligible_until) for name in edition.pages)
     if soon := _soon({f"{name} ({day})": day for name, day in untils if day}, as_of):
         yield f"eligibility ends within {SOON_DAYS} days: {listed(soon)}"
+    if behind := [name for name, verdict in edition.verdicts.items() if verdict.is_behind]:
+        yield f"the last approved evidence is published for {listed(behind)}: an edit waits"
     if evidence_set and evidence_set.evidence:
         for reason, remedy in reference_problems(evidence_set.reference, view.settings, as_of):
             yield f"every benchmark with evidence is unverified, because {reason}. {remedy}"
@@ -184,7 +187,8 @@ def _retracted_since(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
     with suppress(BenchwikiError):  # the working tree may be in any state
         known = set(built.view.policy.retractions.entries)
         later = {entry.page for entry in set(wiki.working().policy.retractions.entries) - known}
-        if published := sorted(later & built.edition.pages.keys()):
+        names = {*built.edition.pages, *map(evidence_name, built.edition.verdicts)}
+        if published := sorted(later & names):
             yield f"this commit lacks the retraction of {listed(published)}, and so publishes it"
 
 
