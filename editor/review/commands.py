@@ -45,10 +45,6 @@ def review(
     request_changes: Annotated[
         str | None, typer.Option(metavar="NOTE", help="Send the pages back with this note.")
     ] = None,
-    jointly: Annotated[
-        bool,
-        typer.Option("--jointly", help="Vouch for another writer's words, as they do for yours."),
-    ] = False,
     evidence: Annotated[
         bool, typer.Option("--evidence", help="Review the evidence of these ids, not the pages.")
     ] = False,
@@ -72,7 +68,6 @@ def review(
     from editor.review.jobs import decisions
 
     at_most_one(approve=approve, request_changes=request_changes is not None)
-    at_most_one(jointly=jointly, evidence=evidence)
     window = window_of(limit, offset, shard)
     if approve or request_changes is not None:
         require_whole(window, "a decision")

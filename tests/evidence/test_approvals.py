@@ -1,6 +1,8 @@
 """What is published of evidence, who may approve it, and what bars an approval."""
 
 import json
+import shutil
+import subprocess
 
 import pytest
 
@@ -233,3 +235,30 @@ def test_two_writers_approve_jointly_at_the_desk(wiki, browse):
             page.get_by_role("button", name="Approve the evidence").click()
             page.get_by_text(notice).wait_for()
     assert score(wiki) == 81.5
+
+
+@pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs OpenSSH")
+def test_a_copy_counts_only_with_the_signatures_of_both_halves(wiki, tmp_path):
+    lines = []
+    for name in ("editor", "researcher"):
+        subprocess.run(
+            ["ssh-keygen", "-qt", "ed25519", "-N", "", "-f", tmp_path / name], check=True
+        )
+        lines.append(f"{name} {(tmp_path / f'{name}.pub').read_text()}")
+    wiki.write("signers", "".join(lines))
+    wiki.write("benchwiki.toml", 'format = 2\nsigners = "signers"\n')
+    edit(wiki, by="editor")
+    for name in ("editor", "researcher"):
+        wiki.git("config", "benchwiki.signingkey", str(tmp_path / name))
+        approve(wiki, name, "--jointly")
+    edit(wiki, "81.5", "91.5")
+    assert score(wiki) == 81.5
+    wiki.write("signers", lines[1])
+    assert row(wiki)["reasons"] == ["the review is not signed with a key listed for its reviewer"]
+
+
+def test_until_the_upgrade_an_edit_leaves_the_benchmark_unverified(wiki):
+    wiki.write("benchwiki.toml", "")
+    approve(wiki)
+    edit(wiki)
+    assert row(wiki)["reasons"] == ["the evidence has changed since its review"]
