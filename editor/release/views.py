@@ -15,7 +15,7 @@ from editor.release.jobs.verify import Verified
 from editor.rules.steps import Command, Step
 from editor.text import counted
 from editor.ui.json import json_form
-from editor.ui.lines import Line, Span, commit_span, table
+from editor.ui.lines import NOT_UPGRADED, Line, Span, commit_span, table
 from editor.ui.markdown import code, escape, heading_row, row
 from editor.wiki.evidence import is_evidence_name
 
@@ -45,6 +45,8 @@ def release_text(result: Released, notes_file: Path | None) -> Iterator[Line]:
         yield f"Tagged {tag}. To share the tag: git push origin {tag}"
     if notes_file:
         yield f"The release notes are in {os.path.relpath(notes_file)}"
+    if not result.is_upgraded:
+        yield NOT_UPGRADED
     if result.dry_run and result.notes:
         yield from ("", *notes_markdown(result.notes).splitlines())
 

@@ -97,6 +97,7 @@ def unanswered_objections(page: Summary, context: "Context") -> list[Objection]:
     in_page = [Objection("", *note)] if page.signoffs.is_sent_back else []
     if not context.records or not (filed := context.records.objections(page)):
         return in_page
+    filed = [each for each in filed if each.request != note]  # an upgrade files the note too
     return in_page + unanswered(page.signoffs, page.signed_words, filed)
 
 

@@ -23,7 +23,7 @@ def init(
     ] = None,
     output: Format = "text",
 ) -> None:
-    """Set up a wiki here, or this clone of one. No file is overwritten."""
+    """Set up a wiki here, or this clone of one. An older wiki is upgraded."""
     from editor.setup.jobs import init as job
     from editor.setup.views import init_json, init_text
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from editor.rules.settings import FORMAT
 from editor.setup.jobs.adopt import Adopted, AdoptedPage
 from editor.setup.jobs.import_records import ImportedPage
 from editor.setup.jobs.init import REQUIREMENTS, Initialized
@@ -11,6 +12,7 @@ from editor.text import counted, listed
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, table
 from editor.ui.signoffs import signoffs_json, signoffs_text
+from editor.upgrade.upgrade import Difference
 
 
 def init_text(result: Initialized) -> Iterator[Line]:
@@ -29,13 +31,45 @@ def init_text(result: Initialized) -> Iterator[Line]:
         yield "  To see them by meaning: benchwiki diff, or benchwiki init --textconv"
     if result.needs_source:
         yield f"For the workflow, add the line git+URL@COMMIT of benchwiki to {REQUIREMENTS}."
-    yield f"Next: {'commit these files, then ' if result.written else ''}benchwiki new-page"
+    if result.needs_history:
+        yield Span("The wiki is not upgraded, as this shallow clone lacks its history.", "yellow")
+        yield "  To upgrade it: git fetch --unshallow, then benchwiki init"
+    if result.upgraded:
+        yield from _upgrade_text(result)
+    else:
+        yield f"Next: {'commit these files, then ' if result.written else ''}benchwiki new-page"
+
+
+def _upgrade_text(result: Initialized) -> Iterator[Line]:
+    files = counted(len(result.upgraded), "file")
+    yield Span(f"It is upgraded to format {FORMAT}, which changed {files}.", "bold")
+    if result.changed:
+        yield Span("These no longer stand as they did:", "yellow")
+        yield from table([[each.id, "; ".join(_changes(each))] for each in result.changed], "  ")
+    else:
+        yield "Every page keeps its state and its published words."
+    yield "Next: git add --all, and commit on the main branch. Everyone then needs this benchwiki."
+
+
+def _changes(difference: Difference) -> Iterator[str]:
+    _, was, now = difference
+    if was.state != now.state:
+        yield f"{was.state} → {now.state}"
+    if was.published != now.published:
+        left_out = f"no longer published: {now.reason or 'see benchwiki release --dry-run'}"
+        yield "its last approved words are published" if now.published else left_out
+    if was.disposition != now.disposition:
+        yield f"its evidence was {was.disposition}, and is {now.disposition}"
 
 
 @json_form.register
 def init_json(result: Initialized) -> dict[str, Any]:
     """Return the wiki's root, the files that were written or kept, and what is left to do."""
-    return result._asdict() | {"root": str(result.root)}
+    changed = [
+        {"id": each.id, "before": each.before._asdict(), "after": each.after._asdict()}
+        for each in result.changed
+    ]
+    return result._asdict() | {"root": str(result.root), "changed": changed}
 
 
 def adopt_text(result: Adopted) -> Iterator[Line]:

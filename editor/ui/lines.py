@@ -26,6 +26,7 @@ class Span(NamedTuple):
 
 
 Line: TypeAlias = str | Span | list[str | Span]
+NOT_UPGRADED = Span("This wiki is not upgraded yet. On its main branch: benchwiki init", "dim")
 
 
 def render(lines: Iterable[Line], *, colour: bool) -> str:

@@ -67,6 +67,15 @@ class OlderWiki:
             return frozenset()
         return frozenset(each for node in revisions.nodes for each in revisions.carried(node.blob))
 
+    def has_lost_approval(self, page: Summary, approval: str) -> bool:
+        """Tell whether a later approval than this one was given, to words that no commit holds."""
+        if not (revisions := self._revisions(page.id)):
+            return False
+        tips = [node for node in revisions.nodes if revisions.approval_of(node) == approval]
+        earlier = (node for node in revisions.nodes if any(t.descends_from(node) for t in tips))
+        known = {approval, *(each for node in earlier for each in revisions.carried(node.blob))}
+        return bool(tips) and not self.approvals_in_history(page) <= known
+
     def last_objection(self, page: Summary) -> Objection | None:
         """Find the request for changes that was last written into a page, unless it is answered."""
         if not (revisions := self._revisions(page.id)):

@@ -1,6 +1,5 @@
-"""Writes the message of a commit that signs pages, and recognises one in the history."""
+"""Writes the message of a commit that signs pages."""
 
-import re
 from collections.abc import Collection
 from enum import StrEnum
 
@@ -50,14 +49,3 @@ def signing_message(act: Act, ids: list[str], name: str, reason: str) -> str:
     body = f"{listed}{more}\n" if len(ids) > _MOST_IN_SUBJECT else ""
     trailer = (f"Reason: {reason}\n" if reason else "") + f"{_TRAILERS[act]}: {name}\n"
     return f"{act} {named_in_subject(ids)}\n\n{body}{trailer}"
-
-
-def signs_research(message: str, page_id: str) -> bool:
-    """Tell whether a message holds what `research` writes for this page, alone or in a batch.
-
-    A release goes by this, so it has to recognise the messages of every earlier version too.
-    """
-    name = re.escape(page_id)
-    few = rf"(\S+, )*{name}(?![\w-])"
-    many = rf"\S+ pages.*\n\n(- .*\n)*- ({name}|and \S+ more)\n"
-    return "\nResearched-by: " in message and bool(re.search(f"Research ({few}|{many})", message))

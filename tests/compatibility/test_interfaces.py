@@ -9,6 +9,7 @@ import pytest
 
 from tests.compatibility.names import api_names, flags_of, mcp_answers, mcp_names
 from tests.compatibility.tour import TOURS, take_tour
+from tests.support.older import upgrade
 
 # These keys keep their type, and their values are free.
 WORDING = {"message", "fix", "next_step", "effect", "note", "notes", "warnings", "remedies"}
@@ -21,6 +22,33 @@ FREE_IN = {
     "5053678": _NEW_COMMIT | {"release": {"commit"}, "site": {"commit", "search"}},
 }
 GROWING_LISTS = {"findings", "digests", "written"}
+TYPED = "the review was typed by hand, and has no digest"
+RETRACT = "retract adopted --reason 'The source is gone.'"
+
+
+def uncounted(page, row):
+    """The new values for an active benchmark whose typed review counts no longer."""
+    values = {"status": "unverified", "reasons": [TYPED], "verified_results": []}
+    values |= {"eligible_until": None, "runs_out_first": None}
+    return [
+        (("status", "output", "pages", page, "disposition"), "unverified"),
+        *((("eligibility", "output", "rows", row, key), new) for key, new in values.items()),
+    ]
+
+
+# Each answer that CHANGELOG.md says has changed, with its new value.
+CHANGED_SINCE = {
+    "879b341": [
+        (("status", "output", "pages", 6, "disposition"), "unverified"),
+        (("eligibility", "output", "rows", 1, "status"), "unverified"),
+        (("eligibility", "output", "rows", 1, "reasons", 0), TYPED),
+        *uncounted(page=10, row=2),
+        *[((RETRACT, "output", "digests"), ...)] * 2,  # of the two sign-offs
+        ((RETRACT, "output", "path"), "retractions/adopted/ea666318f138.json"),
+        (("init", "output", "kept"), []),  # the settings are upgraded
+    ],
+    "5053678": uncounted(page=8, row=1),
+}
 
 
 def losses(old, new, free, path=()):
@@ -79,7 +107,8 @@ def test_every_command_still_gives_its_json_keys_and_values(old_wiki, stored, co
         if command.startswith("new-page"):
             old["output"]["findings"] = as_reported_now(old["output"]["findings"])
         lost += losses(old, answers[command], free, (command,))
-    assert lost == []
+    changed = [(path, new) for path, _, new in lost]
+    assert sorted(changed, key=str) == sorted(CHANGED_SINCE[commit], key=str)
 
 
 @pytest.mark.parametrize("commit", TOURS)
@@ -111,6 +140,7 @@ def test_a_lost_name_a_lost_argument_and_a_new_demand_are_all_noticed():
 
 
 def test_a_batch_job_written_for_the_documented_api_still_runs(old_wiki, monkeypatch, capsys):
+    upgrade(old_wiki)  # the job reads evidence whose review was typed
     monkeypatch.chdir(old_wiki.root)
     runpy.run_path(str(Path(__file__).with_name("batch_job.py")), run_name="__main__")
     assert capsys.readouterr() == ("", "")

@@ -41,6 +41,7 @@ class Released(NamedTuple):
     warnings: list[str]
     dry_run: bool
     is_rebuilt: bool = False
+    is_upgraded: bool = True  # said of the wiki, if it is HEAD that was released
 
 
 @job
@@ -92,7 +93,10 @@ def release(
             )
         if tx:
             _publish(tx, built.edition, folder, new_tag=tag)
-        result = Released(built.edition, folder, notes, warnings, dry_run, rebuild is not None)
+        is_upgraded = built.view.settings.is_upgraded or built.view.commit != wiki.head
+        result = Released(
+            built.edition, folder, notes, warnings, dry_run, rebuild is not None, is_upgraded
+        )
         if then:
             then(result)
         return result

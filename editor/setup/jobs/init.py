@@ -1,4 +1,4 @@
-"""`init`: setting up a wiki. It overwrites nothing, so it is safe to repeat."""
+"""`init`: setting up a wiki, and upgrading an older one. It is safe to repeat."""
 
 import json
 import os
@@ -14,6 +14,8 @@ from editor.store.installation import installed_from
 from editor.store.merging import Textconv, register_merge_driver, set_textconv, uses_driver
 from editor.store.snapshot import WorkTree
 from editor.store.templates import built_in_templates, starter_file
+from editor.upgrade.settings import with_format
+from editor.upgrade.upgrade import Difference, differences, outcomes, upgrading_edits
 from editor.wiki.arguments import job
 from editor.wiki.evidence import evidence_paths
 from editor.wiki.transaction import Edit, transaction
@@ -35,6 +37,9 @@ class Initialized(NamedTuple):
     textconv: Textconv
     overridden: list[str]  # the patterns for which other attributes keep Git from our drivers
     needs_source: bool  # the workflow's requirements file names no benchwiki
+    upgraded: list[str]  # the files that an upgrade wrote or removed
+    changed: list[Difference]  # by that upgrade
+    needs_history: bool  # the clone is shallow, so the wiki is not upgraded
 
 
 @job
@@ -43,6 +48,7 @@ def init(
 ) -> Initialized:
     """Set up a wiki and its Git drivers, keeping the files that are there.
 
+    An older wiki is upgraded, unless the clone is shallow. Nothing is committed.
     `textconv` turns Git's diff by meaning on or off. It is off until a clone has chosen it.
     """
     start = existing_folder(folder)
@@ -58,7 +64,20 @@ def init(
         ]
         edits = [Edit(path, None, data) for path, data in wanted.items() if path not in kept]
         edits += _mended_attributes(view)
-        tx.write(edits)
+        is_older = not view.settings.is_upgraded and not _is_new(view)
+        needs_history = is_older and bool(repo.shallow_edges)
+        upgrade, before = [], {}
+        if is_older and not needs_history:
+            upgrade, before = upgrading_edits(view, tx.today), outcomes(view, tx.today)
+        if not view.settings.is_upgraded and not needs_history:
+            path = view.policy.settings_file or SETTINGS_FILE
+            old = view.snapshot.read(path)
+            marked = Edit(path, old, with_format(wanted[path] if old is None else old, path))
+            edits = [marked if edit.path == path else edit for edit in edits]
+            if path in kept:
+                kept.remove(path)
+                upgrade.append(marked)
+        tx.write([*upgrade, *edits])
         register_merge_driver(repo)
         return Initialized(
             wiki.root,
@@ -67,14 +86,18 @@ def init(
             set_textconv(repo, textconv),
             [line.split()[0] for line in _attributes_not_in_force(view)],
             github and not _names_a_source(wiki),
+            sorted(edit.path for edit in upgrade),
+            differences(before, outcomes(wiki.working(), tx.today)) if before else [],
+            needs_history,
         )
 
 
+def _is_new(view: View) -> bool:
+    return not view.paths and not evidence_paths(view)
+
+
 def _starter_files(view: View) -> dict[str, bytes]:
-    settings = starter_file("settings.toml")
-    if not view.paths and not evidence_paths(view):  # else old typed reviews would lapse
-        settings += starter_file("new-wiki.toml")
-    files = {view.policy.settings_file or SETTINGS_FILE: settings}
+    files = {view.policy.settings_file or SETTINGS_FILE: starter_file("settings.toml")}
     if not view.paths:
         files[posixpath.normpath(f"{view.folder}/.gitkeep")] = b""
     for name, template in built_in_templates().items():

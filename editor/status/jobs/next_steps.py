@@ -57,6 +57,7 @@ class NextSteps(NamedTuple):
     tasks: dict[Task, list[Assessment]]  # only those that have a page
     last_release: str | None
     evidence: list[str]  # the ids of the evidence that waits for their review
+    is_upgraded: bool
 
 
 @job
@@ -93,7 +94,8 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
         work += _unreleased(wiki, pages, published, uncommitted, released)
     tasks = {task: found for task in Task if (found := [p for kind, p in work if kind is task])}
     name = person.name if person else None
-    return NextSteps(name, context.as_of, len(pages), tasks, tag, _evidence(view, name))
+    evidence, is_upgraded = _evidence(view, name), view.settings.is_upgraded
+    return NextSteps(name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded)
 
 
 def _person(wiki: Wiki, view: View, name: str | None, day: date) -> Signer | None:

@@ -7,7 +7,7 @@ from editor.rules.state import SOON_DAYS, Assessment
 from editor.status.jobs.next_steps import NextSteps, Task
 from editor.text import counted, listed, shorten
 from editor.ui.json import json_form
-from editor.ui.lines import Line, Span, table
+from editor.ui.lines import NOT_UPGRADED, Line, Span, table
 
 _MOST_PAGES = 5
 _CHECK = ("benchwiki check {page}", "what is wrong or missing")
@@ -65,6 +65,8 @@ def next_steps_text(steps: NextSteps) -> Iterator[Line]:
         yield Span("  benchwiki review --evidence", "cyan")
     if steps.name is None:
         yield from ("", 'To sign pages, give Git your name: git config user.name "Your Name"')
+    if steps.total and not steps.is_upgraded:
+        yield from ("", NOT_UPGRADED)
     yield from ("", Span("Every page: benchwiki status    Every command: benchwiki --help", "dim"))
 
 

@@ -10,7 +10,7 @@ from editor.status.jobs.status import Overview
 from editor.text import counted, listed, shorten
 from editor.threads.views import thread_json
 from editor.ui.json import json_form
-from editor.ui.lines import Line, Span, Style, table
+from editor.ui.lines import NOT_UPGRADED, Line, Span, Style, table
 from editor.ui.markdown import code, escape, heading_row, row
 from editor.ui.paging import extent_json
 from editor.ui.signoffs import amendment_phrase
@@ -51,6 +51,8 @@ def status_text(overview: Overview) -> Iterator[Line]:
         page.state is State.UNBOUND for page in overview.pages
     ):
         yield "To keep typed sign-offs instead of signing anew, see: benchwiki adopt --dry-run"
+    if overview.total and not overview.context.settings.is_upgraded:
+        yield NOT_UPGRADED
     if not overview.total:
         yield "Start one: benchwiki new-page"
     if not overview.pages:

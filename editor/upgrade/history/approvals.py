@@ -1,5 +1,6 @@
 """Finds a page's last approved revision in its history. Earlier releases published that."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from editor.store.git import needs_history
 from editor.store.history import History
 from editor.store.lineage import Node
 from editor.upgrade.history.revisions import Revisions, id_at
-from editor.wiki.commit_messages import signs_research
 from editor.wiki.view import View
 
 
@@ -31,19 +31,19 @@ class ReviewLost(Exception):
         self.why = why
 
 
-def last_approval(
-    view: View, history: History, page_id: str, kept: str = ""
-) -> ApprovedRevision | None:
+def last_approval(view: View, history: History, page_id: str) -> ApprovedRevision | None:
     """Find the latest revision that was approved as it stood, or None if there was no review.
 
-    Raises `ReviewLost` if that approval was withdrawn, or cannot be told or found. Of rival
-    approvals on merged branches, the one whose digest is `kept` is taken, to be amended.
+    Raises `ReviewLost` if that approval was withdrawn, or cannot be told or found.
     """
-    return approval_among(Revisions.of(view, history, page_id), kept)
+    return approval_among(Revisions.of(view, history, page_id))
 
 
 def approval_among(revisions: Revisions, kept: str = "") -> ApprovedRevision | None:
-    """Do the search of `last_approval` in these revisions, starting from the first."""
+    """Do the search of `last_approval` in these revisions, starting from the first.
+
+    Of rival approvals on merged branches, the one whose digest is `kept` is taken, to be amended.
+    """
     page_id, latest = revisions.page_id, _latest(revisions)
     _require_history(revisions, latest, page_id)
     since_added = list(_ancestry(revisions.nodes, _made_from))
@@ -237,3 +237,11 @@ def with_signatures(bound: Signoffs, carrier: Signoffs) -> Signoffs:
         bound.stamp(role)._replace(signature=carrier.stamp(role).signature) for role in Role
     )
     return Signoffs(research, review, amendments=bound.amendments)
+
+
+def signs_research(message: str, page_id: str) -> bool:
+    """Tell whether a message holds what `research` writes for this page, alone or in a batch."""
+    name = re.escape(page_id)
+    few = rf"(\S+, )*{name}(?![\w-])"
+    many = rf"\S+ pages.*\n\n(- .*\n)*- ({name}|and \S+ more)\n"
+    return "\nResearched-by: " in message and bool(re.search(f"Research ({few}|{many})", message))

@@ -50,7 +50,7 @@ def merge(wiki, other, *options, text=None):
 @pytest.mark.parametrize("has_driver", [True, False])
 def test_an_old_signoff_that_a_merge_brings_back_counts_for_nothing(wiki, how, has_driver):
     if has_driver:
-        wiki.ok("init")
+        wiki.set_up()
         wiki.commit()
         wiki.git("branch", "--force", "topic")
     approved_in = correct(wiki, 1319, 8500)
@@ -111,7 +111,7 @@ def test_the_same_approval_on_two_branches_is_one_approval(wiki):
 def test_a_reverted_approval_is_withdrawn_until_it_is_given_again(wiki):
     wiki.git("revert", correct(wiki, 1319, 9999))
     assert outcome(wiki) == REVERTED
-    wiki.ok("review sums --request-changes Wrong")
+    wiki.send_back("sums", "Wrong")
     assert outcome(wiki) == SENT_BACK
     correct(wiki, 9999, 8500)
     typo(wiki)
@@ -130,7 +130,7 @@ def test_a_revert_counts_even_if_the_merge_driver_keeps_the_signoffs(wiki):
     wiki.git("switch", "topic")
     correct(wiki, 1319, 9999)
     wiki.git("switch", "main")
-    wiki.ok("init")
+    wiki.set_up()
     wiki.commit()
     merged = merge(wiki, "topic")
     typo(wiki)
@@ -150,7 +150,7 @@ def test_research_that_was_sent_back_on_another_branch_is_withdrawn(wiki, keeps_
     wiki.ok("review sums --approve --as reviewer")
     approved = wiki.text("sums")
     wiki.git("switch", "topic")
-    wiki.ok("review sums --request-changes Wrong")
+    wiki.send_back("sums", "Wrong")
     text = wiki.text("sums")
     request = text[text.index("  changes_requested") : text.index("\n---\n")]
     both = approved.replace("\n---\n", f"\n{request}\n---\n", 1)
@@ -172,7 +172,7 @@ def test_the_very_research_has_the_same_words_day_and_person(wiki, name, days, s
     wiki.calendar.advance(days)
     wiki.write("pages/sums.md", wiki.text("sums").replace("size: 1319", f"size: {size}"))
     wiki.sign("sums", researcher=name, reviewer=None)
-    wiki.ok("review sums --request-changes Wrong --as reviewer")
+    wiki.send_back("sums", "Wrong")
     assert outcome(wiki) == expected
 
 
@@ -180,10 +180,10 @@ def test_sending_back_a_renewal_or_newer_research_withdraws_nothing(wiki):
     wiki.write("benchwiki.toml", "review_max_age_days = 10")
     wiki.commit()
     wiki.calendar.advance(11)
-    wiki.ok("review sums --request-changes Look")
+    wiki.send_back("sums", "Look")
     assert "sums" in wiki.release("--stale publish")
     correct(wiki, 1319, 9999, reviewer=None)
-    wiki.ok("review sums --request-changes Wrong")
+    wiki.send_back("sums", "Wrong")
     assert wiki.release("--stale publish")["sums"]["page"]["dataset"]["size"] == 1319
 
 

@@ -78,6 +78,6 @@ def test_a_sending_back_under_the_old_id_counts(wiki, kept):
     wiki.ok("review sums --approve --as reviewer")
     wiki.ok("rename sums totals --as amender")
     wiki.git("switch", "main")
-    wiki.ok("review sums --request-changes Wrong --as checker")
+    wiki.send_back("sums", "Wrong", by="checker")
     merge_keeping(wiki, kept)
     assert published_sizes(wiki) == []

@@ -2,7 +2,8 @@
 
 import pytest
 
-from editor.wiki.commit_messages import Act, signing_message, signs_research
+from editor.upgrade.history.approvals import signs_research
+from editor.wiki.commit_messages import Act, signing_message
 
 
 @pytest.mark.parametrize("count", [1, 3, 4, 100, 101, 1200])

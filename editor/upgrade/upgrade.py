@@ -1,0 +1,121 @@
+"""Upgrades a wiki: writes down what only its history says, and tells what that changes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from editor.errors import Refused
+from editor.evidence.jobs.files import read_evidence, verdicts
+from editor.evidence.jobs.signing import bind_typed_evidence
+from editor.rules.copies import NONE_STANDS, Withdrawal
+from editor.rules.objections import SUFFIX
+from editor.rules.standing import Standing, standing_of
+from editor.rules.state import assess
+from editor.rules.summary import Summary
+from editor.status.jobs.publishable import outlook_of
+from editor.threads.comment import Comment, ObjectedTo
+from editor.threads.jobs.files import saving_edits
+from editor.threads.jobs.objections import filing_edits
+from editor.upgrade.copies import OlderWiki
+from editor.wiki.copy_edits import copy_edit, keeping_edits
+from editor.wiki.transaction import Edit
+from editor.wiki.view import View
+
+
+class Outcome(NamedTuple):
+    """Where a page or a benchmark stands, in all that an upgrade should leave alone."""
+
+    state: str | None = None
+    published: str | None = None  # the digest of the approved words that a release would hold
+    disposition: str | None = None
+    reason: str = ""  # for which no approval stands
+
+
+class Difference(NamedTuple):
+    """A page or a benchmark that the upgrade has changed."""
+
+    id: str
+    before: Outcome
+    after: Outcome
+
+
+def upgrading_edits(view: View, day: date) -> list[Edit]:
+    """Return the edits, beside that of the settings, after which no history has to be read."""
+    context, older, edits = view.context(day), OlderWiki(view), {}
+    view.policy.check_signatures_ahead(view.summaries.values())
+    pages = view.shown_as("Upgrading pages")(view.summaries.values(), len(view.paths))
+    for page in pages:
+        standing = standing_of(page, view.approvals.last(page), context)
+        # A copy under an id that another page has taken since would be read as that page's.
+        name = standing.approved.id if standing.approved else page.id
+        is_taken = name != page.id and name in view.paths
+        for edit in (
+            *(() if is_taken else _copy_edits(view, older, page, standing)),
+            *_duplicate_edits(view, page, standing),
+            *_objection_edits(view, page, standing),
+        ):
+            edits[edit.path] = edit
+    # A typed review that did not count before is not made to count.
+    if view.settings.evidence_signoff == "typed" and not view.settings.signers:
+        edits |= {edit.path: edit for edit in bind_typed_evidence(view)[0]}
+    return [edit for edit in edits.values() if edit.new != edit.old]
+
+
+def _copy_edits(view: View, older: OlderWiki, page: Summary, standing: Standing) -> list[Edit]:
+    """Write a page's copy, but withdraw one that a squash has left in place of a later approval."""
+    behind = None if standing.is_current or standing.withdrawal else standing.approval
+    if behind and behind.page and older.has_lost_approval(page, behind.copy.approval):
+        copy = view.approvals.with_text(behind)._replace(withdrawn=Withdrawal.LOST)
+        return [copy_edit(view, behind.page.id, copy)]
+    return keeping_edits(view, page, standing)
+
+
+def _duplicate_edits(view: View, page: Summary, standing: Standing) -> Iterator[Edit]:
+    """Write the copies of the duplicates whose merge into this page is not approved yet."""
+    approved = None if standing.withdrawal else standing.approved
+    settled = (approved.id, *approved.earlier_ids) if approved else ()
+    for name in (each for each in page.merged_ids if each not in settled):
+        if (approval := view.approvals.of_duplicate(page, name)) and not approval.path:
+            yield copy_edit(view, name, approval.copy)
+
+
+def _objection_edits(view: View, page: Summary, standing: Standing) -> Iterator[Edit]:
+    """File the request for changes that began the round of review which is under way."""
+    if page.signoffs.is_sent_back:
+        yield from filing_edits(view, page, standing)
+    elif (answered := view.approvals.last_objection(page)) and not answered.id:
+        # Its answer could not name it, so it blocks nothing, and only keeps the text that was read.
+        about = ObjectedTo(text=answered.text)
+        comment = Comment.from_note(answered.request).model_copy(update={"objection": about})
+        for edit in saving_edits(view, page.id, [comment]):
+            yield edit
+            path = edit.path.removesuffix(SUFFIX) + ".json"
+            if (thread := view.snapshot.read(path)) is not None:
+                yield Edit(path, thread, None, is_moved=True)
+
+
+def outcomes(view: View, day: date) -> dict[str, Outcome]:
+    """Work out where each page and benchmark stands, by the rules of the wiki's own format."""
+    context, settings, found = view.context(day), view.settings, {}
+    pages = [assess(page, context, warnings=False) for page in view.summaries.values()]
+    published = outlook_of(view, pages, context).published
+    for page in pages:
+        standing = standing_of(page.summary, view.approvals.last(page.summary), context)
+        words = standing.approved.digest if standing.approved and page.id in published else None
+        reason = NONE_STANDS[standing.withdrawal] if standing.withdrawal else ""
+        found[page.id] = Outcome(page.state, words, reason=reason)
+    counts_typed = not settings.is_upgraded and settings.evidence_signoff == "typed"
+    with suppress(Refused):  # evidence with errors has no dispositions, and `check` reports it
+        for name, verdict in verdicts(view, read_evidence(view), day, counts_typed).items():
+            found[name] = found.get(name, Outcome())._replace(disposition=verdict.status)
+    return found
+
+
+def differences(before: dict[str, Outcome], after: dict[str, Outcome]) -> list[Difference]:
+    """List whatever has another state, other published words or another disposition."""
+    return [
+        Difference(name, was, now)
+        for name, was in before.items()
+        if (now := after[name])._replace(reason=was.reason) != was
+    ]
