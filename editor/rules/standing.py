@@ -119,7 +119,8 @@ def _contradiction(
     if copy.withdrawn:
         return Withdrawal(copy.withdrawn)
     waiting = {link.stamp.digest for link in ours.links("") if not link.review.digest}
-    if any(link.stamp.digest in waiting for link in theirs.links("")):
+    # A copy that no file holds yet comes from history, which tells a revert from new research.
+    if approval.path and any(link.stamp.digest in waiting for link in theirs.links("")):
         return Withdrawal.TAKEN_OFF
     return None
 

@@ -48,7 +48,8 @@ class OlderWiki:
             if error.code is not Code.NEEDS_HISTORY:
                 raise
             return None if stored else self._withdrawn(page, carried, Withdrawal.CUT_OFF)
-        if found and page.is_as_reviewed and page.signoffs.approval == found.signoffs.approval:
+        is_untouched = page.is_as_reviewed and not page.signoffs.is_sent_back
+        if found and is_untouched and page.signoffs.approval == found.signoffs.approval:
             return self._as_it_stands(page, carried | known)
         if found and stored and found.signoffs.approval in known:
             return None

@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from editor.evidence.gate import judge
+from editor.evidence.gate import Verdict, judge
+from editor.evidence.reading import EvidenceSet
 from editor.release.edition import Content, Edition
 from editor.release.jobs.editions import BuiltEdition
 from editor.release.jobs.selection import Candidate, Selector
@@ -22,15 +23,21 @@ from editor.wiki.view import View
 def earlier_editions(built: BuiltEdition) -> Iterator[Edition]:
     """Yield the edition that each earlier benchwiki made of the same commit, the latest first."""
     edition, view, evidence = built
-    as_of, counts_typed = edition.build.as_of, view.settings.evidence_signoff != "bound"
-    rules = view.settings, as_of, view.policy.people, view.policy.signatures, counts_typed
-    found = {
-        name: judge(each, evidence.reference if evidence else None, *rules)
-        for name, each in sorted(evidence.evidence.items() if evidence else ())
-    }
+    as_of = edition.build.as_of
+    found = earlier_verdicts(view, evidence, as_of)
     for selector in (_ByHistory, _ByNewestReview):
         pages, behind, left_out = selector(view, as_of).select(edition.options.stale)
         yield replace(edition, pages=pages, behind=behind, left_out=left_out, verdicts=found)
+
+
+def earlier_verdicts(view: View, evidence: EvidenceSet | None, as_of: date) -> dict[str, Verdict]:
+    """Judge each evidence file as it stands, and count a typed review if the settings say so."""
+    counts_typed = view.settings.evidence_signoff != "bound"
+    rules = view.settings, as_of, view.policy.people, view.policy.signatures, counts_typed
+    return {
+        name: judge(each, evidence.reference if evidence else None, *rules)
+        for name, each in sorted(evidence.evidence.items() if evidence else ())
+    }
 
 
 class _ByHistory(Selector):

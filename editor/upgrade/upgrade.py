@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from editor.errors import Refused
 from editor.evidence.jobs.files import read_evidence, verdicts
-from editor.evidence.jobs.signing import bind_typed_evidence
+from editor.evidence.jobs.signing import catching_up_edits
 from editor.rules.copies import NONE_STANDS, Withdrawal
 from editor.rules.objections import SUFFIX
 from editor.rules.standing import Standing, standing_of
@@ -18,6 +18,7 @@ from editor.threads.comment import Comment, ObjectedTo
 from editor.threads.jobs.files import saving_edits
 from editor.threads.jobs.objections import filing_edits
 from editor.upgrade.copies import OlderWiki
+from editor.upgrade.releases import earlier_verdicts
 from editor.wiki.copy_edits import copy_edit, keeping_edits
 from editor.wiki.transaction import Edit
 from editor.wiki.view import View
@@ -57,9 +58,8 @@ def upgrading_edits(view: View, day: date) -> list[Edit]:
         ):
             edits[edit.path] = edit
     # A typed review that did not count before is not made to count.
-    if view.settings.evidence_signoff == "typed" and not view.settings.signers:
-        edits |= {edit.path: edit for edit in bind_typed_evidence(view)[0]}
-    return [edit for edit in edits.values() if edit.new != edit.old]
+    evidence, _ = catching_up_edits(view, binds=view.settings.evidence_signoff == "typed")
+    return [edit for edit in (*edits.values(), *evidence) if edit.new != edit.old]
 
 
 def _copy_edits(view: View, older: OlderWiki, page: Summary, standing: Standing) -> list[Edit]:
@@ -97,7 +97,7 @@ def _objection_edits(view: View, page: Summary, standing: Standing) -> Iterator[
 
 def outcomes(view: View, day: date) -> dict[str, Outcome]:
     """Work out where each page and benchmark stands, by the rules of the wiki's own format."""
-    context, settings, found = view.context(day), view.settings, {}
+    context, found = view.context(day), {}
     pages = [assess(page, context, warnings=False) for page in view.summaries.values()]
     published = outlook_of(view, pages, context).published
     for page in pages:
@@ -105,9 +105,9 @@ def outcomes(view: View, day: date) -> dict[str, Outcome]:
         words = standing.approved.digest if standing.approved and page.id in published else None
         reason = NONE_STANDS[standing.withdrawal] if standing.withdrawal else ""
         found[page.id] = Outcome(page.state, words, reason=reason)
-    counts_typed = not settings.is_upgraded and settings.evidence_signoff == "typed"
+    judge = verdicts if view.settings.is_upgraded else earlier_verdicts
     with suppress(Refused):  # evidence with errors has no dispositions, and `check` reports it
-        for name, verdict in verdicts(view, read_evidence(view), day, counts_typed).items():
+        for name, verdict in judge(view, read_evidence(view), day).items():
             found[name] = found.get(name, Outcome())._replace(disposition=verdict.status)
     return found
 

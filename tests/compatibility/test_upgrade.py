@@ -13,7 +13,11 @@ from tests.compatibility.test_stored_wiki import COMMITS, needs_ssh, states
 from tests.support.older import OlderWiki, upgrade
 from tests.support.wiki import TODAY, files_below
 
-RELEASED = [("main", "first"), pytest.param("signed", "second", marks=needs_ssh)]
+RELEASED = [
+    ("879b341", "main", "first"),
+    ("5053678", "main", "first"),
+    pytest.param("5053678", "signed", "second", marks=needs_ssh),
+]
 
 
 @pytest.fixture
@@ -26,8 +30,7 @@ def records(folder):
     return {name: each | {"build": None} for name, each in found.items()}
 
 
-@pytest.mark.parametrize("commit", COMMITS)
-@pytest.mark.parametrize(("branch", "tag"), RELEASED)
+@pytest.mark.parametrize(("commit", "branch", "tag"), RELEASED)
 def test_an_upgrade_keeps_states_records_and_tags(old_wiki, stored, branch, tag, tmp_path):
     old_wiki.git("switch", branch)
     before, head = states(old_wiki), old_wiki.head
@@ -53,6 +56,21 @@ def test_an_upgrade_keeps_states_records_and_tags(old_wiki, stored, branch, tag,
     assert files_below(old_wiki.out) == files_below(stored / tag)
 
 
+@needs_ssh
+@pytest.mark.parametrize("commit", ["879b341"])
+def test_typed_evidence_is_not_bound_where_signatures_are_required(old_wiki, stored):
+    old_wiki.git("switch", "signed")
+    before, words = states(old_wiki), published(old_wiki)
+    assert [
+        (each["id"], each["before"]["disposition"], each["after"]["disposition"])
+        for each in upgrade(old_wiki)
+    ] == [("merged", "alias", "unverified"), ("sums", "active", "unverified")]
+    assert (states(old_wiki), published(old_wiki)) == (before, words)
+    notes = old_wiki.ok("release --dry-run --since second --format json").json["notes"]
+    assert "the review was typed by hand" in notes
+    old_wiki.ok(["verify", stored / "second", "--tag", "second"])
+
+
 def test_notes_against_an_old_tag_and_both_sites_show_what_was_approved_since(old_wiki, stored):
     upgrade(old_wiki)
     old_wiki.ok("review pending --approve --as reviewer")
@@ -66,7 +84,7 @@ def test_notes_against_an_old_tag_and_both_sites_show_what_was_approved_since(ol
     old_wiki.commit()
     old_wiki.release()
     assert old_wiki.manifest["pages"]["pending"]["source_commit"] is None
-    for release, size in ((stored / "first", "1,319"), (old_wiki.out, "1,320")):
+    for release, size in ((stored / "first", "1319"), (old_wiki.out, "1320")):
         old_wiki.ok(["site", release])
         (page,) = (old_wiki.root / "site").glob("**/pending/index.html")
         assert size in page.read_text()

@@ -15,8 +15,9 @@ class OlderWiki(Wiki):
         result = super().ok(command)
         if (self.root / ".approved").exists():
             shutil.rmtree(self.root / ".approved")
-            self.git("add", "--all", ".approved")
-            self.git("commit", "--quiet", "--amend", "--no-edit")
+            if self.git("ls-files", ".approved"):
+                self.git("add", "--all", ".approved")
+                self.git("commit", "--quiet", "--amend", "--no-edit")
         return result
 
     def _sign_or_copy(self, page_ids, reviewer):

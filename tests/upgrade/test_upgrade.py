@@ -104,7 +104,7 @@ def test_round_two_still_shows_what_changed_since_the_send_back(wiki, is_answere
     if not is_answered:
         assert wiki.status()["note"] == "reviewer asks: Count again."
         wiki.ok("research sums --as researcher")
-    (page,) = wiki.ok("review sums --as reviewer --format json").json["pages"]
+    page = wiki.ok("review sums --as reviewer --format json").json
     changes = page["last_round"]["changes"]
     assert [(each["old"], each["new"]) for each in changes] == [(1319, 1320)]
     assert wiki.run("review sums --approve --as reviewer").exit_code == 0
@@ -118,6 +118,24 @@ def test_a_send_back_that_was_answered_with_the_same_words_stays_answered(wiki):
     wiki.write("pages/sums.md", researched)
     wiki.commit()
     assert (upgrade(wiki), wiki.state()) == ([], "researched")
+
+
+def test_a_review_that_research_of_the_same_day_cleared_is_listed_and_given_again(wiki):
+    wiki.approved("sums", "other")
+    wiki.git("revert", "--no-commit", "HEAD")
+    wiki.git("restore", "--source=HEAD", "pages/other.md")
+    wiki.commit("Research sums\n\nResearched-by: researcher")
+    assert [each["id"] for each in upgrade(wiki)] == ["sums"]
+    assert wiki.run("review sums --approve --as reviewer").exit_code == 0
+    assert sizes(wiki) == {"sums": 1319, "other": 1319}
+
+
+def test_a_renewal_that_was_sent_back_spares_the_approval(wiki):
+    wiki.write("benchwiki.toml", 'review_max_age_days = 10\nstale = "publish"\n')
+    wiki.approved("sums")
+    wiki.calendar.advance(11)
+    wiki.send_back("sums", "Look again.")
+    assert (upgrade(wiki), sizes(wiki)) == ([], {"sums": 1319})
 
 
 def typed_evidence(wiki):

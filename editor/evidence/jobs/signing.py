@@ -45,10 +45,11 @@ def copying_edits(view: View, data: bytes | None, earlier: Iterable[str]) -> lis
     return [copy_edit(view, evidence_name(evidence.candidate_id), copy)]
 
 
-def catching_up_edits(view: View) -> tuple[list[Edit], dict[str, str]]:
+def catching_up_edits(view: View, binds: bool = True) -> tuple[list[Edit], dict[str, str]]:
     """Bind each typed review to the revision in which it was typed, and write the missing copies.
 
-    Return the edits, and by path the reason for each file that is skipped.
+    Return the edits, and by path the reason for each file that is skipped. Unless it `binds`,
+    typed reviews are left as they are.
     """
     try:
         evidence_set = read_evidence(view)
@@ -59,7 +60,7 @@ def catching_up_edits(view: View) -> tuple[list[Edit], dict[str, str]]:
     edits, skipped, history = list[Edit](), {}, EvidenceHistory(view)
     for name, evidence in evidence_set.evidence.items():
         file, records = evidence_set.files[name], records_of(view, evidence)
-        if not (review := evidence.review) or records.damage:
+        if not (review := evidence.review) or records.damage or not (binds or review.digest):
             continue
         if review.digest:
             # Until the upgrade, an older benchwiki may have approved it and left the copy behind.

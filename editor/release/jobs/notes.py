@@ -178,9 +178,14 @@ def _disposition_changes(
     old_ids: dict[str, str], before: BuiltEdition, new: Edition
 ) -> Iterator[DispositionChange]:
     if_untouched = verdicts(before.view, before.evidence_set, new.build.as_of)
+    at_the_time = verdicts(before.view, before.evidence_set, before.edition.build.as_of)
     for page_id, old_id in old_ids.items():
         was, now = before.edition.verdict(old_id), new.verdict(page_id)
         if was.status is not now.status:
-            by_time_alone = old_id in if_untouched and if_untouched[old_id].status is now.status
+            by_time_alone = (
+                old_id in if_untouched
+                and if_untouched[old_id].status is now.status
+                and at_the_time[old_id].status is was.status  # or else the rules have changed
+            )
             reasons = [unmet.reason for unmet in now.unmet]
             yield DispositionChange(page_id, was.status, now.status, by_time_alone, reasons)

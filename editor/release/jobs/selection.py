@@ -110,7 +110,7 @@ class Selector:
             raise needs_history(f"the last approved revision of {page.id}")
         if standing.withdrawal or not standing.approval:
             return head._replace(withdrawal=standing.withdrawal)
-        if standing.is_current:
+        if standing.is_current and not page.signoffs.is_sent_back:
             return head._replace(is_reviewed=True)
         return self._behind(standing.approval)
 
