@@ -60,6 +60,8 @@ def _changes(difference: Difference) -> Iterator[str]:
         yield "its last approved words are published" if now.published else left_out
     if was.disposition != now.disposition:
         yield f"its evidence was {was.disposition}, and is {now.disposition}"
+    elif was.scores != now.scores:
+        yield "its verified scores are those that were reviewed, without the later edits"
 
 
 @json_form.register

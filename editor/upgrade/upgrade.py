@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     state: str | None = None
     published: str | None = None  # the digest of the approved words that a release would hold
     disposition: str | None = None
+    scores: tuple[float, ...] = ()  # that are published as verified
     reason: str = ""  # for which no approval stands
 
 
@@ -108,12 +109,13 @@ def outcomes(view: View, day: date) -> dict[str, Outcome]:
     judge = verdicts if view.settings.is_upgraded else earlier_verdicts
     with suppress(Refused):  # evidence with errors has no dispositions, and `check` reports it
         for name, verdict in judge(view, read_evidence(view), day).items():
-            found[name] = found.get(name, Outcome())._replace(disposition=verdict.status)
+            outcome, scores = found.get(name, Outcome()), tuple(r.score for r in verdict.results)
+            found[name] = outcome._replace(disposition=verdict.status, scores=scores)
     return found
 
 
 def differences(before: dict[str, Outcome], after: dict[str, Outcome]) -> list[Difference]:
-    """List whatever has another state, other published words or another disposition."""
+    """List whatever has another state, other published words, or another verdict."""
     return [
         Difference(name, was, now)
         for name, was in before.items()

@@ -105,7 +105,7 @@ def test_round_two_still_shows_what_changed_since_the_send_back(wiki, is_answere
         assert wiki.status()["note"] == "reviewer asks: Count again."
         wiki.ok("research sums --as researcher")
     page = wiki.ok("review sums --as reviewer --format json").json
-    changes = page["last_round"]["changes"]
+    changes = page["sent_back"]["changes"]
     assert [(each["old"], each["new"]) for each in changes] == [(1319, 1320)]
     assert wiki.run("review sums --approve --as reviewer").exit_code == 0
     assert sizes(wiki) == {"sums": 1320}
@@ -150,10 +150,8 @@ def test_a_score_that_was_edited_under_a_typed_review_stops_counting_and_is_list
     wiki.write(EVIDENCE, wiki.read(EVIDENCE).replace("71.5", "72.5"))
     wiki.commit()
     (changed,) = upgrade(wiki)
-    assert [changed[when]["disposition"] for when in ("before", "after")] == [
-        "active",
-        "unverified",
-    ]
+    assert (changed["before"]["scores"][0], changed["after"]["scores"][0]) == (72.5, 71.5)
+    assert wiki.release()["sums"]["disposition"]["verified_results"][0]["score"] == 71.5
 
 
 def test_a_typed_review_that_did_not_count_is_not_bound(wiki):
