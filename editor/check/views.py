@@ -29,7 +29,8 @@ def _repair_lines(fixed: Fixed) -> Iterator[Line]:
     for page in fixed.pages:
         for repair in page.repairs:
             yield [Span(f"{page.path}:", "bold"), f" {repair.message}"]
-    pages = counted(len(fixed.pages), "page")
+    are_pages = all(page.path.endswith(".md") for page in fixed.pages)
+    pages = counted(len(fixed.pages), "page" if are_pages else "file")
     if not fixed.pages:
         yield "Found nothing that has just one right repair."
     elif fixed.dry_run:

@@ -11,12 +11,11 @@ class SignoffMerge:
     def __init__(self, base: Page, ours: Page, theirs: Page) -> None:
         was, mine, other = map(_signoffs, (base, ours, theirs))
         self._changed = [s for s in dict.fromkeys((mine, other)) if s != was] or [was]
-        self._objections = [_signoffs(side) for side in (ours, theirs) if _objects(base, side)]
+        self._objections = [side for side in (mine, other) if _objects(was, side)]
         # Only a person can tell whether other research answers an objection.
         researches = {was.research, *(each.research for each in self._objections)}
         self.is_conflict = len(self._changed) > 1 and (
             len(self._objections) > 1
-            or _have_different_amenders(mine, other)
             or (bool(self._objections) and not researches >= {mine.research, other.research})
         )
 
@@ -34,25 +33,10 @@ class SignoffMerge:
         )
 
 
-def _objects(base: Page, side: Page) -> bool:
-    """Tell whether the side asked for changes, or undid a review without signing anew."""
-    was, now = _signoffs(base), _signoffs(side)
-    if now.is_sent_back and now.sent_back != was.sent_back:
-        return True
-    if now.research == was.research and len(now.settled) < len(was.settled):
-        return True
-    if not was.review.is_present or now.review == was.review:
-        return False
-    is_removed = now.research == was.research and not now.review.is_present
-    # Within one day, an older sign-off shows only by being about other words.
-    is_of_other_words = side.meaning == base.meaning and not _cover(now, side)
-    return is_removed or is_of_other_words or _last_date(now) < _last_date(was)
-
-
-def _have_different_amenders(*sides: Signoffs) -> bool:
-    """Tell whether a choice could forget one of the people whose amendments are pending."""
-    mine, other = ({each.stamp.name for each in side.pending} for side in sides)
-    return bool(mine and other) and mine != other
+def _objects(was: Signoffs, now: Signoffs) -> bool:
+    """Tell whether a side took a review off, or wrote a request for changes into the page."""
+    is_sent_back = now.is_sent_back and now.sent_back != was.sent_back
+    return is_sent_back or (now.research == was.research and _reviews(now) < _reviews(was))
 
 
 def _signoffs(page: Page) -> Signoffs:

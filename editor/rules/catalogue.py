@@ -50,6 +50,27 @@ UNSEEN_EDIT = Rule(
     "With `check --since`, no page with v1 sign-offs is edited in a way that only digest v2 sees. "
     "With `--require` it is an error.",
 )
+ORPHAN_COPY = Rule(
+    "orphan-copy", Level.WARNING, "An approved copy belongs to something that the wiki still has."
+)
+MISSING_COPY = Rule("missing-copy", Level.WARNING, "An approved page has an approved copy.")
+RIVAL_APPROVAL = Rule(
+    "rival-approval",
+    Level.ERROR,
+    "With `check --since`, an approved copy supersedes that of REV, is superseded by it, or has "
+    "the same words.",
+)
+APPROVAL_UNDONE = Rule(
+    "approval-undone",
+    Level.WARNING,
+    "With `check --since`, no approval is reverted and no approved copy is deleted. The finding "
+    "shows the words that come back.",
+)
+OBJECTION_REMOVED = Rule(
+    "objection-removed",
+    Level.ERROR,
+    "With `check --since`, a request for changes stays as it is until an approval lists it.",
+)
 STILL_NEEDED = Rule(
     "still-needed", Level.ERROR, "With `check --since`, no page that others depend on is deleted."
 )
@@ -113,6 +134,11 @@ RULES = {
         REQUIRED_STATE,
         RULES_CHANGED,
         UNSEEN_EDIT,
+        ORPHAN_COPY,
+        MISSING_COPY,
+        RIVAL_APPROVAL,
+        APPROVAL_UNDONE,
+        OBJECTION_REMOVED,
         STILL_NEEDED,
         EVIDENCE_UNBOUND,
         EVIDENCE_SIGNOFF,

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable
 from enum import StrEnum, auto
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from editor.errors import Unreadable
@@ -17,7 +18,7 @@ from editor.text import canonical_json, decode, size_limit
 FOLDER, SUFFIX = ".approved", ".jsonl"
 RULE = "approved-copy"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_CONFLICT = re.compile(r"^<{7}", re.MULTILINE)
+_CONFLICT = re.compile(r"^<+ ", re.MULTILINE)
 
 
 class Withdrawal(StrEnum):
@@ -67,6 +68,11 @@ def copy_path(name: str) -> str:
     return f"{FOLDER}/{name}{SUFFIX}"
 
 
+def name_of(path: str) -> str:
+    """Return the name whose copy lies at this path."""
+    return path.removeprefix(f"{FOLDER}/").removesuffix(SUFFIX)
+
+
 def plain_text(data: bytes) -> str:
     """Return a file's text as a copy holds it, which is the same in every checkout."""
     return data.decode(errors="replace").replace("\r\n", "\n")
@@ -100,6 +106,16 @@ def sound_copy(data: bytes | None) -> ApprovedCopy | None:
         return read_copy(data or b"", SUFFIX)
     except Unreadable:
         return None
+
+
+def sides_in(data: bytes) -> list[ApprovedCopy | None]:
+    """Read the base, our side and theirs from a conflict, if both sides are sound."""
+    # A base may hold a conflict of its own, so our marker is the first and theirs the last.
+    lines = data.splitlines()
+    after = {line[:1]: following for line, following in pairwise(lines)}
+    after[b"<"] = lines[1] if data.startswith(b"<") and lines[1:] else b""
+    base, ours, theirs = (sound_copy(after.get(marker)) for marker in (b"|", b"<", b"="))
+    return [base, ours, theirs] if ours and theirs else [None, None, None]
 
 
 def merged(base: ApprovedCopy | None, ours: ApprovedCopy, theirs: ApprovedCopy) -> ApprovedCopy:

@@ -73,10 +73,7 @@ def standing_of(page: Summary, approval: Approval | None, context: "Context") ->
     if approval is None:
         if not page.is_as_reviewed:
             return Standing()
-        signoffs = page.signoffs
-        earlier = {review.digest for review in signoffs.reviews} - {signoffs.approval}
-        own = ApprovedCopy(signoffs.approval, page.digest or "", tuple(sorted(earlier)))
-        approval = Approval(own, page)
+        approval = Approval(own_copy(page), page)
     copy, approved, carried = approval.copy, approval.page, page.signoffs.approval
     if approved is None:
         return Standing(approval, Withdrawal(copy.withdrawn or Withdrawal.UNPROVEN))
@@ -89,6 +86,13 @@ def standing_of(page: Summary, approval: Approval | None, context: "Context") ->
     if not why and _is_sent_back(page, page if is_current else approved, context):
         why = Withdrawal.SENT_BACK
     return Standing(approval, why, is_current, is_outdated)
+
+
+def own_copy(page: Summary) -> ApprovedCopy:
+    """Return the copy that an approved page implies, without its text."""
+    signoffs = page.signoffs
+    earlier = {review.digest for review in signoffs.reviews} - {signoffs.approval}
+    return ApprovedCopy(signoffs.approval, page.digest or "", tuple(sorted(earlier)))
 
 
 def unanswered_objections(page: Summary, context: "Context") -> list[Objection]:

@@ -1,12 +1,13 @@
-"""Sets up Git's merge and diff drivers for pages, and runs Git's own merge by lines."""
+"""Sets up Git's merge and diff drivers for pages, and works with the conflicts that Git leaves."""
 
 import os
 import shlex
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from editor.store.git import Git, Repository, split_nul
+from editor.store.git import Git, Repository, literal, split_nul
 
 Textconv = Literal["on", "off", "removed"]
 _TEXTCONV = "diff.benchwiki.textconv"
@@ -71,3 +72,25 @@ def conflicts_show_base(folder: Path) -> bool:
     """Tell whether `merge.conflictStyle` asks for the common ancestor's text in a conflict."""
     style = Git(folder).attempt("config", "--get", "merge.conflictStyle").out
     return style.strip() in (b"diff3", b"zdiff3")
+
+
+def unmerged_files(repo: Repository, folder: str) -> dict[str, list[str]]:
+    """Map each file in conflict to the blobs of its base, ours and theirs, which may be empty."""
+    found: dict[str, list[str]] = {}
+    for entry in split_nul(repo.run("ls-files", "--unmerged", "-z", "--", literal(folder))):
+        details, path = entry.split("\t", 1)
+        _, blob, stage = details.split()
+        found.setdefault(path, ["", "", ""])[int(stage) - 1] = blob
+    return found
+
+
+def mark_resolved(repo: Repository, paths: Iterable[str]) -> None:
+    """Stage these files as they are on disk, or as deleted."""
+    listing = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    repo.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=listing)
+
+
+def parents_by_commit(repo: Repository, revisions: str, path: str) -> dict[str, list[str]]:
+    """Map the commits that changed a file to those before them that did, children first."""
+    out = repo.line("rev-list", "--topo-order", "--parents", revisions, "--", literal(path))
+    return {commit: parents for commit, *parents in map(str.split, out.splitlines())}

@@ -65,7 +65,7 @@ class Approvals:
 
     def damage(self, page: Summary) -> list[Finding]:
         """List the faults of the page's copies and objections that cannot be read."""
-        read = (*map(self._header, self.names_of(page)), *self._filed(page))
+        read = (*map(self.header, self.names_of(page)), *self._filed(page))
         return [each for each in read if isinstance(each, Finding)]
 
     def names_of(self, page: Summary) -> list[str]:
@@ -105,7 +105,7 @@ class Approvals:
     def _stored(self, names: list[str], page: Summary) -> Approval | None:
         """Read the copies under these ids as one. A merge across a rename can leave several."""
         headers = {
-            name: each for name in names if not isinstance(each := self._header(name), Finding)
+            name: each for name in names if not isinstance(each := self.header(name), Finding)
         }
         if not headers:
             return None
@@ -124,7 +124,8 @@ class Approvals:
             copy, summarize_file(data, view.path_of(name), view.schema) if data else None
         )
 
-    def _header(self, name: str) -> _Header | Finding:
+    def header(self, name: str) -> _Header | Finding:
+        """Read a copy without its text, or say why it cannot be read."""
         if self._view.has_read_all and not self._has_read_ahead:
             self._read_ahead()
         if (path := copy_path(name)) not in self._headers:

@@ -62,12 +62,28 @@ def test_misnamed_evidence_and_cards_are_pointed_out(wiki, path):
 )
 def test_moving_the_retractions_does_not_publish_a_retracted_page(wiki, path):
     wiki.approved("sums", "two")
-    wiki.ok("retract two --reason 'It is wrong'")
+    wiki.write("retractions.yaml", "- page: two\n  date: 2026-09-09\n")
+    wiki.commit()
     move(wiki, "retractions.yaml", path)
     assert "stray-rules" in wiki.rules_broken()
     refused = wiki.run("release")
     assert refused.exit_code == 1
     assert "Move its entries to retractions.yaml" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    "target", mostly_long(["old/two/{}.json", "retractions/two/{}.json.bak"], every=2)
+)
+def test_moving_a_retraction_does_not_publish_its_page(upgraded, target):
+    upgraded.approved("sums", "two")
+    upgraded.ok("retract two --reason 'It is wrong'")
+    assert upgraded.rules_broken().count("stray-rules") == 0
+    (file,) = upgraded.root.glob("retractions/two/*")
+    home = f"retractions/two/{file.name}"
+    move(upgraded, home, target.format(file.stem))
+    assert "stray-rules" in upgraded.rules_broken()
+    refused = upgraded.run("release")
+    assert refused.exit_code == 1 and f"Move it to {home}" in refused.stderr
 
 
 def test_misnamed_settings_stop_a_release(wiki):

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from editor.check.jobs.cards import in_cards
+from editor.check.jobs.copies import copy_findings
 from editor.check.jobs.pages import Requirement, judge, judge_changes
 from editor.check.jobs.policy import changed_rules
 from editor.check.jobs.strays import stray_files
@@ -74,17 +75,24 @@ def check(
     if since is None:
         judged = {page_id: judge(summaries[page_id], context, require) for page_id in ids}
     else:
+        from editor.check.jobs.approvals import changed_records, in_changed_records
+
+        recorded = changed_records(view, base)
+        chosen = {name for name in recorded if not pages or view.page_for(name) in ids}
+        findings += in_changed_records(view, base, wiki.at(target), chosen)
         both = Retractions((*context.retractions.entries, *retractions.entries))
-        judged = judge_changes(view, base, ids, replace(context, retractions=both), require)
+        context = replace(context, retractions=both)
+        judged = judge_changes(view, base, ids, context, require, recorded)
     for page_id, found in judged.items():
         findings += as_shown(view, page_id, found)
     if not pages:
+        findings += copy_findings(view)
         findings += in_other_files(view.under(own_policy), None if since is None else base, require)
         if since is not None:
             from editor.check.jobs.branch import still_needed
 
             findings += still_needed(view, base)
-    return Checked(sorted(findings), list(judged))
+    return Checked(sorted(set(findings)), list(judged))
 
 
 def in_other_files(view: View, base: View | None, require: str | None = None) -> Iterator[Finding]:

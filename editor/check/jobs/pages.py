@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from editor.findings import Finding, Severity
@@ -32,11 +33,21 @@ def _shortfall(page: Assessment, require: Requirement | None) -> Iterator[Findin
 
 
 def judge_changes(
-    view: View, base: View, ids: list[str], context: Context, require: Requirement | None
+    view: View,
+    base: View,
+    ids: list[str],
+    context: Context,
+    require: Requirement | None,
+    recorded: set[str],
 ) -> dict[str, list[Finding]]:
-    """Return the findings of each page that changed or broke since the base."""
+    """Return the findings of each page that changed or broke since the base.
+
+    `recorded` are the ids whose copy or objections changed.
+    """
     before, touched = _summaries_before(view, base)
-    signatures = view.policy.signatures_after(before.values(), context.as_of)
+    touched.update(filter(None, map(view.page_for, recorded)))
+    signed = chain(before.values(), _approved_before(base, touched))
+    signatures = view.policy.signatures_after(signed, context.as_of)
     context = replace(context, signatures=signatures)
     context_before = replace(context, neighbours=Neighbours.among(before))
     judged = {}
@@ -57,6 +68,12 @@ def judge_changes(
             if broken := [f for f in assess(page, context).findings if f not in known]:
                 judged[page_id] = broken
     return judged
+
+
+def _approved_before(base: View, ids: set[str]) -> Iterator[Summary]:
+    for page in map(base.summary, ids & base.paths.keys()):
+        if (approval := base.approvals.approval(page)) and approval.page:
+            yield approval.page
 
 
 def _is_edited(old: Summary, new: Summary) -> bool:

@@ -10,7 +10,9 @@ from editor.errors import Unreadable
 from editor.findings import Finding, Place
 from editor.page.document import has_front_matter
 from editor.rules.catalogue import STRAY_FILE, STRAY_RULES
+from editor.rules.copies import copy_path
 from editor.rules.settings import SETTINGS_FILE
+from editor.rules.signoffs.retractions import SUFFIX, read_retraction
 from editor.rules.signoffs.retractions_v1 import read_retractions
 from editor.rules.summary import is_page_name
 from editor.wiki.view import View
@@ -18,13 +20,20 @@ from editor.wiki.view import View
 _ID_LINE = re.compile(r"""(?m)^["']?id["']? *: *["']?(\w+)""")
 # A research sign-off, or an entry of retractions.
 _TELLTALE = r"""researched_digest["']? *:|(^ *|[-{,] *)["']?page["']? *: *["']?[a-z0-9]"""
+_RETRACTED_WORDS = r'"words" *: *\['
 _LIKE_SETTINGS = re.compile(r"\.?benchwiki\.(?:to?ml|ya?ml|cfg|ini)(?:\.txt)?", re.IGNORECASE)
 
 
 def stray_files(view: View) -> list[Finding]:
     """Find misplaced content, as warnings, and misplaced retractions or settings, as errors."""
-    read_anyway = (f"{view.folder}/*.md", f"{view.settings.models}/**/*.md", "**/*.json")
+    read_anyway = (
+        f"{view.folder}/*.md",
+        f"{view.settings.models}/**/*.md",
+        "**/*.json",
+        copy_path("**/*"),
+    )
     suspects = set(view.snapshot.search(_TELLTALE, (*read_anyway, view.settings.retractions)))
+    suspects.update(view.snapshot.search(_RETRACTED_WORDS, set(read_anyway) - {"**/*.json"}))
     content = [*_pages(view, suspects), *_data_files(view)]
     found = [STRAY_RULES.finding(path, each) for path, each in _rule_files(view, suspects)]
     if STRAY_FILE.name not in view.settings.ignore:
@@ -74,13 +83,20 @@ def _is_set_aside(path: str, folder: str) -> bool:
 
 def _rule_files(view: View, suspects: set[str]) -> Iterator[tuple[str, Finding]]:
     # A working tree may hold a whole virtual environment, so only a commit is searched in depth.
-    for path in suspects.union(view.snapshot.files(".", "", deep=not view.is_working)):
+    folder = view.settings.retractions_folder
+    filed = view.snapshot.files(folder, "", deep=True)
+    for path in suspects.union(filed, view.snapshot.files(".", "", deep=not view.is_working)):
         is_suspect = path in suspects or "retract" in path.lower()
         if _LIKE_SETTINGS.fullmatch(path) and not view.policy.settings_file:
             yield _passed_over(path, "the settings", f"Rename it to {SETTINGS_FILE}.")
         elif is_suspect and _holds_unheeded_retractions(view, path):
             fix = f"Move its entries to {view.settings.retractions}: until then they bar nothing."
             yield _passed_over(path, "a list of retractions", fix)
+        elif (is_suspect or path in filed) and (page := _unheeded_retraction_of(view, path)):
+            home = f"{folder}/{page}/{posixpath.basename(path).partition('.')[0]}{SUFFIX}"
+            yield _passed_over(
+                path, "a retraction", f"Move it to {home}: until then it bars nothing."
+            )
 
 
 def _holds_unheeded_retractions(view: View, path: str) -> bool:
@@ -89,3 +105,14 @@ def _holds_unheeded_retractions(view: View, path: str) -> bool:
         heeded = set(view.policy.retractions.entries)
         return any(entry.page in view.paths and entry not in heeded for entry in entries)
     return False
+
+
+def _unheeded_retraction_of(view: View, path: str) -> str | None:
+    """Name the page of a retraction's file that lies in another folder, or has another suffix."""
+    file = PurePosixPath(path)
+    with suppress(Unreadable):
+        if view.page_for(page := file.parent.name):
+            entry = read_retraction(view.snapshot.read(path) or b"", "", f"{page}/{file.name}")
+            heeded = {each.digests for each in view.policy.retractions.of(page)}
+            return None if entry.digests in heeded else page
+    return None
