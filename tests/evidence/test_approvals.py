@@ -262,3 +262,14 @@ def test_until_the_upgrade_an_edit_leaves_the_benchmark_unverified(wiki):
     approve(wiki)
     edit(wiki)
     assert row(wiki)["reasons"] == ["the evidence has changed since its review"]
+
+
+def test_fixing_removes_the_copy_of_deleted_evidence_and_no_other(wiki):
+    approve(wiki)
+    wiki.ok("check --fix")
+    assert (wiki.root / COPY).exists()
+    wiki.git("rm", EVIDENCE)
+    wiki.write(EVIDENCE.replace("sums", "other"), EXAMPLE.replace('"sums"', '"other"'))
+    wiki.commit()
+    wiki.ok("check --fix")
+    assert not (wiki.root / COPY).exists()

@@ -15,6 +15,7 @@ from editor.store.git import needs_history
 from editor.store.merging import parents_by_commit, unmerged_files
 from editor.store.snapshot import CommitSnapshot
 from editor.text import quoted, size_limit
+from editor.wiki.evidence import evidence_ids, evidence_name, evidence_paths, is_evidence_name
 from editor.wiki.view import View
 
 _FIX = "Run: benchwiki check --fix"
@@ -115,7 +116,15 @@ def _orphans(view: View) -> list[str]:
         except Unreadable:
             return []
         unclaimed -= {name for name in unclaimed if name in text}
-    return sorted(unclaimed)
+    return sorted(unclaimed) + _evidence_orphans(view)
+
+
+def _evidence_orphans(view: View) -> list[str]:
+    ids = evidence_ids(view)
+    if not ids or len(ids) < len(evidence_paths(view)):  # an unreadable file may have any id
+        return []
+    names = map(name_of, view.snapshot.files(copies.FOLDER, copies.SUFFIX, deep=True))
+    return sorted(set(filter(is_evidence_name, names)) - set(map(evidence_name, ids.values())))
 
 
 def _missing(view: View) -> list[str]:

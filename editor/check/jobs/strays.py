@@ -15,6 +15,7 @@ from editor.rules.settings import SETTINGS_FILE
 from editor.rules.signoffs.retractions import SUFFIX, read_retraction
 from editor.rules.signoffs.retractions_v1 import read_retractions
 from editor.rules.summary import is_page_name
+from editor.wiki.evidence import evidence_name
 from editor.wiki.view import View
 
 _ID_LINE = re.compile(r"""(?m)^["']?id["']? *: *["']?(\w+)""")
@@ -113,6 +114,8 @@ def _unheeded_retraction_of(view: View, path: str) -> str | None:
     with suppress(Unreadable):
         if view.page_for(page := file.parent.name):
             entry = read_retraction(view.snapshot.read(path) or b"", "", f"{page}/{file.name}")
-            heeded = {each.digests for each in view.policy.retractions.of(page)}
+            heeded = {
+                each.digests for each in view.policy.retractions.of(page, evidence_name(page))
+            }
             return None if entry.digests in heeded else page
     return None
