@@ -104,7 +104,7 @@ def test_round_two_still_shows_what_changed_since_the_send_back(wiki, is_answere
     if not is_answered:
         assert wiki.status()["note"] == "reviewer asks: Count again."
         wiki.ok("research sums --as researcher")
-    page = wiki.ok("review sums --as reviewer --format json").json
+    (page,) = wiki.ok("review sums --as reviewer --format json").json["groups"][0]["pages"]
     changes = page["sent_back"]["changes"]
     assert [(each["old"], each["new"]) for each in changes] == [(1319, 1320)]
     assert wiki.run("review sums --approve --as reviewer").exit_code == 0
