@@ -53,7 +53,9 @@ UNSEEN_EDIT = Rule(
 ORPHAN_COPY = Rule(
     "orphan-copy", Level.WARNING, "An approved copy belongs to something that the wiki still has."
 )
-MISSING_COPY = Rule("missing-copy", Level.WARNING, "An approved page has an approved copy.")
+MISSING_COPY = Rule(
+    "missing-copy", Level.WARNING, "An approved page or evidence file has an approved copy."
+)
 RIVAL_APPROVAL = Rule(
     "rival-approval",
     Level.ERROR,

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.branches import COPY, approve_size, diverge, published_size, unmerged
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.variants import mostly_long
 
 long = pytest.mark.long
@@ -111,6 +112,29 @@ def test_an_orphan_is_removed_and_a_missing_copy_written(wiki):
     assert wiki.read(COPY) == sound
 
 
+def test_the_copy_of_evidence_is_mended_too(wiki):
+    path, evidence = ".approved/evidence/sums.jsonl", json.loads(EXAMPLE)
+    evidence.pop("review", None)
+    wiki.write(REFERENCE, MODELS)
+    wiki.write(EVIDENCE, evidence)
+    start = wiki.commit()
+    wiki.ok("review --evidence sums --approve --as second")
+    sound = wiki.read(path)
+    assert wiki.rules_broken(f"--since {start}") == []
+    for rule, harm in (
+        ("approved-copy", lambda: wiki.write(path, sound.replace("second", "third"))),
+        ("missing-copy", (wiki.root / path).unlink),
+    ):
+        harm()
+        assert wiki.rules_broken() == [rule]
+        wiki.ok("check --fix")
+        assert wiki.read(path) == sound
+    wiki.write(EVIDENCE, evidence | {"candidate_id": "other"})
+    assert "orphan-copy" in wiki.rules_broken()
+    wiki.ok("check --fix")
+    assert not (wiki.root / path).exists()
+
+
 def test_before_the_upgrade_no_copy_is_missed(wiki):
     wiki.git("rm", COPY, "pages/other.md", "benchwiki.toml")
     assert wiki.rules_broken() == []
@@ -168,6 +192,15 @@ def test_an_objection_may_move_with_its_page_and_be_cleared_by_an_approval(wiki,
         approve_size(wiki, size, "totals")
         assert not list(wiki.root.glob("threads/*/*"))
         assert wiki.rules_broken("--since main") == []
+
+
+def test_an_objection_and_a_retraction_open_with_a_bom_and_crlf(wiki, objection):
+    wiki.ok("retract other --reason 'It is wrong'")
+    before = wiki.rules_broken("--since HEAD")
+    for file in (objection, *wiki.root.glob("retractions/other/*")):
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    assert wiki.rules_broken("--since HEAD") == before == []
+    assert wiki.state() == "changes-requested"
 
 
 def test_a_removed_retraction_is_noticed(wiki):

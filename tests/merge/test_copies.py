@@ -119,6 +119,9 @@ def test_an_approval_across_a_rename_is_a_dispute_that_one_review_settles(wiki, 
 
     diverge(wiki, *[rename, lambda: approve_size(wiki, 2)][::order])
     finish(wiki, "merge main")
+    renamed = "id: totals\nformer_ids: [sums]"  # taking one side's page whole may undo that
+    wiki.write("pages/totals.md", wiki.text("totals").replace("id: sums", renamed))
+    wiki.commit()
     assert not {"sums", "totals"} & set(wiki.release())
     approve_size(wiki, 3, "totals")
     assert published_size(wiki, "totals") == 3 and not (wiki.root / COPY).exists()

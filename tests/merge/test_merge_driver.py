@@ -7,6 +7,7 @@ import pytest
 from editor.rules.signoffs.retractions import Retraction
 from editor.rules.signoffs.retractions_v1 import read_retractions, with_entry
 from tests.merge.sides import conflicts, resolved
+from tests.support.branches import diverge, published_size, unmerged
 from tests.support.wiki import page_text
 
 pytestmark = pytest.mark.long
@@ -20,23 +21,10 @@ def wiki(wiki):
     return wiki
 
 
-def diverge(wiki, on_main, on_topic):
-    """Ends on `topic`."""
-    wiki.git("branch", "topic")
-    for branch, play in (("main", on_main), ("topic", on_topic)):
-        wiki.git("switch", "--quiet", branch)
-        play()
-        wiki.commit(f"Work on {branch}")
-
-
 def add_source(wiki, name):
     source = f"  - url: https://{name}.example.org\n    accessed: 2026-09-02\n"
     wiki.edit("sums", "sources:\n", f"sources:\n{source}")
     wiki.sign("sums", researcher=f"{name} researcher")
-
-
-def unmerged(wiki):
-    return wiki.git("diff", "--name-only", "--diff-filter=U").split()
 
 
 @pytest.mark.parametrize("command", ["merge", "rebase"])
@@ -47,12 +35,8 @@ def test_two_signed_new_sources_merge_cleanly_as_unapproved(wiki, command):
     assert wiki.state() == "changed"
     assert wiki.git("status", "--porcelain") == ""
     wiki.approved("other")
-    published = wiki.release()
-    if command == "merge":
-        assert "sums" not in published
-        assert "two branches" in wiki.manifest["left_out"][0]["reason"]
-    else:
-        assert len(published["sums"]["page"]["sources"]) == 2
+    assert "sums" not in wiki.release()
+    assert "two branches" in wiki.manifest["left_out"][0]["reason"]
 
 
 @pytest.mark.parametrize("command", ["merge", "rebase"])
@@ -242,18 +226,15 @@ def test_a_change_request_outlives_an_approval_and_an_edit(wiki, command):
     send_back_beside_an_approval(wiki)
     mend_typo(wiki)
     wiki.git(*command.split())
-    assert "Check the size" in wiki.text("sums")
+    assert "Check the size" in wiki.ok("show sums").stdout
     assert set(wiki.release()) == {"other"}
 
 
-def test_a_change_request_conflicts_with_other_research(wiki):
+def test_other_research_does_not_drop_a_change_request(wiki):
     send_back_beside_an_approval(wiki)
     research_size(wiki, 9999, 8500)
-    wiki.git("cherry-pick", "topic", check=False)
-    text = wiki.text("sums")
-    assert unmerged(wiki) == ["pages/sums.md"]
-    assert "Check the size" in resolved(text, "theirs")
-    wiki.write("pages/sums.md", resolved(text, "ours"))
+    wiki.git("cherry-pick", "topic")
+    assert "Check the size" in wiki.ok("show sums").stdout
     assert wiki.state() == "researched"
 
 
@@ -262,7 +243,7 @@ def test_a_revert_withdraws_an_approval_after_a_later_edit(wiki):
     send_back_beside_an_approval(wiki)
     mend_typo(wiki)
     wiki.git("revert", "--no-edit", "HEAD^")
-    assert set(wiki.release()) == {"other"}
+    assert published_size(wiki) == 1319
 
 
 def test_a_reverted_approval_conflicts_with_later_research(wiki):

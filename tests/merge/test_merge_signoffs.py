@@ -62,7 +62,7 @@ def test_their_approval_does_not_cover_our_edit(wiki, merge):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_change_request_wins_over_a_later_approval(wiki, merge, order):
+def test_a_change_request_in_the_page_wins_over_a_later_approval(wiki, merge, order):
     wiki.researched("sums")
 
     def approve_later():
@@ -71,7 +71,8 @@ def test_a_change_request_wins_over_a_later_approval(wiki, merge, order):
         wiki.calendar.advance(-2)
 
     def send_back():
-        wiki.ok("review sums --request-changes 'Check the size' --as doubter")
+        note = "  changes_requested: {by: doubter, date: 2026-09-09, note: Check the size}\n"
+        wiki.edit("sums", "freshness:\n", f"freshness:\n{note}")
 
     assert merge(*[approve_later, send_back][::order]) == "changes-requested"
 

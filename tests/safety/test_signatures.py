@@ -7,6 +7,8 @@ import unicodedata
 
 import pytest
 
+from editor.rules.copies import read_copy
+from tests.support.branches import COPY
 from tests.support.wiki import typed_signoffs
 
 pytestmark = pytest.mark.long
@@ -160,6 +162,8 @@ def test_one_key_under_two_names_cannot_review_its_own_research(desk, wiki, keys
         text=True,
     )
     add_signature(wiki, "sums", "reviewed", "".join(signed.stdout.splitlines()[1:-1]))
+    copy = read_copy(wiki.read(COPY).encode(), COPY)
+    wiki.write(COPY, copy._replace(text=wiki.text("sums")).content)
     wiki.commit()
     assert (wiki.rules_broken(), wiki.state()) == (["same-key"], "researched")
     assert "same-key" in wiki.run("release").stderr

@@ -18,6 +18,7 @@ from editor.rules.standing import own_copy
 from editor.rules.summary import Summary, summarize_file
 from editor.store.history import changed_files
 from editor.text import listed, quoted
+from editor.wiki.evidence import evidence_ids, evidence_name, is_evidence_name
 from editor.wiki.view import View
 
 _MOST_CHANGES = 8
@@ -44,7 +45,7 @@ def in_changed_records(view: View, base: View, target: View, names: set[str]) ->
 
 
 def _in_copy(view: View, base: View, target: View, name: str) -> Iterator[Finding]:
-    if "/" not in name:
+    if not is_evidence_name(name):
         heir = view.page_for(name)
         if not heir or name not in (heir, *view.summary(heir).former_ids):
             return
@@ -68,7 +69,7 @@ def _in_copy(view: View, base: View, target: View, name: str) -> Iterator[Findin
     elif new and (theirs := tip or old) and _is_rival(view, name, theirs, new):
         differences = _differences(view, name, theirs, new)
         message = f"{name} was approved without regard to its approval on the base: {differences}"
-        review = f"--evidence {posixpath.basename(name)}" if "/" in name else name
+        review = f"--evidence {posixpath.basename(name)}" if is_evidence_name(name) else name
         fix = f"Merge the base, run benchwiki check --fix, and then: benchwiki review {review}"
         yield RIVAL_APPROVAL.finding(path, Finding.at(Place(), message, fix))
 
@@ -93,11 +94,11 @@ def _is_rival(view: View, name: str, old: ApprovedCopy, new: ApprovedCopy) -> bo
     if new.approval in old.supersedes or not new.text:
         return False
     if old.approval in new.supersedes and old.approval != new.approval:
-        if "/" in name or not view.policy.signatures:
+        if is_evidence_name(name) or not view.policy.signatures:
             return False
         if _summary(view, name, new).signoffs.latest_review.follows == list_digest(new.supersedes):
             return False
-    if "/" in name:
+    if is_evidence_name(name):
         return old.words != new.words
     return _summary(view, name, old).digest != _summary(view, name, new).digest
 
@@ -128,7 +129,9 @@ def _value(value: object) -> str:
 
 def _removed_objections(view: View, base: View, names: set[str]) -> Iterator[Finding]:
     def heir(name: str) -> str | None:
-        return name if "/" in name else view.page_for(name)
+        if is_evidence_name(name):
+            return name if name in map(evidence_name, evidence_ids(view).values()) else None
+        return view.page_for(name)
 
     kept = {(heir(name), each) for name, _, each in _objections(view, names)}
     for name, path, objection in _objections(base, names):
@@ -164,6 +167,6 @@ def _copies(view: View, base: View, name: str) -> Iterator[ApprovedCopy]:
 
 
 def _lists(view: View, name: str, copy: ApprovedCopy, objection: Objection) -> bool:
-    if "/" in name:
+    if is_evidence_name(name):
         return f'"{objection.id}"' in copy.text
     return any(objection.id in r.objections for r in _summary(view, name, copy).signoffs.reviews)

@@ -42,9 +42,8 @@ def copy_findings(view: View) -> Iterator[Finding]:
         )
         yield ORPHAN_COPY.finding(copy_path(name), found)
     for name in _missing(view) if MISSING_COPY.name not in view.settings.ignore else ():
-        message = "the page has no approved copy, so an edit would take it out of releases"
-        found = Finding.at(view.summary(name).place_of_signoff("reviewed"), message, _FIX)
-        yield MISSING_COPY.finding(view.path_of(name), found)
+        message = f"{name} has no approved copy, so an edit would take it out of releases"
+        yield MISSING_COPY.finding(copy_path(name), Finding.at(Place(), message, _FIX))
 
 
 def mended_copies(view: View, ids: list[str]) -> Iterator[Mended]:
@@ -128,8 +127,20 @@ def _evidence_orphans(view: View) -> list[str]:
 
 
 def _missing(view: View) -> list[str]:
-    pages = view.summaries.items() if view.own_settings.is_upgraded else ()
-    return [name for name, p in pages if p.is_as_reviewed and not view.approvals.names_of(p)]
+    if not view.own_settings.is_upgraded:
+        return []
+    pages = view.summaries.items()
+    names = [name for name, p in pages if p.is_as_reviewed and not view.approvals.names_of(p)]
+    return [*names, *_missing_of_evidence(view)]
+
+
+def _missing_of_evidence(view: View) -> dict[str, ApprovedCopy]:
+    if not evidence_paths(view):
+        return {}
+    from editor.evidence.jobs.signing import catching_up_edits  # slow to import
+
+    edits, _ = catching_up_edits(view, binds=False)
+    return {name_of(each.path): copy for each in edits if (copy := sound_copy(each.new))}
 
 
 def _settled(sides: list[ApprovedCopy | None], written: bytes | None) -> ApprovedCopy | None:
@@ -142,6 +153,8 @@ def _settled(sides: list[ApprovedCopy | None], written: bytes | None) -> Approve
 
 
 def _own_copy(view: View, name: str) -> ApprovedCopy:
+    if is_evidence_name(name):
+        return _missing_of_evidence(view)[name]
     return own_copy(view.summary(name))._replace(text=plain_text(view.content(name)))
 
 

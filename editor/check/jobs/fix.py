@@ -36,7 +36,7 @@ class Fixed(NamedTuple):
 def fix(
     wiki: Wiki, pages: Sequence[str] = (), *, dry_run: bool = False, expect: Collection[str] = ()
 ) -> Fixed:
-    """Repair these pages and their copies, or all. No digest is rewritten: new words void one.
+    """Repair these pages and their copies, or all. No digest is rewritten to fit new words.
 
     `expect` holds the digests that a dry run gave. Any other file that needs repair is refused.
     """
