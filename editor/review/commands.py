@@ -89,6 +89,7 @@ def review(
         return review_evidence(
             ids,
             approve=approve,
+            jointly=jointly,
             note=request_changes,
             jointly=jointly,
             no_input=no_input,
