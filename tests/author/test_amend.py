@@ -103,7 +103,7 @@ def test_any_edit_of_the_chain_shows_and_reformatting_does_not(page):
 
 def test_what_cannot_be_amended_is_refused_with_the_cause(wiki):
     wiki.researched("sums")
-    assert "no commit holds an approval" in refusal(wiki)
+    assert "it has no approved copy" in refusal(wiki)
     approve(wiki, "reviewer")
     approved = wiki.head
     assert "does not differ" in refusal(wiki)
@@ -150,9 +150,10 @@ def test_two_amenders_are_told_the_way_out(page):
     amend(page, name="researcher")
     amend(page, "1319", "1320", name="reviewer")
     for name in ("researcher", "reviewer"):
-        assert "benchwiki research sums" in page.run(f"review sums --approve --as {name}").stderr
-    page.sign("sums")
-    assert page.status()["amendments"] == []
+        assert "--jointly" in page.run(f"review sums --approve --as {name}").stderr
+        page.ok(f"review sums --approve --jointly --as {name}")
+    reviewers = [each["reviewed_by"] for each in page.status()["amendments"]]
+    assert (page.state(), reviewers) == ("approved", ["researcher and reviewer"] * 2)
 
 
 def test_a_reviewer_expects_the_amender_and_the_reason_too(page):
@@ -273,7 +274,7 @@ def test_v1_sign_offs_are_carried_on_even_over_what_only_v1_takes_for_a_change(w
     wiki.write("pages/sums.md", with_signoffs(typed, bound))
     wiki.commit()
     amend(wiki, "See https://example.org ", "See <https://example.org> ")
-    approve(wiki)
+    approve(wiki, "reviewer")
     assert bound.review.digest in wiki.text("sums")
     assert "<https://example.org>" in wiki.release()["sums"]["body"]
 
@@ -292,5 +293,5 @@ def test_the_refusal_names_a_field_whose_settings_changed_as_a_cause(wiki):
     wiki.write("benchwiki.toml", '[fields.rows]\ntype = "text"\n')
     wiki.commit()
     refusal = " ".join(wiki.run("amend sums --reason Retyped --as amender").stderr.split())
-    assert "the settings of a field changed or history was rewritten" in refusal
+    assert "the settings of a field changed" in refusal
     assert "benchwiki research sums" in refusal

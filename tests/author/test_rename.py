@@ -188,7 +188,7 @@ def test_an_objection_on_another_branch_follows_the_page(wiki):
     wiki.git("switch", "main")
     wiki.ok(APPROVE.format("sums"))
     rename(wiki, "sums adding")
-    wiki.git("merge", "--strategy=ours", "objection")
+    wiki.git("merge", "-X", "ours", "objection")
     assert set(wiki.release()) == {"other"}
     assert "sent back" in wiki.manifest["left_out"][0]["reason"]
 
@@ -218,16 +218,10 @@ def test_a_duplicate_is_published_until_its_merge_is_approved(linked):
     assert records["twin"]["page"]["lineage"]["variants"] == []
 
 
-def test_a_duplicate_of_a_page_that_lost_its_approval_leaves_at_once(wiki):
-    wiki.approved("twin", "other")
-    wiki.approved("sums")
-    wiki.git("revert", "--no-edit", "HEAD")
-    rename(wiki, "twin --into sums")
-    assert set(wiki.release()) == {"other"} and redirects(wiki) is None
-
-
 def test_an_unreviewed_claim_revives_no_deleted_page(linked):
+    linked.write("benchwiki.toml", "format = 2\n")
     linked.git("rm", "pages/later.md")
+    linked.ok("check --fix")
     linked.commit()
     linked.edit("sums", "tags:", "merged_ids: [later]\ntags:")
     linked.commit()

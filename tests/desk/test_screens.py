@@ -97,7 +97,7 @@ def test_an_unclear_decision_signs_nothing(amended, desk):
     assert amended.head == before
 
 
-def test_a_comment_that_came_meanwhile_is_shown_before_it_is_cleared(amended, desk):
+def test_a_comment_that_came_meanwhile_is_shown_before_the_approval(amended, desk):
     form = form_of(desk.get("/groups/sums"), decision="approve")
     amended.ok(["comment", "sums", "Not so fast", "--as", "colleague"])
     refused = desk.post("/groups/sums", data=form)
@@ -209,7 +209,7 @@ def screens(amended, desk, tmp_path):
     amended.commit()
     (copy := tmp_path / "copy.txt").write_text(f"The sums test has 1,319 problems {MARKUP}.\n")
     amended.ok(["sources", "add", "https://example.org/sums", copy])
-    amended.ok(["comment", "sums", f"Cleared {MARKUP}", "--as", "colleague"])
+    amended.ok(["comment", "sums", f"Cleared {MARKUP}", "--as", "reviewer"])
     amended.ok(["review", *IDS, "--approve", "--as", "reviewer"])
     for page_id in IDS:
         amended.edit(page_id, "1391", "1320")

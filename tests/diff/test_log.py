@@ -102,7 +102,7 @@ def test_a_commit_made_east_of_utc_is_shown_on_its_utc_day(wiki):
 
 def test_the_log_tells_of_amendments_and_of_threads_that_an_approval_cleared(wiki):
     wiki.approved("sums")
-    wiki.ok("comment sums 'The paper says 1320' --on dataset.size --as reader")
+    wiki.ok("comment sums 'The paper says 1320' --on dataset.size --as reviewer")
     wiki.edit("sums", "1319", "1320")
     wiki.ok("amend sums --reason Recounted --as amender")
     wiki.ok("review sums --approve --as reviewer")

@@ -131,7 +131,8 @@ async def test_a_page_goes_from_scaffold_to_approval(wiki, server):
         earlier = await reviewer.refused("approve", page="sums", expect=shown["review_digest"])
         assert earlier["code"] == "changed-meanwhile"
         shown = await reviewer("show", page="sums")
-        await reviewer("approve", page="sums", expect=shown["review_digest"])
+        read = {"expect": shown["review_digest"], "open_threads": shown["open_threads"]}
+        await reviewer("approve", page="sums", **read)
         status = wiki.status()
         assert status["state"] == "approved"
         assert (status["researched_by"], status["reviewed_by"]) == ("model-a", "model-b")

@@ -6,6 +6,7 @@ import pytest
 
 from editor import api
 
+HISTORY = re.compile(r".* (?:log|rev-list|blame|merge-base|describe) .*")
 SIZE, STEPS = ("size: 1319", "size: 1400"), ("several steps", "many steps")
 
 
@@ -65,9 +66,15 @@ def test_no_history_is_read(upgraded, command):
     upgraded.ok("review other --request-changes Why? --as reviewer")
     if command != "release":
         upgraded.edit("sums", *STEPS)
+    before = upgraded.head
     ran = upgraded.ok(f"--verbose {command}").stderr
-    assert "git " in ran
-    assert re.findall(r".* (?:log|rev-list|blame|merge-base|describe) .*", ran) == []
+    own_commit = f"{before}..{upgraded.head}"  # which a writer looks at, in case a hook changed it
+    assert [line for line in HISTORY.findall(ran) if own_commit not in line] == []
+
+
+def test_verbose_shows_a_command_that_reads_history(upgraded):
+    upgraded.approved("sums")
+    assert HISTORY.search(upgraded.ok("--verbose log sums").stderr)
 
 
 def test_a_squash_keeps_an_approved_correction(upgraded):

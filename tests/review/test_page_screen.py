@@ -57,12 +57,12 @@ def test_a_changed_page_is_refused_with_the_difference_and_the_text(wiki, desk):
     assert "My long note</textarea>" in answer.text
 
 
-def test_approval_clears_no_thread_that_was_not_shown(wiki, desk):
+def test_approval_passes_no_thread_that_was_not_shown(wiki, desk):
     wiki.researched("sums")
     sent = form(desk.get("/pages/sums"), "approve")
     wiki.ok("comment sums Wait --as amender")
     answer = desk.post("/pages/sums/approve", data=sent)
-    assert "Approval clears 1 open thread" in answer.text
+    assert "It has 1 open thread" in answer.text
     assert wiki.state() == "researched"
     desk.post("/pages/sums/approve", data=form(answer, "approve"))
     assert wiki.state() == "approved"
@@ -179,7 +179,7 @@ def test_a_suggestion_that_was_replaced_unseen_is_not_applied(wiki, desk):
     assert "size: 7" in wiki.text("sums")
 
 
-def test_approval_clears_no_reply_that_was_not_shown(wiki, desk):
+def test_approval_passes_no_reply_that_was_not_shown(wiki, desk):
     wiki.researched("sums")
     wiki.ok("comment sums Typo --as amender")
     sent = form(desk.get("/pages/sums"), "approve")

@@ -107,10 +107,12 @@ def test_a_second_review_opens_with_the_mending_and_the_threads(wiki):
     screen.types("p")
     screen.sees("How it is scored")
     screen.answers("sums (1 of 1)", "t")
+    screen.answers("? thread:")
     screen.answers("? reply:", "It is now")
     screen.answers("Resolve it?", "y")
     screen.sees("which is resolved")
     screen.answers("sums (1 of 1)", "a")
+    screen.answers("Approve all the same?", "y")
     assert (screen.exit_code(), wiki.state(), threads(wiki)) == (0, "approved", [])
 
 

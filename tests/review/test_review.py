@@ -152,7 +152,7 @@ def test_an_edit_committed_with_the_request_is_not_taken_for_read(wiki):
     wiki.edit("sums", "1319", "1320")
     wiki.commit()
     wiki.sign("sums", reviewer=None)
-    assert only_page(wiki)["sent_back"] is None
+    assert values(only_page(wiki)["sent_back"]["changes"]) == [("dataset.size", 1319, 1320)]
 
 
 def test_evidence_has_a_queue_of_its_own_and_is_not_sent_back(wiki):

@@ -42,7 +42,7 @@ def test_a_page_passes_from_reviewer_to_researcher_and_on_to_the_release(wiki):
     assert "sums: maintainer asks: Check the {size}." in wiki.ok("").stdout
     wiki.edit("sums", "1319", "1320")
     assert tasks(wiki) == {"sent_back": ["sums"]}
-    wiki.sign("sums")
+    wiki.sign("sums", reviewer="maintainer")
     assert tasks(wiki) == {"release": ["sums"]}
     wiki.release("--tag v1")
     assert "Nothing waits for researcher, in this wiki of 1 page." in wiki.ok("").stdout

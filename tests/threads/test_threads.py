@@ -208,7 +208,7 @@ def test_threads_move_and_are_cleared_and_history_still_tells_them(desk):
         assert past_threads(opened.at(desk.head), "other", ["sums"]) == []
         unsaved = say(desk, "Later.", "--no-commit", page="other")
         with transaction(opened, commit=True) as tx:
-            tx.write(clearing_edits(opened.working(), "other"), "Clear")
+            tx.write(clearing_edits(opened.working(), "other", [name, unsaved]), "Clear")
         (past,) = past_threads(opened.at(desk.head), "other")
     assert (past.id, past.state, len(past.comments)) == (name, "resolved", 2)
     assert [thread["id"] for thread in threads(desk, "other")] == [unsaved]

@@ -20,7 +20,7 @@ from editor.rules.state import Assessment, State
 from editor.rules.steps import Command, Step
 from editor.threads.jobs import files as threads
 from editor.wiki.arguments import job
-from editor.wiki.copy_edits import keeping_edits
+from editor.wiki.copy_edits import copy_edit, keeping_edits
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.transaction import Edit, transaction
@@ -162,6 +162,8 @@ def _page_edits(
     if move.is_merge:  # it stays published until the merge is approved
         standing = standing_of(move.page, view.approvals.last(move.page), view.context(signer.day))
         kept = keeping_edits(view, move.page, standing)
+    elif move.new in view.approvals.names and move.new not in move.page.former_ids:
+        kept = [copy_edit(view, move.new, None)]  # or a deleted page's words would come back
     return [*(edit for page_id in subjects for edit in edits(page_id, signer)), *kept, gone]
 
 
