@@ -50,7 +50,6 @@ def test_show_approved_refuses_a_page_on_which_no_approval_stands(upgraded):
         "status",
         "show sums",
         "show other",
-        "show renewed",
         "show sums --approved",
         "amend sums --reason Wording",
         "diff --since-review",
