@@ -89,7 +89,6 @@ def review(
         return review_evidence(
             ids,
             approve=approve,
-            jointly=jointly,
             note=request_changes,
             jointly=jointly,
             no_input=no_input,
