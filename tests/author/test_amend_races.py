@@ -44,15 +44,13 @@ def test_an_amendment_sent_back_beside_its_approval_is_left_out(page):
     assert "a reviewer sent back" in left_out(page)
 
 
-def test_rival_amendments_conflict_and_the_dropped_amender_cannot_approve(page):
+def test_rival_amendments_merge_and_the_dropped_amender_cannot_approve(page):
     page.git("switch", "--quiet", "--create", "topic")
     reword(page, "dropped")
     page.git("switch", "--quiet", "main")
     amend(page, name="kept")
-    ours = page.text("sums")
-    assert "CONFLICT" in page.git("merge", "topic", check=False)
-    page.write("pages/sums.md", ours.replace("About lineage,", "As to lineage,"))
-    page.commit()
+    page.git("merge", "topic")
+    assert page.state() == "changed" and "As to lineage," in page.text("sums")
     page.ok("amend sums --reason Merge --as kept")
     assert "wrote some of" in page.run("review sums --approve --as dropped").stderr
     approve(page)

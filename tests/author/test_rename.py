@@ -95,7 +95,7 @@ def test_a_pending_amendment_stays_its_authors(linked):
     rename(linked, "sums adding")
     linked.ok(APPROVE.format("adding later"))
     signed = [(each["by"], each["reason"]) for each in linked.release()["later"]["amendments"]]
-    assert signed == [("researcher", "Recount"), ("amender", "Rename sums to adding")]
+    assert signed == [("researcher", "Recount")] and redirects(linked) == {"sums": "adding"}
 
 
 def test_an_uncommitted_draft_can_be_renamed(linked):

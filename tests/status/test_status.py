@@ -15,6 +15,7 @@ def wiki(wiki, calendar):
 
 
 def test_status_opens_with_a_summary_and_gives_each_next_step(wiki):
+    wiki.write("benchwiki.toml", "format = 2\n")
     assert wiki.ok("status").stdout == (
         "3 pages on 2027-02-16: 1 approved, 1 researched, 1 draft. "
         "1 will expire within 30 days.\n\n"
