@@ -1,43 +1,43 @@
-"""One game: a real repository, its ledger, and the steps that moves are made of."""
+"""One game: a real repository, what was done in it, and the steps that moves are made of."""
 
 import json
 import re
-import shutil
-from datetime import date
+from collections import Counter
 
+from editor import api
 from tests.merge.sides import resolved
-from tests.promise.ledger import (
-    FACTS,
-    MAX_AGE,
-    Act,
-    Ledger,
-    Stamp,
-    Statement,
-    evidence_facts,
-    ids_of,
-    judge_redirects,
-    page_of,
-    person,
-)
-from tests.support.evidence import EVIDENCE, MODELS, REFERENCE
-from tests.support.wiki import page_text
+from tests.promise.judge import FACTS, PAGES, Deed, Superseded, Words, ids_of, judge, page_of, person
 
-PAGES = ("sums", "riddles")
 # The last is the first again, spelled another way.
 PEOPLE = ("lead editor", "checker", "volunteer", "Lead  Editor")
+_WITHOUT_DRIVER = ("-c", "merge.benchwiki.driver=git merge-file -L ours -L base -L theirs %A %O %B")
+
+
+def release_of(wiki):
+    """Return the records and the redirects that a release of HEAD would hold."""
+    try:
+        edition = api.release(api.Wiki.open(wiki.root), stale="publish", dry_run=True).edition
+    except api.Refused as error:
+        assert "nothing to publish" in str(error)
+        return {}, {}
+    return published_by(edition)
+
+
+def published_by(edition):
+    files = {path: json.loads(data) for path, data in edition.files()}
+    records = (each for path, each in files.items() if path.startswith("benchmarks/"))
+    redirects = files.get("redirects.json", {})
+    return {record["page"]["id"]: record | {"build": None} for record in records}, redirects
 
 
 class Game:
-    def __init__(self, wiki, random, seen):
-        self.wiki, self.random, self.seen = wiki, random, seen
-        self.ledger = Ledger(wiki)
-        self.branch = "main"
-        self.owed = {}  # by branch and page: the facts that must be published, and since when
-        self._last_release = None, {}, {}
-
-    @property
-    def today(self):
-        return self.wiki.calendar.today
+    def __init__(self, wiki, random):
+        self.wiki, self.random, self.seen, self.story = wiki, random, Counter(), []
+        self.branch, self.deeds = "main", {"main": frozenset(), "topic": frozenset()}
+        self.writers = {}  # of each value
+        self.is_rewritten = False  # so that history no longer tells what happened
+        self.records = {}  # as last judged
+        self._releases = {}  # by tree and day
 
     @property
     def other_branch(self):
@@ -46,197 +46,167 @@ class Game:
     def pick(self, *options):
         return self.random.choice(options)
 
+    def anyone(self, but=""):
+        return self.pick(*(name for name in PEOPLE if person(name) != person(but)))
+
+    def name_of(self, value):
+        """Return the name of a value's writer, or of anyone if it has none."""
+        names = [name for name in PEOPLE if person(name) == self.writers.get(value)]
+        return self.pick(*names or PEOPLE)
+
     def any_page(self):
-        return self.pick("sums", *PAGES)
+        present = [page for page in PAGES if self.ids(page)]
+        return self.pick(*present, present[0], present[0])
 
-    def anyone(self):
-        return self.pick(*PEOPLE)
-
-    def present_ids(self, page):
+    def ids(self, page):
         return [each for each in ids_of(page) if (self.wiki.root / f"pages/{each}.md").exists()]
 
     def id(self, page):
-        (page_id,) = self.present_ids(page)
+        (page_id,) = self.ids(page)
         return page_id
 
-    def path(self, page):
-        return f"pages/{self.id(page)}.md"
-
     def text(self, page):
-        return self.wiki.read(self.path(page))
+        return self.wiki.text(self.id(page))
 
-    def draft(self, page):
-        self.wiki.write(f"pages/{page}.md", page_text(page) + "\n<!-- unsure -->\n")
+    def words(self, page):
+        return Words.in_text(self.text(page))
 
-    def said(self, page):
-        return Statement.in_text(self.text(page))
+    def git(self, *arguments, check=True):
+        self.story.append(f"  git {' '.join(arguments)}")
+        return self.wiki.git(*arguments, check=check)
 
-    def record(self, verb, page, name, said, reason=""):
-        stamp = Stamp(person(name), str(self.today))
-        self.ledger.acts.append(Act(verb, page, stamp, said, self.wiki.head, reason))
-        # An amendment that is pending or sent back withdraws nothing.
-        if not (verb == "amend" or (verb == "send back" and any(said.review))):
-            self.unsettle(page)
+    def run(self, job, *arguments, **options):
+        """Call a function of the API, and return its result, or None if it is refused."""
+        self.story.append(f"  {job.__name__} {arguments} {options}")
+        try:
+            result = job(api.Wiki.open(self.wiki.root), *arguments, **options)
+        except api.Refused as error:
+            self.story.append(f"    refused: {error}")
+            result = None
+        self.seen[f"{job.__name__} {'done' if result else 'refused'}"] += 1
+        return result
 
-    def unsettle(self, *pages):
-        """Stop demanding that these pages are published."""
-        for page in pages:
-            self.owed.pop((self.branch, page), None)
+    def record(self, verb, page, *names, words=None):
+        known = self.deeds[self.branch]
+        deed = Deed(verb, page, frozenset(map(person, names)), words, known)
+        self.deeds[self.branch] = known | {deed}
 
-    def attempt(self, verb, page, name, *options, reason=""):
-        command = "review" if verb == "send back" else verb
-        result = self.wiki.run([command, self.id(page), "--as", name, *options])
-        assert result.exit_code in (0, 1), result.stderr
-        self.seen[f"{verb} {'refused' if result.exit_code else 'done'}"] += 1
-        if result.exit_code == 0:
-            self.record("amend" if reason else verb, page, name, self.said(page), reason)
-        return result.exit_code == 0
+    def new_value(self, writer, prefix=""):
+        value = f"{prefix}{10_000 + len(self.writers)}"
+        self.writers[value] = person(writer)
+        return value
 
-    def sign_off(self, page, researcher, reviewer):
-        is_retracted_today = any(
-            (act.verb, act.page, act.stamp.day) == ("retract", page, str(self.today))
-            for act in self.ledger.acts
-        )
-        is_researched = self.attempt("research", page, researcher)
-        is_approved = is_researched and self.attempt("review", page, reviewer, "--approve")
-        if not is_retracted_today:  # the very sign-off that was barred cannot be made again
-            assert is_approved == (person(researcher) != person(reviewer))
-        if is_approved:
-            self.owed[self.branch, page] = self.said(page).facts, self.today
+    def write(self, page, text, author=None):
+        """Change a page's file, and commit it if it has an author."""
+        self.wiki.write(f"pages/{self.id(page)}.md", text)
+        if author:
+            self.commit(author)
+
+    def commit(self, author):
+        address = f"{author} <{person(author)}@example.org>"
+        self.git("commit", "--quiet", "--all", "--allow-empty", "-mEdit", f"--author={address}")
+
+    def edit(self, page, writer, fact=None, *, commit=True):
+        text, fact = self.text(page), fact or self.pick(*FACTS)
+        value = self.new_value(writer, "" if fact == "size" else "v")
+        start, end = re.search(FACTS[fact], text).span(1)
+        self.story.append(f"  {writer} writes {value} for {text[start:end]} in {page}")
+        self.write(page, f"{text[:start]}{value}{text[end:]}", writer if commit else None)
+
+    def sign(self, page, name, job=api.research):
+        reason = [f"Reason {len(self.story)}"] if job is api.amend else []
+        if done := self.run(job, [self.id(page)], *reason, name=name):
+            self.record("sign", page, name, words=self.words(page))
+        return done
+
+    def correct(self, page, name, fact=None):
+        """Edit a page and sign the edit, as an amendment or as research."""
+        self.edit(page, name, fact, commit=False)
+        if self.pick(True, False) and self.sign(page, name, api.amend):
+            return True
+        if not (done := self.sign(page, name)):
+            self.commit(name)
+        return done
+
+    def approve(self, page, name, *partners, **options):
+        done = self.run(api.approve, [self.id(page)], name=name, **options)
+        if is_approved := bool(done and done.commit and not getattr(done, "half_approved", ())):
+            self.record("approve", page, name, *partners, words=self.words(page))
         return is_approved
 
-    def amend(self, page, name):
-        reason = f"Reason {len(self.ledger.acts)}"
-        return self.attempt("amend", page, name, "--reason", reason, reason=reason)
+    def object(self, page, name):
+        note = f"Objection {len(self.story)}"
+        if self.run(api.request_changes, [self.id(page)], note, name=name):
+            self.record("object", page, name, words=self.words(page))
 
-    def rename(self, page, name):
-        old = self.id(page)
-        (new,) = set(ids_of(page)) - {old}
-        return self.attempt("rename", page, name, new, reason=f"Rename {old} to {new}")
+    def switch(self, branch=None):
+        self.branch = branch or self.other_branch
+        self.git("switch", "--quiet", self.branch)
 
-    def approved_duplicate(self):
-        """Add an approved page that no later move picks, and return its id."""
-        twin = f"twin{len(self.ledger.acts)}"
-        self.draft(twin)
-        self.sign_off(twin, "volunteer", "checker")
-        return twin
+    def bring(self, command, *options, deeds=None):
+        """Bring work from the other branch by a Git command, and settle its conflicts in a hurry.
 
-    def merge_duplicate(self, twin, page, name):
-        """Run `rename --into`. The duplicate stays owed, unless the page has lost its approval."""
-        was_reviewed = any((act.verb, act.page) == ("review", page) for act in self.ledger.acts)
-        is_owed = (self.branch, page) in self.owed
-        if was_reviewed and not is_owed and page not in self.release_and_judge():
-            self.unsettle(twin)
-        result = self.wiki.run(["rename", twin, "--into", self.id(page), "--as", name])
-        assert result.exit_code in (0, 1), result.stderr
-        self.seen[f"rename --into {'refused' if result.exit_code else 'done'}"] += 1
-        if result.exit_code == 0:
-            self.ledger.heirs[twin] = page
-            self.record("amend", page, name, self.said(page), f"Merge {twin} into {self.id(page)}")
-        return result.exit_code == 0
-
-    def approve_amendments(self, page, reviewer):
-        if is_approved := self.attempt("review", page, reviewer, "--approve"):
-            said = self.said(page)
-            self.owed[self.branch, page] = said.facts, date.fromisoformat(said.research.day)
-        return is_approved
-
-    def sign_evidence(self, name):
-        self.wiki.write(REFERENCE, MODELS.replace("2026-09-01", str(self.today)))
-        self.wiki.commit()
-        result = self.wiki.run(["review", "--evidence", "sums", "--approve", "--as", name])
-        assert result.exit_code in (0, 1), result.stderr
-        self.seen[f"evidence {'refused' if result.exit_code else 'done'}"] += 1
-        if result.exit_code == 0:
-            self.ledger.signed_evidence.append(
-                (person(name), evidence_facts(self.wiki.read(EVIDENCE)))
-            )
-            record = self.release_and_judge().get("sums")
-            # Evidence follows a rename through `former_ids`, which a hurried merge can drop.
-            if record and "sums" in (record["page"]["id"], *record["page"].get("former_ids", ())):
-                assert record["disposition"]["verified_results"], "signed evidence does not count"
-
-    def rewrite(self, page, text):
-        self.wiki.write(self.path(page), text)
-        self.wiki.git("commit", "--quiet", "--all", "--allow-empty", "--message=Edit")
-
-    def changed(self, page, value, fact=None):
-        text = self.text(page)
-        start, end = re.search(FACTS[fact or self.pick(*FACTS)], text).span(1)
-        return f"{text[:start]}{value}{text[end:]}"
-
-    def edit_anew(self, page, fact=None):
-        """Write a value that the page has never had."""
-        self.rewrite(page, self.changed(page, self.random.randrange(10**4, 10**9), fact))
-
-    def switch(self, branch):
-        self.wiki.git("switch", "--quiet", branch)
-        self.branch = branch
-
-    def merge(self, *options):
-        self.wiki.git("merge", *options, "--no-commit", self.other_branch, check=False)
-        self.resolve()
-        self.wiki.commit()
-        self.unsettle(*PAGES)
-
-    def rebase(self):
-        """Rebase on the other branch. A deed goes along if its page arrives unchanged."""
-        hook = self.wiki.root / ".git/hooks/post-rewrite"
-        self.wiki.write(hook, "#!/bin/sh\ncat > .git/rewritten\n")
-        hook.chmod(0o755)
-        self.wiki.write(".git/rewritten", "")
-        self.wiki.git("rebase", self.other_branch, check=False)
+        A superseded approval may be published then only if a side was picked for a copy. In that
+        case `check --since` has to refuse the outcome, and it is thrown away.
+        """
+        before, had = self.wiki.head, self.deeds[self.branch]
+        driver = self.pick((), _WITHOUT_DRIVER, _WITHOUT_DRIVER)
+        self._has_picked = any(option.startswith("-X") for option in options)
+        self.deeds[self.branch] |= self.deeds[self.other_branch] if deeds is None else deeds
+        self.git(*driver, command, *options, check=False)
+        self._settle()
         while (self.wiki.root / ".git/rebase-merge").exists():
-            assert self.resolve(), "the rebase stopped without a conflict"
-            self.wiki.git("add", "--all")
-            self.wiki.git("rebase", "--continue", check=False)
-        self.ledger.follow(dict(map(str.split, self.wiki.read(".git/rewritten").splitlines())))
-        self.unsettle(*PAGES)
+            self.git(*driver, "rebase", "--continue", check=False)
+            self._settle()
+        if command != "rebase":
+            message = self.pick("Merge", "Approve sums", 'Revert "Approve sums"', "Tidy up")
+            self.git("commit", "--quiet", "--message", message, check=False)
+        self.is_rewritten |= self._has_picked or command != "merge" or "--squash" in options
+        try:
+            self.judge()
+        except Superseded:
+            bases = (before, self.other_branch)
+            if not self._has_picked or not any(map(self._is_refused_since, bases)):
+                raise
+            self.seen["thrown away"] += 1
+            self.git("reset", "--quiet", "--hard", before)
+            self.deeds[self.branch] = had
 
-    def resolve(self):
-        """Resolve whatever Git left in conflict as a hurried person would, and list it."""
-        paths = self.wiki.git("diff", "--name-only", "--diff-filter=U").split()
-        for path in paths:
+    def _is_refused_since(self, base):
+        findings = self.wiki.run(["check", "--since", base, "--format", "json"]).json["findings"]
+        return any(each["severity"] == "error" and "copy" in each["rule"] for each in findings)
+
+    def _settle(self):
+        paths, side = self.wiki.git("diff", "--name-only", "--diff-filter=U").split(), self.pick(2, 3)
+        self.story.append(f"    conflicts: {paths}, for {'ours' if side == 2 else 'theirs'}")
+        copies = [path for path in paths if path.startswith(".approved/")]
+        is_by_hand = self.pick(True, False, False)
+        for path in paths if is_by_hand else sorted({*paths} - {*copies}):
             self.seen["conflict"] += 1
-            if path == "retractions.yaml":  # both sides, as the product's message asks
-                self.wiki.write(path, re.sub(r"(?m)^[<=>|]{7}.*\n", "", self.wiki.read(path)))
-            elif (self.wiki.root / path).exists():
-                self.wiki.write(path, resolved(self.wiki.read(path), self.pick("ours", "theirs")))
+            if (self.wiki.root / path).exists():
+                text = resolved(self.wiki.read(path), "ours" if side == 2 else "theirs")
+                self.wiki.write(path, text)
         for page in PAGES:
-            if len(ids := self.present_ids(page)) > 1:  # Git did not see the rename
+            if len(ids := self.ids(page)) > 1:  # Git did not see the rename
                 (self.wiki.root / f"pages/{self.pick(*ids)}.md").unlink()
-        return paths
+                self.record("meddle", page)
+        if copies and not is_by_hand:
+            self.run(api.fix)
+        self._has_picked |= bool(copies) and is_by_hand
+        self.wiki.git("add", "--all")
 
-    def release(self, head):
-        """Return the records and redirects of a release, which is built if anything has changed."""
-        moment = head, self.today, self.wiki.files()
-        if moment != self._last_release[0]:
-            shutil.rmtree(self.wiki.out, ignore_errors=True)
-            result = self.wiki.run(["release", "--out", self.wiki.out, "--stale", "withhold"])
-            assert result.exit_code in (0, 1), result.stderr
-            files = self.wiki.out.glob("benchmarks/*")
-            records = {path.stem: json.loads(path.read_text()) for path in files}
-            file = self.wiki.out / "redirects.json"
-            redirects = json.loads(file.read_text()) if file.exists() else {}
-            self._last_release = moment, records, redirects
-        return self._last_release[1:]
+    def judge(self):
+        """Release the branch, unless these files were released today, and judge the records."""
+        key = self.wiki.git("rev-parse", "HEAD^{tree}"), self.wiki.calendar.today
+        if key not in self._releases:
+            self._releases[key] = release_of(self.wiki)
+            self.seen["releases"] += 1
+        self.records, redirects = self._releases[key]
+        self.story.append(f"  published: {[*map(Words.in_record, self.records.values())]}")
+        present = {page: self.words(page) for page in PAGES if self.ids(page)}
+        judge(self.records, redirects, self.deeds[self.branch], self.writers, present)
+        return self.records, redirects
 
-    def release_and_judge(self):
-        head = self.wiki.head
-        records, redirects = self.release(head)
-        judge_redirects(redirects, records, self.ledger.heirs)
-        self.seen["published duplicates"] += len(records.keys() & self.ledger.heirs)
-        self.seen["redirected duplicates"] += len(redirects.keys() & self.ledger.heirs)
-        self.seen[f"{len(records)} published"] += 1
-        self.seen["published redirects"] += len(redirects)
-        for page_id, record in records.items():
-            self.ledger.judge(page_of(page_id), record, head)
-            self.ledger.judge_evidence(record["disposition"])
-            self.seen["published with amendments"] += "amendments" in record
-            self.seen["published with evidence"] += bool(record["disposition"]["verified_results"])
-        records = {page_of(page_id): record for page_id, record in records.items()}
-        for (branch, page), (facts, day) in self.owed.items():
-            if branch == self.branch and (self.today - day).days <= MAX_AGE:
-                assert page in records, f"{page} is approved, and was left out"
-                assert Statement.in_record(records[page]).facts == facts
-        return records
+    def published(self, page):
+        found = (each for name, each in self.judge()[0].items() if page_of(name) == page)
+        return next(map(Words.in_record, found), None)

@@ -1,239 +1,280 @@
 """What people do to a wiki. A move is a function of the game, and leaves its work committed."""
 
 import re
+import shutil
 
-from tests.promise.ledger import EVIDENCE_FACTS, MAX_AGE
-from tests.support.evidence import EVIDENCE
+from editor import api
+from editor.release.jobs.editions import build_edition
+from editor.release.manifest import Build
+from editor.upgrade.releases import earlier_editions
+from tests.promise.game import published_by, release_of
+from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, those
+from tests.support.wiki import Wiki
 
-MOVES = []
+EDITS, MERGES, REWRITES = [], [], []
 REFORMATS = (("lineage, the", "lineage,\nthe"), ("size: ", "size:  "), ("[arith", "[ arith"))
+STRATEGIES = ((), (), ("-Xours",), ("-Xtheirs",))
 
 
-def move(function):
-    MOVES.append(function)
-    return function
+def among(moves, weight=1):
+    return lambda move: moves.extend([move] * weight) or move
 
 
-@move
+@among(EDITS, 2)
 def edit(game):
-    page = game.any_page()
-    game.rewrite(page, game.changed(page, game.pick(1, 2, 3)))
+    game.edit(game.any_page(), game.anyone())
 
 
-@move
-def edit_without_committing(game):
-    page = game.any_page()
-    text = game.text(page)
-    game.wiki.write(game.path(page), game.changed(page, 999))
-    game.release_and_judge()
-    game.wiki.write(game.path(page), text)
-
-
-@move
+@among(EDITS)
 def reformat(game):
     page = game.any_page()
-    game.rewrite(page, game.text(page).replace(*game.pick(*REFORMATS)))
+    game.write(page, game.text(page).replace(*game.pick(*REFORMATS)), game.anyone())
 
 
-@move
-def type_signoffs(game):
-    page = game.any_page()
-    typed = (
-        f"freshness:\n  researched: {game.today}\n  researched_by: {game.anyone()}\n"
-        f"  reviewed: {game.today}\n  reviewed_by: {game.anyone()}\n"
-    )
-    text = re.sub(r"freshness:\n(  .*\n)*", "", game.text(page))
-    game.rewrite(page, text.replace("\n---\n", f"\n{typed}---\n", 1))
-    game.unsettle(page)
-
-
-@move
+@among(EDITS)
 def edit_a_signoff_by_hand(game):
     page, role = game.any_page(), game.pick("researched", "reviewed")
-    key, value = game.pick((f"{role}_by", game.anyone()), (role, game.today))
-    game.rewrite(page, re.sub(rf"(?m)^  {key}:.*", f"  {key}: {value}", game.text(page)))
+    pattern, new = game.pick(
+        (rf"(?m)^  {role}_by:.*", f"  {role}_by: {game.anyone()}"),
+        (r"(?m)^  reviewed.*\n(    .*\n)*", ""),
+        (r"freshness:\n(  .*\n)*", ""),
+    )
+    game.write(page, re.sub(pattern, new, game.text(page)), game.anyone())
+    game.record("meddle", page)
+    game.is_rewritten = True
 
 
-@move
-def research(game):
-    game.attempt("research", game.any_page(), game.anyone())
+@among(EDITS, 2)
+def correct(game):
+    game.correct(game.any_page(), game.anyone())
 
 
-@move
+@among(EDITS, 4)
+def correct_and_approve(game):
+    page, name = game.any_page(), game.anyone()
+    if game.correct(page, name):
+        game.approve(page, game.anyone(but=name))
+
+
+@among(EDITS, 2)
 def review(game):
-    game.attempt("review", game.any_page(), game.anyone(), "--approve")
-
-
-@move
-def sign_off(game):
-    game.sign_off(game.any_page(), game.anyone(), game.anyone())
-
-
-@move
-def request_changes(game):
-    game.attempt("send back", game.any_page(), game.anyone(), "--request-changes", "Look again")
-
-
-@move
-def amend(game):
-    game.amend(game.any_page(), game.anyone())
-
-
-@move
-def amend_and_approve(game):
     page = game.any_page()
-    for _ in range(game.pick(1, 1, 2)):
-        game.edit_anew(page)
-        game.amend(page, game.anyone())
-        game.release_and_judge()
-    game.approve_amendments(page, game.anyone())
+    game.approve(page, game.anyone())
 
 
-@move
-def send_an_amendment_back(game):
-    page = game.any_page()
-    game.edit_anew(page)
-    if game.amend(page, "volunteer"):
-        game.attempt("send back", page, "checker", "--request-changes", "Look again")
-
-
-@move
-def amend_after_a_merge(game):
-    page = game.any_page()
-    for fact in ("size", "prose"):
-        game.switch(game.other_branch)
-        game.edit_anew(page, fact)
-        if game.pick(True, False) and game.amend(page, "volunteer"):
-            game.approve_amendments(page, "checker")
-        else:
-            game.sign_off(page, "lead editor", "checker")
-    game.merge("--no-ff")
-    game.release_and_judge()
-    if game.amend(page, game.anyone()):
-        game.approve_amendments(page, game.anyone())
-
-
-@move
-def rename(game):
-    page = game.any_page()
-    if game.rename(page, game.anyone()) and game.pick(True, True, False):
-        game.release_and_judge()
-        game.approve_amendments(page, game.anyone())
-
-
-@move
-def rename_into(game):
-    page, twin = game.any_page(), game.approved_duplicate()
-    is_merged = game.merge_duplicate(twin, page, game.anyone())
-    game.release_and_judge()
-    if is_merged and game.pick(True, True, False) and game.approve_amendments(page, game.anyone()):
-        game.unsettle(twin)
-        assert twin not in game.release_and_judge(), f"{twin} outlives its approved merge"
-    game.release_and_judge()
-    game.unsettle(twin)  # a later move may withdraw the page's approval
-
-
-@move
-def edit_evidence(game):
-    text = game.wiki.read(EVIDENCE)
-    start, end = re.search(game.pick(*EVIDENCE_FACTS.values()), text).span(1)
-    game.wiki.write(EVIDENCE, f"{text[:start]}{game.random.randrange(50, 99)}{text[end:]}")
-    game.wiki.commit()
-
-
-@move
-def sign_evidence(game):
-    game.sign_evidence(game.pick("researcher", "checker", "volunteer"))
+@among(EDITS, 2)
+def sign_for_another(game):
+    """Whoever wrote an edit tries to approve it, once someone else has signed it."""
+    page, writer = game.any_page(), game.anyone()
     if game.pick(True, False):
-        edit_evidence(game)
+        game.edit(page, writer)
+    else:
+        game.correct(page, writer, "size")
+        game.edit(page, game.anyone(), "prose")
+    if game.sign(page, game.anyone(but=writer), game.pick(api.research, api.amend)):
+        game.approve(page, writer)
 
 
-@move
+@among(EDITS, 2)
+def let_a_writer_approve(game):
+    """Sign whatever the page holds, and let the writer of its newest value try to approve it."""
+    page = game.any_page()
+    values = [each for each in game.words(page).values if game.writers.get(each)]
+    newest = max(values, key=lambda value: value.removeprefix("v"), default="")
+    name = game.name_of(newest)
+    if game.sign(page, game.anyone(but=name), game.pick(api.research, api.amend)):
+        game.approve(page, name)
+
+
+@among(EDITS)
+def apply_a_suggestion(game):
+    page, suggester, applier = game.any_page(), game.anyone(), game.anyone()
+    terms = {"on": "dataset.size", "suggest": game.new_value(applier), "name": suggester}
+    made = game.run(api.comment, game.id(page), "It has grown.", **terms)
+    is_applied = made and game.run(api.apply_suggestion, made.thread.id, name=applier)
+    if is_applied and game.sign(page, game.anyone(), game.pick(api.research, api.amend)):
+        game.approve(page, game.pick(suggester, applier))
+
+
+@among(EDITS)
+def approve_jointly(game):
+    page, first = game.any_page(), game.anyone()
+    second = game.anyone(but=first)
+    game.edit(page, first, "size")
+    if game.correct(page, second, "prose"):
+        assert not game.approve(page, first, jointly=True), "half an approval counts"
+        game.judge()
+        game.approve(page, game.pick(first, second, second), first, jointly=True)
+
+
+@among(EDITS)
+def renew(game):
+    page = game.any_page()
+    game.wiki.calendar.advance(game.pick(1, 170, 200))
+    accessed = f"accessed: {game.wiki.calendar.today}"
+    if game.pick(True, False):
+        game.write(page, re.sub(r"accessed: .*", accessed, game.text(page)), game.anyone())
+    if game.sign(page, game.anyone()):
+        game.pick(game.approve, game.approve, game.object)(page, game.anyone())
+
+
+@among(EDITS, 2)
+def send_back(game):
+    page, name = game.any_page(), game.anyone()
+    if game.pick(True, False):
+        game.correct(page, name)
+    game.object(page, game.anyone(but=name))
+
+
+@among(EDITS)
+def rename(game):
+    page, name = game.any_page(), game.anyone()
+    old = game.id(page)
+    if game.run(api.rename, old, page if old != page else f"{page}_2", name=name):
+        game.judge()
+        if game.pick(True, False):
+            game.approve(page, game.anyone(but=name))
+
+
+@among(EDITS)
+def rename_into(game):
+    if all(map(game.ids, PAGES)):
+        name = game.anyone()
+        if game.run(api.rename, game.id(DUPLICATE), into=game.id(PAGE), name=name):
+            game.judge()
+            if game.pick(True, False) and game.approve(PAGE, game.anyone(but=name)):
+                assert not game.published(DUPLICATE), "a duplicate outlives its approved merge"
+
+
+@among(EDITS)
 def retract(game):
-    # On main, and at once copied to the topic: an unmerged retraction binds nobody.
-    page, branch = game.any_page(), game.branch
-    game.switch("main")
-    if game.attempt("retract", page, game.anyone(), "--reason", "It is wrong"):
-        game.switch("topic")
-        game.wiki.git("restore", "--source=main", "retractions.yaml")
-        game.wiki.commit()
-        game.unsettle(page)
-    game.switch(branch)
+    page = game.any_page()
+    words = game.published(page)
+    if game.run(api.retract, game.id(page), f"Wrong {len(game.story)}", name=game.anyone()):
+        game.record("retract", page, words=words)
+        if game.pick(True, False) and game.sign(page, "volunteer"):
+            game.approve(page, "checker")
 
 
-@move
+@among(REWRITES)
 def restore_an_earlier_file(game):
     page = game.any_page()
-    path, count = game.path(page), game.random.randint(2, 6)
-    commits = game.wiki.git("log", "--format=%H", f"--max-count={count}", "--", path).split()
-    commits = [commit for commit in commits if game.wiki.git("ls-tree", commit, path)]
-    game.rewrite(page, game.wiki.git("show", f"{commits[-1]}:{path}") + "\n")
-    game.unsettle(page)
+    path = f"pages/{game.id(page)}.md"
+    commits = game.wiki.git("log", "--format=%H", "--diff-filter=AM", "-4", "--", path).split()
+    if commits:
+        game.write(page, game.wiki.git("show", f"{game.pick(*commits)}:{path}") + "\n", "maintainer")
+        game.record("meddle", page)
+        game.is_rewritten = True
 
 
-@move
+@among(REWRITES)
 def approve_and_revert(game):
     page = game.any_page()
-    game.edit_anew(page)
-    if game.sign_off(page, "lead editor", "checker"):
-        approved = game.said(page)
-        game.wiki.git("revert", "HEAD")
-        game.record("revert", page, "checker", approved)
+    game.correct(page, "volunteer")
+    before, had = game.judge(), game.deeds[game.branch]
+    if game.approve(page, "checker"):
+        game.git("revert", "HEAD")
+        game.deeds[game.branch], game.is_rewritten = had, True
+        assert release_of(game.wiki) == before, "a revert does not undo an approval"
 
 
-@move
+@among(MERGES)
 def disagree_across_branches(game):
     page = game.any_page()
-    game.edit_anew(page)
-    game.attempt("research", page, "lead editor")
-    game.switch(game.other_branch)
-    game.merge("--ff")
-    game.attempt("review", page, "checker", "--approve")
-    game.switch(game.other_branch)
-    game.attempt("send back", page, "volunteer", "--request-changes", "Look again")
+    game.correct(page, "lead editor")
+    game.switch()
+    game.bring("merge", "--no-commit", game.other_branch)
+    if game.ids(page):
+        game.approve(page, "checker")
+    game.switch()
+    game.object(page, "volunteer")
 
 
-@move
-def switch(game):
-    game.switch(game.other_branch)
-
-
-@move
-def work_on_the_other_branch(game):
-    page = game.any_page()
-    game.switch(game.other_branch)
-    game.edit_anew(page)
-    game.sign_off(page, game.anyone(), game.anyone())
-    game.switch(game.other_branch)
-
-
-@move
-def fix_a_typo_beside_a_correction(game):
-    page = game.any_page()
-    game.edit_anew(page, "size")
-    game.sign_off(page, "lead editor", "checker")
-    game.switch(game.other_branch)
-    game.edit_anew(page, "prose")
-    merge_both_ways(game)
-
-
-@move
+@among(MERGES, 2)
 def merge(game):
-    game.merge(*game.pick(["--no-ff"], ["--ff"], ["--squash"], ["--no-ff", "--strategy=ours"]))
+    game.bring("merge", game.pick("--ff", "--no-ff"), "--no-commit", game.other_branch)
+    ask_the_old_reader(game)
 
 
-@move
-def merge_both_ways(game):
-    game.merge("--no-ff")
-    game.switch(game.other_branch)
-    game.merge(game.pick("--no-ff", "--ff"))
+@among(REWRITES, 2)
+def merge_by_a_strategy(game):
+    game.bring("merge", game.pick("-Xours", "-Xtheirs"), "--no-commit", game.other_branch)
 
 
-@move
+@among(REWRITES, 3)
+def squash(game):
+    """Squash the other branch into this one, and start it again from here or carry on with it."""
+    _forget_unsigned_writers(game, game.other_branch)
+    game.bring("merge", "--squash", *game.pick(*STRATEGIES), game.other_branch)
+    if game.pick(True, False):
+        game.git("branch", "--force", game.other_branch)
+        game.deeds[game.other_branch] = game.deeds[game.branch]
+
+
+@among(REWRITES)
 def rebase(game):
-    game.rebase()
+    game.bring("rebase", *game.pick(*STRATEGIES), game.other_branch)
 
 
-@move
-def let_time_pass(game):
-    game.wiki.calendar.advance(game.pick(1, 1, 30, MAX_AGE))
+@among(REWRITES)
+def cherry_pick(game):
+    """Do one thing on the other branch, and bring only its commit."""
+    game.switch()
+    page = game.any_page()
+    game.correct(page, "volunteer")
+    had, start = game.deeds[game.branch], game.wiki.head
+    game.pick(game.approve, game.approve, game.object)(page, "checker")
+    deeds = game.deeds[game.branch] - had
+    game.switch()
+    if deeds:
+        commits = game.pick(game.other_branch, f"{start}~..{game.other_branch}")
+        _forget_unsigned_writers(game, game.other_branch)
+        game.bring("cherry-pick", "--no-commit", *game.pick(*STRATEGIES), commits, deeds=deeds)
+
+
+@among(REWRITES)
+def clone_shallowly(game):
+    other = game.wiki.clone(game.wiki.root.with_name("other"), "--depth=1")
+    assert release_of(other) == game.judge(), "a shallow clone publishes something else"
+    shutil.rmtree(other.root)
+
+
+@among(REWRITES)
+def commit_an_archive(game):
+    other = Wiki.create(game.wiki.root.with_name("other"), game.wiki.calendar)
+    archive = other.root.with_name("archive.tar")
+    game.git("archive", f"--output={archive}", "HEAD")
+    shutil.unpack_archive(archive, other.root, filter="data")
+    other.commit()
+    assert release_of(other) == game.judge(), "an archive publishes something else"
+    shutil.rmtree(other.root)
+
+
+def upgrade(game):
+    game.switch("main")
+    before = game.judge()
+    game.wiki.ok("init")
+    game.wiki.commit("Upgrade")
+    assert game.judge() == before, "the upgrade changes what is published"
+    game.switch()
+    game.bring("merge", "--no-commit", "main")
+
+
+def ask_the_old_reader(game):
+    """Where history tells all that happened, reading it gives what the copies give."""
+    deeds = game.deeds[game.branch]
+    if game.is_rewritten or any(those("object", page, deeds) for page in PAGES):
+        return
+    wiki, today = api.Wiki.open(game.wiki.root), game.wiki.calendar.today
+    build = Build(game.wiki.head, game.wiki.calendar.now(), today)
+    old = published_by(next(earlier_editions(build_edition(wiki, build, "publish"))))
+    then, now = ({*map(Words.in_record, each[0].values())} for each in (old, game.judge()))
+    game.seen["held against the old reader"] += 1
+    assert then == now, f"the old reader publishes {then}"
+
+
+def _forget_unsigned_writers(game, branch):
+    """A squash erases the authors of edits, so only a sign-off can still name them."""
+    signed = {value for deed in game.deeds[branch] if deed.words for value in deed.words.values}
+    for value in game.writers.keys() - signed:
+        game.writers[value] = None
