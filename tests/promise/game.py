@@ -35,8 +35,9 @@ class Game:
         self.wiki, self.random, self.seen, self.story = wiki, random, Counter(), []
         self.branch, self.deeds = "main", {"main": frozenset(), "topic": frozenset()}
         self.writers = {}  # of each value
+        self._has_picked = False  # a side, for a copy in the last merge
         self.is_rewritten = False  # so that history no longer tells what happened
-        self.records = {}  # as last judged
+        self.scores = set()  # in evidence, that a second person has approved
         self._releases = {}  # by tree and day
 
     @property
@@ -201,11 +202,15 @@ class Game:
         if key not in self._releases:
             self._releases[key] = release_of(self.wiki)
             self.seen["releases"] += 1
-        self.records, redirects = self._releases[key]
-        self.story.append(f"  published: {[*map(Words.in_record, self.records.values())]}")
+        records, redirects = self._releases[key]
+        self.story.append(f"  published: {[*map(Words.in_record, records.values())]}")
         present = {page: self.words(page) for page in PAGES if self.ids(page)}
-        judge(self.records, redirects, self.deeds[self.branch], self.writers, present)
-        return self.records, redirects
+        judge(records, redirects, self.deeds[self.branch], self.writers, present)
+        for record in records.values():
+            for result in record["disposition"]["verified_results"][:1]:
+                self.seen["published with evidence"] += 1
+                assert result["score"] in self.scores, f"nobody has approved {result}"
+        return records, redirects
 
     def published(self, page):
         found = (each for name, each in self.judge()[0].items() if page_of(name) == page)

@@ -8,7 +8,8 @@ from editor.release.jobs.editions import build_edition
 from editor.release.manifest import Build
 from editor.upgrade.releases import earlier_editions
 from tests.promise.game import published_by, release_of
-from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, those
+from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, person, those
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.wiki import Wiki
 
 EDITS, MERGES, REWRITES = [], [], []
@@ -154,6 +155,24 @@ def retract(game):
         game.record("retract", page, words=words)
         if game.pick(True, False) and game.sign(page, "volunteer"):
             game.approve(page, "checker")
+
+
+@among(EDITS)
+def work_on_evidence(game):
+    """Edit a score twice, and let anyone try to approve it. Only one branch has evidence."""
+    if game.branch != "main":
+        return
+    game.wiki.write(REFERENCE, MODELS)
+    for _ in range(2):
+        writer, reviewer = game.anyone(), game.anyone()
+        score = game.new_value(writer, "71.") + "1"
+        text = game.wiki.read(EVIDENCE) if (game.wiki.root / EVIDENCE).exists() else EXAMPLE
+        game.wiki.write(EVIDENCE, re.sub(r"71\.\d+", score, text, count=1))
+        game.git("add", "--all")
+        game.commit(writer)
+        if game.pick(True, True, False) and game.run(api.approve_evidence, [PAGE], name=reviewer):
+            assert person(reviewer) != person(writer), "evidence is approved by its writer"
+            game.scores.add(float(score))
 
 
 @among(REWRITES)
