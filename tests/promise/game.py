@@ -6,7 +6,17 @@ from collections import Counter
 
 from editor import api
 from tests.merge.sides import resolved
-from tests.promise.judge import FACTS, PAGES, Deed, Superseded, Words, ids_of, judge, page_of, person
+from tests.promise.judge import (
+    FACTS,
+    PAGES,
+    Deed,
+    Superseded,
+    Words,
+    ids_of,
+    judge,
+    page_of,
+    person,
+)
 
 # The last is the first again, spelled another way.
 PEOPLE = ("lead editor", "checker", "volunteer", "Lead  Editor")
@@ -178,7 +188,10 @@ class Game:
         return any(each["severity"] == "error" and "copy" in each["rule"] for each in findings)
 
     def _settle(self):
-        paths, side = self.wiki.git("diff", "--name-only", "--diff-filter=U").split(), self.pick(2, 3)
+        paths, side = (
+            self.wiki.git("diff", "--name-only", "--diff-filter=U").split(),
+            self.pick(2, 3),
+        )
         self.story.append(f"    conflicts: {paths}, for {'ours' if side == 2 else 'theirs'}")
         copies = [path for path in paths if path.startswith(".approved/")]
         is_by_hand = self.pick(True, False, False)

@@ -74,9 +74,10 @@ def judge(records, redirects, deeds, writers, present):
     assert len(published) == len(records), f"a page is published twice: {list(records)}"
     for page, words in published.items():
         _judge_record(records[words.id], words, page, deeds, writers)
-    is_merging = PAGE in present and present[PAGE].has_merged
-    is_merged = any(deed.words.has_merged for deed in those("approve", PAGE, deeds))
-    for page in {*present, *([DUPLICATE] if is_merging and not is_merged else [])}:
+    pages = {*present, *(DUPLICATE for words in present.values() if words.has_merged)}
+    if any(deed.words.has_merged for deed in those("approve", PAGE, deeds)):
+        pages.discard(DUPLICATE)
+    for page in pages:
         if owed := _uncontested(page, deeds):
             assert published.get(page) == owed.words, f"{owed} stands, and is not published"
     _judge_redirects(redirects, records)
@@ -88,7 +89,9 @@ def _judge_record(record, words, page, deeds, writers):
     assert given, f"nobody has approved {words}"
     steps = [record["page"]["freshness"], *record.get("amendments", ())]
     named = person(" ".join(step["reviewed_by"] for step in steps))
-    assert any(all(name in named for name in deed.people) for deed in given), "a reviewer is unnamed"
+    assert any(all(name in named for name in deed.people) for deed in given), (
+        "a reviewer is unnamed"
+    )
     known = {each for deed in given for each in deed.knows}
     for value in words.values:
         readers = [deed for deed in those("approve", page, {*given, *known})]

@@ -8,7 +8,7 @@ from editor.release.jobs.editions import build_edition
 from editor.release.manifest import Build
 from editor.upgrade.releases import earlier_editions
 from tests.promise.game import published_by, release_of
-from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, person, those
+from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, person
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.wiki import Wiki
 
@@ -181,7 +181,9 @@ def restore_an_earlier_file(game):
     path = f"pages/{game.id(page)}.md"
     commits = game.wiki.git("log", "--format=%H", "--diff-filter=AM", "-4", "--", path).split()
     if commits:
-        game.write(page, game.wiki.git("show", f"{game.pick(*commits)}:{path}") + "\n", "maintainer")
+        game.write(
+            page, game.wiki.git("show", f"{game.pick(*commits)}:{path}") + "\n", "maintainer"
+        )
         game.record("meddle", page)
         game.is_rewritten = True
 
@@ -241,14 +243,17 @@ def cherry_pick(game):
     game.switch()
     page = game.any_page()
     game.correct(page, "volunteer")
-    had, start = game.deeds[game.branch], game.wiki.head
+    had, ids = game.deeds[game.branch], game.ids(page)
     game.pick(game.approve, game.approve, game.object)(page, "checker")
     deeds = game.deeds[game.branch] - had
     game.switch()
     if deeds:
-        commits = game.pick(game.other_branch, f"{start}~..{game.other_branch}")
+        if game.ids(page) != ids:  # its rename stays behind
+            game.record("meddle", page)
         _forget_unsigned_writers(game, game.other_branch)
-        game.bring("cherry-pick", "--no-commit", *game.pick(*STRATEGIES), commits, deeds=deeds)
+        game.bring(
+            "cherry-pick", "--no-commit", *game.pick(*STRATEGIES), game.other_branch, deeds=deeds
+        )
 
 
 @among(REWRITES)
@@ -282,8 +287,8 @@ def upgrade(game):
 def ask_the_old_reader(game):
     """Where history tells all that happened, reading it gives what the copies give."""
     deeds = game.deeds[game.branch]
-    if game.is_rewritten or any(those("object", page, deeds) for page in PAGES):
-        return
+    if game.is_rewritten or any(deed.verb == "object" or len(deed.people) > 1 for deed in deeds):
+        return  # it knows neither objections in files nor joint approvals
     wiki, today = api.Wiki.open(game.wiki.root), game.wiki.calendar.today
     build = Build(game.wiki.head, game.wiki.calendar.now(), today)
     old = published_by(next(earlier_editions(build_edition(wiki, build, "publish"))))
