@@ -185,7 +185,9 @@ class Game:
 
     def _is_refused_since(self, base):
         findings = self.wiki.run(["check", "--since", base, "--format", "json"]).json["findings"]
-        return any(each["severity"] == "error" and "copy" in each["rule"] for each in findings)
+        return any(
+            (each["rule"], each["severity"]) == ("rival-approval", "error") for each in findings
+        )
 
     def _settle(self):
         paths, side = (

@@ -94,7 +94,7 @@ def _judge_record(record, words, page, deeds, writers):
     )
     known = {each for deed in given for each in deed.knows}
     for value in words.values:
-        readers = [deed for deed in those("approve", page, {*given, *known})]
+        readers = those("approve", page, {*given, *known})
         others = {name for deed in readers if value in deed.words.values for name in deed.people}
         assert others - {writers.get(value)}, f"only its writer has approved {value} in {words}"
     for deed in those("object", page, deeds):
