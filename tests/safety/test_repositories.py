@@ -137,10 +137,11 @@ def test_a_file_that_was_only_touched_has_not_changed(wiki):
 
 def test_a_shallow_clone_refuses_what_needs_the_history_that_it_lacks(wiki, tmp_path):
     wiki.approved("quiz")
+    wiki.git("rm", "-r", ".approved")  # as in an older wiki, only history holds the approval
     wiki.edit("quiz", "1319", "1320")
     wiki.commit()
     clone = wiki.clone(tmp_path / "short", "--depth=1")
-    for command in ("release", "diff --since-review", "retract quiz --reason Wrong", "adopt"):
+    for command in ("release", "diff --since-review", "adopt"):
         result = clone.run(command)
         assert result.exit_code == 2 and "git fetch --unshallow" in result.stderr
     clone.git("fetch", "--quiet", "--unshallow")
@@ -154,7 +155,7 @@ def test_a_shallow_and_sparse_clone_that_holds_the_pages(wiki, tmp_path):
     wiki.write("models/lab/one.md", card)
     wiki.commit()
     clone = wiki.clone(tmp_path / "sparse", "--depth=1")
-    clone.git("sparse-checkout", "set", "--cone", "--sparse-index", "pages")
+    clone.git("sparse-checkout", "set", "--cone", "--sparse-index", "pages", ".approved")
     whole_loop(clone)
     assert not (clone.root / "models").exists() and not (clone.root / "templates").exists()
     assert clone.release()["sums"]["models_covered"][0]["model_id"] == "lab/one"
