@@ -49,7 +49,7 @@ from editor.release.jobs.retract import Retracted, retract
 from editor.release.jobs.verify import Verified, verify
 from editor.release.views import notes_markdown
 from editor.review.jobs.briefing import Briefing, ReviewKind
-from editor.review.jobs.decisions import approve, request_changes
+from editor.review.jobs.decisions import approve, check_statements, request_changes
 from editor.review.jobs.groups import Agenda, Group, review_groups
 from editor.review.jobs.queue import Queue, brief, list_queue, review_queue
 from editor.review.jobs.show import ApprovedWords, Shown, show, show_approved

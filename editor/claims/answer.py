@@ -11,7 +11,7 @@ from editor.claims.claim import Sighting, Verdict
 from editor.claims.labels import BACKGROUND
 from editor.claims.question import Question
 from editor.claims.sense import says_otherwise
-from editor.claims.statements import Statements
+from editor.claims.stated import StatedValues
 from editor.claims.subjects import SPLITS
 
 _WORTH_SHOWING = 0.3  # the likelihood of a rival
@@ -19,7 +19,7 @@ _LEAD_TO_STAND_FIRST = 1.8  # times the support of a value that agrees, but is n
 
 
 def answer(
-    question: Question, stated: Mapping[str, Statements]
+    question: Question, stated: Mapping[str, StatedValues]
 ) -> tuple[Verdict, tuple[Sighting, ...]]:
     """Return the verdict of some sources on a value, and the passages that led to it."""
     weighed = [each for source in stated for each in candidates(question, source, stated[source])]
@@ -29,7 +29,7 @@ def answer(
 
 
 def _decide(
-    question: Question, weighed: Sequence[Candidate], stated: Mapping[str, Statements]
+    question: Question, weighed: Sequence[Candidate], stated: Mapping[str, StatedValues]
 ) -> tuple[Verdict, list[Candidate]]:
     agreeing = [each for each in weighed if each.fit]
     rivals = [each for each in weighed if not each.fit]
@@ -53,7 +53,7 @@ def _decide(
     return (Verdict.UNSURE if there else Verdict.NOT_FOUND), _leads(question, closest, wholes)
 
 
-def _sizes_of_splits(question: Question, stated: Mapping[str, Statements]) -> set[str]:
+def _sizes_of_splits(question: Question, stated: Mapping[str, StatedValues]) -> set[str]:
     """Return the sizes that a table gives to splits. They do not contradict that of the whole."""
     if question.field != "dataset.size":
         return set()

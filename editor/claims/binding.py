@@ -12,7 +12,7 @@ from editor.claims.labels import Label, overlap, thing_counted, words_in
 from editor.claims.names import is_reference
 from editor.claims.question import Question
 from editor.claims.sense import says_otherwise
-from editor.claims.statements import Statement, Statements
+from editor.claims.stated import StatedValue, StatedValues
 from editor.claims.subjects import is_of_another_subject, is_of_another_task
 from editor.claims.values import Value
 
@@ -42,7 +42,7 @@ def is_bound(question: Question, candidate: Candidate, rivals: Sequence[Candidat
     )
 
 
-def is_swapped(question: Question, best: Candidate, statements: Statements) -> bool:
+def is_swapped(question: Question, best: Candidate, statements: StatedValues) -> bool:
     """Tell whether this value and a neighbour would fit better in each other's place."""
     for value, label in question.neighbours:
         if value.kind is not question.value.kind or fit(question.value, value):
@@ -95,7 +95,7 @@ def _needed(question: Question, candidate: Candidate) -> float:
     return max(_NEEDED[digits], _NEEDED_IF_ROUNDED * is_rounded)
 
 
-def _is_of_another_model(question: Question, statement: Statement) -> bool:
+def _is_of_another_model(question: Question, statement: StatedValue) -> bool:
     """Tell whether a score may be someone else's: its row is not named, or GPT-4 is not GPT-5."""
     if not may_be_share(question.value):
         return False
@@ -130,13 +130,15 @@ def _is_neighbour(question: Question, rival: Candidate) -> bool:
     return any(fit(value, rival.statement.value) for value, _ in question.neighbours)
 
 
-def _gain_of_swap(ours: Label, theirs: Label, stated: Statement, others: list[Statement]) -> float:
+def _gain_of_swap(
+    ours: Label, theirs: Label, stated: StatedValue, others: list[StatedValue]
+) -> float:
     """Return how much more two labels overlap with each other's statements than with their own."""
     straight = overlap(ours, stated.label) + max(overlap(theirs, each.label) for each in others)
     return overlap(theirs, stated.label) + max(overlap(ours, it.label) for it in others) - straight
 
 
-def _is_turned(question: Question, value: Value, best: Candidate, other: Statement) -> bool:
+def _is_turned(question: Question, value: Value, best: Candidate, other: StatedValue) -> bool:
     """Tell whether two values with no word between, as in "5 to 8", stand the other way round."""
     claimed = question.value
     between = question.line[min(value.end, claimed.end) : max(value.start, claimed.start)]

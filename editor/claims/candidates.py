@@ -7,7 +7,7 @@ from typing import NamedTuple
 from editor.claims.agreement import Fit, are_comparable, looks_like, telling_digits
 from editor.claims.claim import Kind, Sighting
 from editor.claims.question import Question
-from editor.claims.statements import Statement, Statements
+from editor.claims.stated import StatedValue, StatedValues
 
 # Support starts as the overlap of two labels: one word that stands next to both values gives 1.
 _SAME_FIELD = 5.0
@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     """A statement, weighed as the answer to one question. One that does not fit is a rival."""
 
     source: str
-    statement: Statement
+    statement: StatedValue
     fit: Fit
     overlap: float
     support: float
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
         return Sighting(self.source, passage, value.written, self.fit is not Fit.NONE)
 
 
-def candidates(question: Question, source: str, statements: Statements) -> Iterator[Candidate]:
+def candidates(question: Question, source: str, statements: StatedValues) -> Iterator[Candidate]:
     """Yield the statements that agree with the value, or that could stand in its place."""
     claimed = question.value
     companions = {value.form for value, _ in question.neighbours} - {claimed.form}

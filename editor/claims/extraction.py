@@ -10,7 +10,7 @@ from editor.page import nodes
 from editor.page.changes.location import Opening, Section
 from editor.page.prose import section_title
 from editor.page.reader import Page
-from editor.sources.sentences import sentences
+from editor.page.sentences import sentences
 from editor.text import tidy
 
 # These say how the wiki files a page, which no source can bear out.

@@ -7,7 +7,7 @@ from editor.claims.candidates import Candidate
 from editor.claims.claim import Kind
 from editor.claims.labels import words_in
 from editor.claims.question import Question
-from editor.claims.statements import Statement
+from editor.claims.stated import StatedValue
 
 SPLITS = frozenset(words_in("train validation test"))
 _NUMBERED_NAME = re.compile(r"\b([A-Z][A-Za-z]{1,30})[ -](\d{1,2}(?:\.\d)?)(?![\d%]|[.,]\d)")
@@ -45,7 +45,7 @@ def is_of_another_task(
     return is_elsewhere and not _is_named(question, candidate.statement)
 
 
-def _has_another_number(question: Question, stated: Statement) -> bool:
+def _has_another_number(question: Question, stated: StatedValue) -> bool:
     """Tell whether the page says "Owl 3" where the row says "Owl 2"."""
     ours = set(_NUMBERED_NAME.findall(question.line))
     names = (cell.text for cell in stated.passage.cells) if stated.row else ()
@@ -53,27 +53,27 @@ def _has_another_number(question: Question, stated: Statement) -> bool:
     return ours.isdisjoint(theirs) and not dict(ours).keys().isdisjoint(dict(theirs))
 
 
-def _has_another_owner(question: Question, stated: Statement) -> bool:
+def _has_another_owner(question: Question, stated: StatedValue) -> bool:
     owner = _OWNER.search(stated.sense.before)
     if not owner or not question.name:
         return False
     return not {*words_in(owner[1])} <= {*question.name, *question.label}
 
 
-def _is_a_split(question: Question, stated: Statement) -> bool:
+def _is_a_split(question: Question, stated: StatedValue) -> bool:
     """Tell whether a size comes from the row of a split that the page does not speak of."""
     splits = stated.row & SPLITS
     return question.field == "dataset.size" and bool(splits) and splits.isdisjoint(question.label)
 
 
-def _is_a_variant(question: Question, stated: Statement, other: Statement) -> bool:
+def _is_a_variant(question: Question, stated: StatedValue, other: StatedValue) -> bool:
     """Tell whether the page says "Owl", the row is "Owl-Chat", and "Owl" has a row of its own."""
     is_in_column = other.passage.block == stated.passage.block and other.column == stated.column
     is_named = bool(other.row) and stated.row & question.label.keys() == other.row
     return is_in_column and is_named and other.row < stated.row
 
 
-def _is_under_another_heading(question: Question, stated: Statement, other: Statement) -> bool:
+def _is_under_another_heading(question: Question, stated: StatedValue, other: StatedValue) -> bool:
     """Tell whether a like table stands under the benchmark's name, and this one under another."""
     if not (question.name and stated.column and stated.column == other.column):
         return False
@@ -82,18 +82,20 @@ def _is_under_another_heading(question: Question, stated: Statement, other: Stat
     return question.name <= theirs and is_unnamed
 
 
-def _is_beside_the_benchmarks_row(question: Question, stated: Statement, other: Statement) -> bool:
+def _is_beside_the_benchmarks_row(
+    question: Question, stated: StatedValue, other: StatedValue
+) -> bool:
     """Tell whether a field's value is from one row, while another row names the benchmark."""
     is_in_column = bool(stated.column) and other.column == stated.column
     is_elsewhere = _is_named(question, other) and not _is_named(question, stated)
     return bool(question.field) and is_in_column and is_elsewhere
 
 
-def _is_named(question: Question, statement: Statement) -> bool:
+def _is_named(question: Question, statement: StatedValue) -> bool:
     return all(word in statement.passage.text.lower() for word in question.name)
 
 
-def _is_outdated(question: Question, stated: Statement, other: Statement) -> bool:
+def _is_outdated(question: Question, stated: StatedValue, other: StatedValue) -> bool:
     """Tell whether a count is from a changelog, while the text above it counts otherwise."""
     if not (stated.counts & other.counts and _is_history(stated)) or _is_history(other):
         return False
@@ -104,5 +106,5 @@ def _is_outdated(question: Question, stated: Statement, other: Statement) -> boo
     return not (is_dated or question.sense.is_past or shared - question.name - stated.counts)
 
 
-def _is_history(statement: Statement) -> bool:
+def _is_history(statement: StatedValue) -> bool:
     return any(map(_HISTORY.search, statement.passage.headings[-2:]))

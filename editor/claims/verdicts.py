@@ -11,7 +11,7 @@ from editor.claims.derivation import derived
 from editor.claims.names import answer_name, mentions
 from editor.claims.question import Question, question_of
 from editor.claims.ranking import Index
-from editor.claims.statements import Statements, statements_in
+from editor.claims.stated import StatedValues, statements_in
 from editor.page.reader import Page
 from editor.sources.document import Document
 
@@ -93,7 +93,7 @@ class _Copies:
         )
 
     @cached_property
-    def _stated(self) -> dict[str, Statements]:
+    def _stated(self) -> dict[str, StatedValues]:
         return {url: statements_in(document) for url, document in self.documents.items()}
 
     @cached_property

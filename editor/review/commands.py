@@ -45,6 +45,10 @@ def review(
     request_changes: Annotated[
         str | None, typer.Option(metavar="NOTE", help="Send the pages back with this note.")
     ] = None,
+    checked: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID,ID…", help="Record that you checked these statements."),
+    ] = None,
     evidence: Annotated[
         bool, typer.Option("--evidence", help="Review the evidence of these ids, not the pages.")
     ] = False,
@@ -69,8 +73,10 @@ def review(
 
     at_most_one(approve=approve, request_changes=request_changes is not None)
     window = window_of(limit, offset, shard)
-    if approve or request_changes is not None:
+    decides = approve or request_changes is not None or checked is not None
+    if decides:
         require_whole(window, "a decision")
+    at_most_one(checked=checked is not None, evidence=evidence, queue=queue)
     if queue:
         at_most_one(
             queue=queue,
@@ -97,7 +103,7 @@ def review(
             **terms,
         )
     with terminal.open_wiki() as wiki:
-        if not approve and request_changes is None:
+        if not decides:
             if output == "json":
                 is_smooth = _list_groups(wiki, pages or [], terms, jointly, window)
             else:
@@ -109,10 +115,25 @@ def review(
         if not pages:
             fix = "Name the pages that you read. To list them: benchwiki review --format json"
             raise UsageError("a decision needs a PAGE", fix)
-        if request_changes is None:
-            result = decisions.approve(wiki, pages, jointly=jointly, **terms)
+        ids = [each for given in checked or () for each in given.replace(",", " ").split()]
+        if approve:
+            result = decisions.approve(wiki, pages, jointly=jointly, checked=ids, **terms)
+        elif request_changes is not None:
+            result = decisions.request_changes(
+                wiki, pages, request_changes, jointly=jointly, checked=ids, **terms
+            )
+        elif len(pages) > 1:
+            raise UsageError("statements are checked a page at a time", "Give one PAGE.")
         else:
-            result = decisions.request_changes(wiki, pages, request_changes, **terms)
+            result = decisions.check_statements(
+                wiki,
+                pages[0],
+                ids,
+                name=name,
+                expect=expect or (),
+                jointly=jointly,
+                commit=not no_commit,
+            )
     return show_signed(result, output)
 
 

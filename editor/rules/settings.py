@@ -81,7 +81,7 @@ class Settings(BaseModel):
     )
     threads: _Path = Field(default="threads", description="The folder of comments on pages.")
     citations: _Path = Field(
-        default="citations", description="The folder of what each page's sources said."
+        default="citations", description="The folder of each page's backings and checks."
     )
     reference_models: _Path = Field(
         default="eligibility/reference-models.json", description="The reference set."
@@ -107,6 +107,10 @@ class Settings(BaseModel):
         default="approved",
         description="With `researched`, a page that never had a review or a retraction ships in "
         "state `researched`, flagged in the manifest.",
+    )
+    review_depth: Annotated[Literal["page", "statements"], _AnyCase] = Field(
+        default="page",
+        description="With `statements`, an approval needs every statement backed and checked.",
     )
     # It has no description, and so no place in the manual. Only rebuilding an old release reads it.
     evidence_signoff: Annotated[Literal["typed", "bound"], _AnyCase] = "typed"

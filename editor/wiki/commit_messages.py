@@ -17,6 +17,7 @@ class Act(StrEnum):
     AMEND = "Amend"
     APPROVE = "Approve"
     REQUEST_CHANGES = "Request changes to"
+    CHECK = "Check statements of"
     APPROVE_EVIDENCE = "Approve the evidence for"
     SEND_BACK_EVIDENCE = "Request changes to the evidence for"
 
@@ -31,6 +32,7 @@ _TRAILERS = {
     Act.RENEW: "Researched-by",
     Act.AMEND: "Amended-by",
     Act.APPROVE: "Reviewed-by",
+    Act.CHECK: "Checked-by",
     Act.APPROVE_EVIDENCE: "Reviewed-by",
     Act.SEND_BACK_EVIDENCE: "Changes-requested-by",
     Act.REQUEST_CHANGES: "Changes-requested-by",

@@ -1,8 +1,9 @@
 """Judges a page's claims by the copies of its sources and by its citations."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from editor.claims.backing import Backing
@@ -10,6 +11,7 @@ from editor.claims.citations import Citations
 from editor.claims.claim import Claim, Judged, Kind, Verdict
 from editor.claims.extraction import claims_of
 from editor.claims.jobs.citations import read_citations
+from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.report import PageClaims, is_in_body
 from editor.claims.verdicts import judge, unrelated_sources
 from editor.errors import BenchwikiError, Refused, Unreadable
@@ -149,6 +151,7 @@ class Claims(NamedTuple):
     pages: list[PageClaims]
     refused: dict[str, BenchwikiError]
     extent: Extent | None = None
+    statements: Mapping[str, Sequence[ShownStatement]] = MappingProxyType({})  # by page
 
 
 @job
@@ -156,10 +159,13 @@ def claims(wiki: Wiki, pages: Sequence[str] = (), *, window: Window = WHOLE) -> 
     """Hold these pages, or else all, against the copies of their sources. No network is used."""
     view = wiki.working()
     ids, extent = window.cut(view.resolve(pages) or view.paths)
-    checker, result = ClaimChecker(wiki), Claims([], {}, extent)
+    statements: dict[str, Sequence[ShownStatement]] = {}
+    checker, result = ClaimChecker(wiki), Claims([], {}, extent, statements)
     for page_id in wiki.progress(ids, len(ids), "Checking claims"):
         try:
-            result.pages.append(checker.claims(page_id, view.page(page_id)))
+            page = view.page(page_id)
+            result.pages.append(checker.claims(page_id, page))
+            statements[page_id] = PageStatements(view, checker.library, page).shown
         except Refused as error:
             result.refused[page_id] = error
     return result

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from editor.claims.batch import Quote
 from editor.claims.claim import Sighting
 from editor.claims.jobs.cite import CitedClaim
 from editor.claims.jobs.claims import Claims
+from editor.claims.jobs.statements import ShownStatement
 from editor.claims.report import ClaimResult, PageClaims, tally
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
@@ -15,9 +17,38 @@ from editor.ui.paging import extent_json
 def claims_json(result: Claims) -> dict[str, Any]:
     """Return each page's claims, and why each other page could not be read."""
     refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
-    return {"pages": list(map(page_claims_json, result.pages)), "refused": refused} | extent_json(
-        result.extent
-    )
+    pages = [
+        page_claims_json(page)
+        | {"statements": list(map(statement_json, result.statements[page.id]))}
+        for page in result.pages
+    ]
+    return {"pages": pages, "refused": refused} | extent_json(result.extent)
+
+
+@json_form.register
+def statement_json(shown: ShownStatement) -> dict[str, Any]:
+    """Return a statement with its backing, the passages proposed for it, and who checked it."""
+    backed, backing = shown.backed, shown.backed.backing
+    quotes = [
+        _quote(each.quote) | {"standing": each.standing, "copy_by_hand": each.is_copy_by_hand}
+        for each in shown.quotes
+    ]
+    return {
+        "id": shown.id,
+        "version": backed.version,
+        "path": backed.statement.path,
+        "text": backed.statement.text,
+        "backing": backing.kind if backing else None,
+        "derived": (backing.derived or None) if backing else None,
+        "quotes": quotes,
+        "proposed": list(map(_quote, shown.proposed)),
+        "checked_by": list(map(str, backed.checked_by)),
+        "doubtful": shown.is_doubtful,
+    }
+
+
+def _quote(quote: Quote) -> dict[str, Any]:
+    return {"source": quote.source, "passage": quote.passage, "by_hand": quote.by_hand}
 
 
 @json_form.register

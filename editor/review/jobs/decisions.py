@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from editor.errors import Code, Refused, UsageError
 from editor.page.schema.freshness import Stamp
+from editor.review.jobs.checks import NewChecks
 from editor.review.jobs.signing import PageToSign, Signed, sign_pages
 from editor.rules import permission
 from editor.rules.copies import list_digest
@@ -24,7 +25,7 @@ from editor.threads.jobs.objections import objecting_edits
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.commit_messages import Act
-from editor.wiki.expectation import approved_already, require_as_read
+from editor.wiki.expectation import approved_already, require_as_read, require_unchanged
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
@@ -50,6 +51,8 @@ def approve(
     expect_signers: bool = False,
     seen: Collection[str] | None = None,
     jointly: bool = False,
+    checked: Collection[str] = (),
+    agent: bool = False,
     keep_going: bool = False,
     commit: bool = True,
 ) -> Signed:
@@ -58,10 +61,11 @@ def approve(
     `expect` holds the digests of what the reviewer read. With `expect_signers`, they have to be
     review digests, which also cover who signed the page. If `seen` is given, it has to hold the
     `version` of each open thread, or no page is approved. With `jointly`, a writer vouches for
-    the words of another, and the page is approved once both have.
+    the words of another, and the page is approved once both have. `checked` and `agent` are as in
+    `check_statements`.
 
-    The same commit writes each page's approved copy, and clears its settled threads and the
-    reviewer's own.
+    The same commit writes each page's approved copy and checks, and clears its settled threads
+    and the reviewer's own.
     """
     decided: dict[str, bool] = {}  # false for the first half of a joint approval
     discussed: dict[str, list[Thread]] = {}
@@ -69,10 +73,11 @@ def approve(
     def sign(page: PageToSign, signer: Signer) -> list[Edit]:
         _require_as_shown(page.found, expect, expect_signers)
         if _is_approved_already(page.assessment, expect, signer):
-            return []
+            return checks.edits(page, signer)
         signoffs = _approved(page, signer, jointly)
-        edits = page.edits(signoffs)
-        decided[page.found.id] = signoffs.approval != page.found.signoffs.approval
+        is_whole = signoffs.approval != page.found.signoffs.approval
+        edits = page.edits(signoffs) + checks.edits(page, signer, approves=True, is_final=is_whole)
+        decided[page.found.id] = is_whole
         return edits
 
     def clear(view: View, signed: Collection[str]) -> list[Edit]:
@@ -87,7 +92,8 @@ def approve(
         return edits
 
     with transaction(wiki, commit=commit) as tx:
-        result = sign_pages(tx, pages, Act.APPROVE, sign, name, keep_going, also=clear)
+        checks = NewChecks(tx, pages, checked, jointly=jointly, agent=agent)
+        result = checks.done(sign_pages(tx, pages, Act.APPROVE, sign, name, keep_going, also=clear))
         view = tx.working()
         left = {page_id: read_threads(view, page_id) for page_id in discussed}
         return result._replace(
@@ -168,12 +174,15 @@ def request_changes(
     name: str | None = None,
     expect: Collection[str] = (),
     expect_signers: bool = False,
+    jointly: bool = False,
+    checked: Collection[str] = (),
+    agent: bool = False,
     keep_going: bool = False,
     commit: bool = True,
 ) -> Signed:
     """Send pending pages back to their researcher or amender with a note.
 
-    `expect` and `expect_signers` are as in `approve`.
+    The other arguments are as in `approve`. Checks are kept for the next round.
     """
     note = one_line_of_text(note, "--request-changes", "Say what has to change.")
 
@@ -192,11 +201,41 @@ def request_changes(
             raise Refused(f"{page.id} is approved, and changes are requested of pending work", fix)
         permission.require_reviewable(assessment, signer, jointly=True)
         amended.update([page.id] if page.signoffs.pending else [])
-        return objecting_edits(view, page, subject.standing, signer.name, note, tx.now)
+        objecting = objecting_edits(view, page, subject.standing, signer.name, note, tx.now)
+        return objecting + checks.edits(subject, signer)
 
     with transaction(wiki, commit=commit) as tx:
-        signed = sign_pages(tx, pages, Act.REQUEST_CHANGES, sign, name, keep_going)
+        checks = NewChecks(tx, pages, checked, jointly=jointly, agent=agent)
+        signed = checks.done(sign_pages(tx, pages, Act.REQUEST_CHANGES, sign, name, keep_going))
         return signed._replace(amended=[each for each in signed.pages if each in amended])
+
+
+@job
+def check_statements(
+    wiki: Wiki,
+    page: str,
+    checked: Collection[str] = (),
+    *,
+    name: str | None = None,
+    expect: Collection[str] = (),
+    jointly: bool = False,
+    agent: bool = False,
+    commit: bool = True,
+) -> Signed:
+    """Record that this person read these statements beside their backing, and agreed.
+
+    `checked` holds their ids, or their `version`s, which also name the backing that was read.
+    The person's saved progress is recorded too. `agent` says that a model did the reading.
+    No sign-off is touched, so the page may be approved already.
+    """
+
+    def sign(subject: PageToSign, signer: Signer) -> list[Edit]:
+        require_unchanged(subject.found, expect)
+        return checks.edits(subject, signer)
+
+    with transaction(wiki, commit=commit) as tx:
+        checks = NewChecks(tx, [page], checked, jointly=jointly, agent=agent)
+        return checks.done(sign_pages(tx, [page], Act.CHECK, sign, name, keep_going=False))
 
 
 def _require_as_shown(page: Summary, expect: Collection[str], expect_signers: bool) -> None:

@@ -47,6 +47,7 @@ class Signed(NamedTuple):
     unrecorded: Sequence[str] = ()  # researched, with too many passages for a file of citations
     left_open: Mapping[str, Sequence[Thread]] = _NONE  # other people's, after an approval
     half_approved: Sequence[str] = ()  # jointly, and waiting for the other writer
+    checked: Mapping[str, Sequence[str]] = MappingProxyType({})  # ids of statements, by page
 
     @property
     def restored(self) -> list[str]:

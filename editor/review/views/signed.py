@@ -20,6 +20,13 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
     """Yield who signed which pages, what became of their threads, and the next step."""
     if with_claims and result.claims:
         yield from (*overview(result.claims, width, named=len(result.pages) > 1), "")
+    for page_id, ids in result.checked.items():
+        made = commit_span(result.commit) if result.act is Act.CHECK else ""
+        how_many = f"{counted(len(ids), 'statement')} of {page_id} as {result.name}"
+        yield [Span("Checked ", "green"), how_many, made]
+    if result.act is Act.CHECK:
+        yield from () if result.checked else ["Nothing was checked."]
+        return
     restored = result.restored
     if restored:
         back = f"{listed(restored)}: the approved words are back, and no amendment is pending"
@@ -102,6 +109,7 @@ def signed_json(result: Signed) -> dict[str, Any]:
         "cleared": _threads_json(result.cleared),
         "left_open": _threads_json(result.left_open),
         "half_approved": list(result.half_approved),
+        "checked": [{"id": each, "statements": list(ids)} for each, ids in result.checked.items()],
         "claims": claims,
         "unopened": list(result.unopened),
         "unrecorded": list(result.unrecorded),

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from editor.page.sentences import sentences
 from editor.sources.document import Cell, Document, Passage
-from editor.sources.sentences import sentences
 from editor.text import shorten, tidy
 
 MAX_PASSAGES = 50_000

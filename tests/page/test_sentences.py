@@ -1,6 +1,6 @@
 import pytest
 
-from editor.sources.sentences import sentences
+from editor.page.sentences import sentences
 
 
 @pytest.mark.parametrize(

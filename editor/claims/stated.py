@@ -22,7 +22,7 @@ _SCORES = re.compile(r"%|\b(?:acc|accuracy|score|rate)\b", re.IGNORECASE)  # in 
 _LONGEST_PASSAGE = 4000  # beyond this it is data, not a sentence
 
 
-class Statement(NamedTuple):
+class StatedValue(NamedTuple):
     """A value in a source. One in a table also has the words that name its row and column."""
 
     passage: Passage
@@ -35,7 +35,7 @@ class Statement(NamedTuple):
     sense: Sense = Sense()
 
 
-class Statements:
+class StatedValues:
     """Holds all that one source states. Look-ups give positions in `all`."""
 
     def __init__(self, document: Document) -> None:
@@ -79,12 +79,12 @@ class Statements:
 
 
 @lru_cache(maxsize=32)
-def statements_in(document: Document) -> Statements:
+def statements_in(document: Document) -> StatedValues:
     """Return what a source states. It is worked out once for all the claims held against it."""
-    return Statements(document)
+    return StatedValues(document)
 
 
-def _statements_of(passage: Passage) -> list[Statement]:
+def _statements_of(passage: Passage) -> list[StatedValue]:
     """Return the values of one passage, each with its label."""
     if passage.cells:
         found = list(_in_row(passage))
@@ -103,21 +103,21 @@ def _statements_of(passage: Passage) -> list[Statement]:
     return [each._replace(label=merged((each.label, *above)), company=company) for each in found]
 
 
-def _in_line(passage: Passage, line: str, outer: Label) -> Iterator[Statement]:
+def _in_line(passage: Passage, line: str, outer: Label) -> Iterator[StatedValue]:
     line = line[:_LONGEST_PASSAGE]
     values = values_in(line)
     for value, label in zip(values, labels_in(line, values) if values else (), strict=True):
         counts, sense = thing_counted(line, value), Sense.of(line, value)
-        yield Statement(passage, value, merged((label, outer)), frozenset(), counts, sense=sense)
+        yield StatedValue(passage, value, merged((label, outer)), frozenset(), counts, sense=sense)
 
 
-def _in_data(passage: Passage) -> Iterator[Statement]:
+def _in_data(passage: Passage) -> Iterator[StatedValue]:
     outer = label_of(" ".join(passage.key[:-1]), _OUTER_KEY_WEIGHT)
     own = label_of(" ".join(passage.key[-1:]), 1.0 if _is_bare(passage.value) else BACKGROUND)
     yield from _in_line(passage, passage.value, merged((own, outer)))
 
 
-def _in_row(passage: Passage) -> Iterator[Statement]:
+def _in_row(passage: Passage) -> Iterator[StatedValue]:
     names = [cell.text for cell in passage.cells if _names_row(cell.text)]
     row = label_of(" ".join(names[:2]))
     rest = label_of(" ".join(names[2:]), _HEADING_WEIGHT)

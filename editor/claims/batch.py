@@ -1,0 +1,133 @@
+"""Defines the files that hold backings and checks, as docs/reference/statements.md describes them.
+
+Each batch is a new file, so that two branches merge on a server that has no merge driver.
+"""
+
+import hashlib
+import json
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from editor.claims.statement import Statement
+from editor.errors import Unreadable
+from editor.findings import Finding, Place
+from editor.page.schema.freshness import Stamp
+from editor.rules.signoffs.digest import Version
+from editor.sources.document import Cell, Passage
+from editor.text import canonical_json, decode
+
+RULE = "citations"
+SUFFIX = ".json"
+_NAME_LENGTH = 12
+
+
+class Stored(BaseModel):
+    """A part of a batch. Unknown keys are passed over, so that a later version may add some."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Quote(Stored):
+    """A source's own words, with what it takes to find them there again."""
+
+    source: str  # the URL, as the page cites it
+    passage: str
+    under: tuple[str, ...] = ()  # the headings above it
+    row: tuple[tuple[str, str], ...] = ()  # each cell of a table's row, after its column's heading
+    key: tuple[str, ...] = ()  # of a value in a data file
+    field: str = ""  # of a page, that this value states
+    page: int = 0  # of a PDF
+    by_hand: bool = False  # it comes from a copy that someone added by hand
+
+    @classmethod
+    def of(cls, source: str, passage: Passage, by_hand: bool = False) -> Self:
+        """Quote a passage of a source."""
+        place = {"under": passage.headings, "row": passage.cells, "key": passage.key}
+        said = {"source": source, "passage": passage.text, "by_hand": by_hand}
+        return cls.model_validate(said | place | {"field": passage.field, "page": passage.page})
+
+    def as_passage(self) -> Passage:
+        """Return the quote in the form in which sources are read."""
+        cells = tuple(map(Cell._make, self.row))
+        return Passage(self.passage, self.under, 0, cells, self.key, self.field, page=self.page)
+
+
+class Backing(Stored):
+    """Says what one statement rests on."""
+
+    statement: str  # its id
+    text: str = ""  # its words, for whoever reads the file
+    kind: Literal["quoted", "derived", "own"]
+    quotes: tuple[Quote, ...] = ()  # of a derivation, those that state its numbers
+    derived: str = ""  # such as "7473 + 1319"
+
+    def digest(self, statement: Statement) -> str:
+        """Compute the digest of a statement together with this backing, which a check covers."""
+        quotes = [(quote.source, quote.passage) for quote in self.quotes]
+        said = [statement.label, statement.text, self.kind, quotes, self.derived]
+        return Version.V2.of_text(canonical_json(["backed", statement.id, said]))
+
+
+class Check(Stored):
+    """Says that the batch's signer read a statement beside its backing, and agreed."""
+
+    statement: str
+    of: str  # the digest of both
+    jointly: bool = False  # by one of its writers, so it counts only beside that of another
+    of_amendment: bool = False  # its words are an amendment's, and not the researcher's
+
+
+class Checks(Stored):
+    """The checks that one person made at one time, under one digest and signature."""
+
+    page: str
+    by: str = Field(min_length=1)
+    date: str = Field(pattern=r"^\d{4}-\d\d-\d\d$")
+    agent: bool = False
+    checks: tuple[Check, ...]
+    digest: str = ""
+    signature: str = ""
+
+    @property
+    def expected_digest(self) -> str:
+        """Compute the digest that binds who checked to what they checked."""
+        checks = [(c.statement, c.of, c.jointly, c.of_amendment) for c in self.checks]
+        said = ["checks", self.page, self.by, self.date, self.agent, checks]
+        return Version.V2.of_text(canonical_json(said))
+
+    @property
+    def stamp(self) -> Stamp:
+        """Return it in the form in which signatures are checked."""
+        return Stamp(self.date, self.by, self.digest, self.signature)
+
+
+class Batch(Stored):
+    """The content of one file."""
+
+    turn: int = 0  # one more than any that its writer could see, since clocks disagree
+    backings: tuple[Backing, ...] = ()
+    checks: tuple[Checks, ...] = ()
+
+    @property
+    def content(self) -> bytes:
+        """Return the bytes of its file."""
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        return (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
+
+    @property
+    def name(self) -> str:
+        """Return a name for its file that no other batch gets, on any branch."""
+        return hashlib.sha256(self.content).hexdigest()[:_NAME_LENGTH] + SUFFIX
+
+
+def read_batch(data: bytes, path: str) -> Batch:
+    """Read a batch's file, or raise `Unreadable` at its first fault."""
+    try:
+        return Batch.model_validate_json(decode(data, path))
+    except ValidationError as error:
+        fault = error.errors()[0]
+    where = f"at {'.'.join(map(str, fault['loc']))}: " if fault["loc"] else ""
+    message = f"these backings and checks cannot be read, {where}{fault['msg']}"
+    fix = "Restore the file from Git's history, or delete it and what it holds with it."
+    raise Unreadable(Finding.error(path, Place(), RULE, message, fix))

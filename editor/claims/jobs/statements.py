@@ -1,0 +1,97 @@
+"""Puts each statement of a page beside its backing, or beside the passages proposed for it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from editor.claims.batch import Quote
+from editor.claims.claim import Verdict
+from editor.claims.jobs.ledger import backed_statements, read_ledger
+from editor.claims.ledger import Backed
+from editor.claims.proposals import propose
+from editor.claims.quoting import QuoteStanding, SourceText
+from editor.errors import Code, UsageError
+from editor.page.reader import Page
+from editor.rules.summary import summarize
+from editor.sources.jobs.library import Library, cited_urls
+from editor.text import did_you_mean, quoted
+from editor.wiki.view import View
+from editor.wiki.wiki import today
+
+
+class ShownQuote(NamedTuple):
+    """A quote with what the reader's own copy of its source says of it."""
+
+    quote: Quote
+    standing: QuoteStanding
+    is_copy_by_hand: bool = False  # the reader's copy was added by hand
+
+
+class ShownStatement(NamedTuple):
+    """A statement as a researcher or a reviewer is shown it."""
+
+    backed: Backed
+    quotes: Sequence[ShownQuote] = ()
+    proposed: Sequence[Quote] = ()
+    hint: Verdict | None = None  # the worst verdict on its values, which only orders the walk
+
+    @property
+    def id(self) -> str:
+        return self.backed.statement.id
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Tell whether a source speaks against it, or lacks one of its quotes."""
+        is_missing = any(each.standing is QuoteStanding.NOT_IN_COPY for each in self.quotes)
+        return is_missing or self.hint is Verdict.DIFFERS
+
+
+class PageStatements:
+    """The statements of one page. Its sources are read only when their passages are asked for."""
+
+    def __init__(self, view: View, library: Library, page: Page) -> None:
+        self.page, self.summary, self._library = page, summarize(page, warnings=False), library
+        self.ledger, self.findings = read_ledger(view, self.summary)
+        context = view.context_without_neighbours(today())
+        found = backed_statements(self.ledger, page, self.summary, context)
+        self._sources: dict[str, SourceText | None] = {}
+        self.backed = {each.statement.id: each for each in found}
+
+    def named(self, name: str) -> Backed:
+        """Return the statement that has this id, or refuse it."""
+        if found := self.backed.get(name.strip().lower()):
+            return found
+        fix = did_you_mean(
+            name, self.backed, f"List them: benchwiki claims {self.summary.id} --all"
+        )
+        message = f"{self.summary.id} has no statement {quoted(name)}; an edit gives one a new id"
+        raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
+
+    def source(self, url: str) -> SourceText | None:
+        """Return this clone's readable copy of a source that the page cites."""
+        if url not in self._sources:
+            copy, document = self._library.copy(url), self._library.document(url)
+            self._sources[url] = None
+            if copy and document and not document.unreadable:
+                self._sources[url] = SourceText(url, document, copy.by_hand)
+        return self._sources[url]
+
+    def quotes(self, backed: Backed) -> list[ShownQuote]:
+        """Hold a statement's quotes against this clone's copies."""
+        shown = []
+        for quote in backed.backing.quotes if backed.backing else ():
+            source = self.source(quote.source)
+            standing = source.standing(quote) if source else QuoteStanding.UNCONFIRMED
+            shown.append(ShownQuote(quote, standing, bool(source and source.by_hand)))
+        return shown
+
+    @cached_property
+    def shown(self) -> list[ShownStatement]:
+        """Return every statement with its quotes and proposals, in reading order."""
+        sources = [each for url in cited_urls(self.page) if (each := self.source(url))]
+        every = list(self.backed.values())
+        proposals = propose([each.statement for each in every], sources)
+        return [
+            ShownStatement(backed, self.quotes(backed), proposed)
+            for backed, proposed in zip(every, proposals, strict=True)
+        ]

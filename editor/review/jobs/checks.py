@@ -1,0 +1,250 @@
+"""Records which statements a reviewer read beside their backing, and agreed with.
+
+Progress is saved at once in Git's own folder, and is committed with the reviewer's decision.
+"""
+
+import json
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from editor.claims.batch import Backing, Check, Checks
+from editor.claims.jobs.ledger import adding_edits
+from editor.claims.jobs.statements import PageStatements
+from editor.claims.ledger import Backed
+from editor.claims.quoting import QuoteStanding
+from editor.claims.statement import statements_of
+from editor.errors import Code, Refused, UsageError
+from editor.review.jobs.signing import PageToSign, Signed
+from editor.rules import permission
+from editor.rules.state import State
+from editor.sources.jobs.library import Library
+from editor.store.cache import content_key
+from editor.store.files import read_if_present, write_whole
+from editor.text import counted, listed, quoted, shorten
+from editor.wiki.signing import Signer
+from editor.wiki.transaction import Edit
+from editor.wiki.view import View
+from editor.wiki.wiki import Wiki
+
+
+class Progress:
+    """The statements of one page that one person has agreed with, and not yet committed."""
+
+    def __init__(self, view: View, page_id: str, name: str) -> None:
+        key = content_key(
+            f"{view.snapshot.prefix}{page_id}".encode(), view.policy.people.key(name).encode()
+        )
+        self._file: Path = view.snapshot.repo.state_dir / "progress" / f"{key[:32]}.json"
+
+    def read(self) -> dict[str, Backing | None]:
+        """Map the version of each such statement to the proposal that was taken for it, if any."""
+        with suppress(OSError, ValueError, AttributeError):
+            saved = json.loads(read_if_present(self._file) or b"{}")
+            return {key: value and Backing.model_validate(value) for key, value in saved.items()}
+        return {}
+
+    def save(self, agreed: dict[str, Backing | None]) -> None:
+        """Replace what is saved. The caller must hold a lock."""
+        saved = {key: value and value.model_dump(mode="json") for key, value in agreed.items()}
+        write_whole(self._file, json.dumps(saved).encode())
+
+    def clear(self) -> None:
+        """Forget what is saved."""
+        self._file.unlink(missing_ok=True)
+
+
+class Checking:
+    """One person's checks of one page, from the statements that they name and their progress."""
+
+    def __init__(
+        self, subject: PageToSign, library: Library, signer: Signer, jointly: bool
+    ) -> None:
+        self._subject, self._signer, self._jointly = subject, signer, jointly
+        self.statements = PageStatements(subject.view, library, subject.page)
+        self._agreed: dict[str, Backed] = {}
+        approval = subject.standing.approval if subject.standing.base else None
+        approved = statements_of(subject.view.approvals.page(approval).meaning) if approval else []
+        self._approved = {each.id for each in approved}
+
+    def agree(self, name: str, backing: Backing | None = None) -> Backed:
+        """Add a check of the statement with this id or version, or refuse it.
+
+        `backing` is a proposal that the reviewer takes for it.
+        """
+        page_id, (statement_id, _, version) = self._subject.found.id, name.strip().partition(":")
+        backed = self.statements.named(statement_id)
+        said = quoted(backed.statement.text)
+        if version and not backed.version.endswith(f":{version}"):
+            message = f"the backing of {said} has changed since you read it"
+            raise Refused(
+                message, f"Read it again: benchwiki review {page_id}", code=Code.CHANGED_MEANWHILE
+            )
+        backed = Backed(backed.statement, backing) if backing else backed
+        if not self._subject.found.signed_words:
+            message = f"nobody has signed the present words of {page_id}, so they cannot be checked"
+            raise Refused(message, f"Next: {self._subject.assessment.step}", code=Code.NOT_READY)
+        if not backed.backing:
+            fix = f"Back it first: benchwiki cite {page_id}"
+            raise Refused(f"{said} has no backing to check it against", fix, code=Code.NOT_READY)
+        for each in self.statements.quotes(backed):
+            if each.standing is QuoteStanding.NOT_IN_COPY:
+                message = f"your copy of {each.quote.source} lacks the passage that backs {said}"
+                words = shorten(each.quote.passage, 200)
+                fix = f"Fetch it again, cite another passage, or object. The passage: {words}"
+                raise Refused(message, fix, code=Code.NOT_READY)
+        if self.is_own(backed) and not self._jointly:
+            message = f"{quoted(self._signer.name)} is among its writers, and cannot check {said}"
+            fix = "Someone else has to. If there is nobody else, two writers each add --jointly."
+            raise Refused(message, fix, code=Code.OWN_WORK)
+        self._agreed[backed.statement.id] = backed
+        return backed
+
+    def resume(self, saved: dict[str, Backing | None]) -> None:
+        """Take up saved progress. What has changed since, or may not be checked, is passed over."""
+        for version, backing in saved.items():
+            found = self.statements.backed.get(version.partition(":")[0])
+            if found and found.version == version:
+                with suppress(Refused):
+                    self.agree(version, backing)
+
+    @property
+    def agreed(self) -> Collection[str]:
+        """Return the ids of the statements that this person has agreed with."""
+        return self._agreed.keys()
+
+    def is_own(self, backed: Backed) -> bool:
+        """Tell whether this person may have written a statement."""
+        return any(map(self._signer.is_named, self._writers(backed)))
+
+    def unchecked(self) -> list[Backed]:
+        """List the statements that would still lack this person's part in a check."""
+        return [
+            each
+            for each in self.statements.backed.values()
+            if not (each.checked_by or each.statement.id in self._agreed or self._has_checked(each))
+        ]
+
+    def require_all_checked(self, *, is_final: bool) -> None:
+        """Refuse an approval that leaves a statement without a check that counts."""
+        lacking = self.unchecked()
+        if is_final:
+            lacking += [each for each in self._own() if not self._has_partner(each)]
+        if ids := list(dict.fromkeys(each.statement.id for each in lacking)):
+            page_id = self._subject.found.id
+            message = (
+                f"this wiki needs every statement checked, and {page_id} has "
+                f"{counted(len(ids), 'unchecked one')}: {listed(ids)}"
+            )
+            raise Refused(
+                message, f"Walk through them: benchwiki review {page_id}", code=Code.NOT_READY
+            )
+
+    def edits(self, signer: Signer, agent: bool) -> list[Edit]:
+        """Return the edits that write the new checks down, with the proposals that were taken."""
+        known, page_id = self.statements.backed, self._subject.found.id
+        taken = [
+            each.backing
+            for name, each in self._agreed.items()
+            if each.backing and each.digest != known[name].digest
+        ]
+        checks = tuple(
+            Check(
+                statement=name,
+                of=each.digest,
+                jointly=self.is_own(each),
+                of_amendment=self._is_amended(each),
+            )
+            for name, each in self._agreed.items()
+            if each.digest != known[name].digest or not self._has_checked(known[name])
+        )
+        if not checks:
+            return []
+        made = Checks(
+            page=page_id, by=signer.name, date=str(signer.day), agent=agent, checks=checks
+        )
+        stamp = signer.signed(made.stamp._replace(digest=made.expected_digest))
+        signed = made.model_copy(update={"digest": stamp.digest, "signature": stamp.signature})
+        return adding_edits(self._subject.view, page_id, self.statements.ledger, taken, [signed])
+
+    def _writers(self, backed: Backed) -> Iterable[str]:
+        """Yield who may have written a statement. The approved copy tells the new from the old."""
+        subject = self._subject
+        if backed.statement.id not in self._approved:
+            return permission.barred(subject.assessment)
+        assert subject.standing.base
+        links = subject.standing.base.signoffs.links("")
+        pending = (
+            []
+            if subject.assessment.state is State.AMENDED
+            else subject.found.signoffs.research.authors
+        )
+        return [*pending, *(name for link in links for name in link.stamp.authors)]
+
+    def _is_amended(self, backed: Backed) -> bool:
+        return (
+            self._subject.assessment.state is State.AMENDED
+            and backed.statement.id not in self._approved
+        )
+
+    def _has_checked(self, backed: Backed) -> bool:
+        return any(
+            self._signer.is_named(each.name)
+            for each in (*backed.checked_by, *backed.half_checked_by)
+        )
+
+    def _own(self) -> list[Backed]:
+        every = self.statements.backed | self._agreed
+        return [each for each in every.values() if not each.checked_by and self.is_own(each)]
+
+    def _has_partner(self, backed: Backed) -> bool:
+        return any(not self._signer.is_named(each.name) for each in backed.half_checked_by)
+
+
+class NewChecks:
+    """Writes a reviewer's checks down with their decision, for any number of pages."""
+
+    def __init__(
+        self,
+        wiki: Wiki,
+        pages: Collection[str],
+        named: Collection[str],
+        *,
+        jointly: bool,
+        agent: bool,
+    ) -> None:
+        if named and len(set(pages)) > 1:
+            fix = "Give one PAGE with --checked."
+            raise UsageError(
+                "statements are checked a page at a time", fix, code=Code.INVALID_ARGUMENT
+            )
+        self._library, self._named = Library(wiki), named
+        self._jointly, self._agent = jointly, agent
+        self._made: dict[str, tuple[Progress | None, list[str]]] = {}
+
+    def edits(
+        self, subject: PageToSign, signer: Signer, *, approves: bool = False, is_final: bool = False
+    ) -> list[Edit]:
+        """Return the edits that record the named statements, and the progress that was saved."""
+        # What a person agreed with is never signed by their agent.
+        progress = None if self._agent else Progress(subject.view, subject.found.id, signer.name)
+        saved = progress.read() if progress else {}
+        needs_all = approves and subject.view.settings.review_depth == "statements"
+        if not (self._named or saved or needs_all):
+            return []
+        checking = Checking(subject, self._library, signer, self._jointly)
+        checking.resume(saved)
+        for name in self._named:
+            checking.agree(name)
+        if needs_all:
+            checking.require_all_checked(is_final=is_final)
+        self._made[subject.found.id] = progress, list(checking.agreed)
+        return checking.edits(signer, self._agent)
+
+    def done(self, signed: Signed) -> Signed:
+        """Clear the progress that is now recorded, and add the checks to the outcome."""
+        made = {page_id: self._made[page_id] for page_id in signed.pages if page_id in self._made}
+        for progress, _ in made.values():
+            if progress:
+                progress.clear()
+        return signed._replace(checked={page_id: ids for page_id, (_, ids) in made.items() if ids})

@@ -1,0 +1,160 @@
+import json
+
+import pytest
+
+from editor import api
+from editor.review.jobs.walk import agree, disagree, walk
+from tests.support.statements import SIZE, add_copy, back, statement, statements
+
+
+@pytest.fixture
+def size(upgraded):
+    """The id of a researched page's size, which has a quote."""
+    upgraded.researched("sums")
+    name = statement(upgraded, "dataset.size")["id"]
+    back(upgraded, name, passage=SIZE)
+    return name
+
+
+def checkers(wiki):
+    return {each["path"]: each["checked_by"] for each in statements(wiki) if each["checked_by"]}
+
+
+def file_of_checks(wiki):
+    (path,) = (path for path, data in wiki.files().items() if b'"checks"' in data)
+    return path
+
+
+@pytest.mark.parametrize("decision", ["", "--approve", "--request-changes 'Say more.'"])
+def test_a_check_is_committed_alone_or_with_a_decision(upgraded, size, decision):
+    before = upgraded.head
+    said = upgraded.ok(f"review sums --checked {size} --as reviewer {decision}").stdout
+    assert "Checked 1 statement of sums as reviewer" in said
+    assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
+    assert upgraded.git("rev-parse", "HEAD~") == before
+    assert not upgraded.git("status", "--porcelain")
+
+
+def test_an_approval_alone_checks_nothing(upgraded, size):
+    upgraded.ok("review sums --approve --as reviewer")
+    assert checkers(upgraded) == {}
+
+
+def test_checking_again_writes_nothing(upgraded, size):
+    upgraded.ok(f"review sums --checked {size} --as reviewer")
+    before = upgraded.head
+    upgraded.ok(f"review sums --checked {size} --as reviewer")
+    assert upgraded.head == before
+
+
+def test_an_approved_page_is_checked_with_its_sign_offs_untouched(upgraded, size):
+    upgraded.ok("review sums --approve --as reviewer")
+    text = upgraded.text("sums")
+    upgraded.ok(f"review sums --checked {size} --as third")
+    assert (upgraded.text("sums"), checkers(upgraded)) == (text, {"dataset.size": ["third"]})
+
+
+@pytest.mark.parametrize("is_approved", [False, True])
+def test_a_writer_cannot_check(upgraded, size, is_approved):
+    if is_approved:
+        upgraded.ok("review sums --approve --as reviewer")
+    refused = upgraded.run(f"review sums --checked {size} --as Researcher")
+    assert (refused.exit_code, "among its writers" in refused.stderr) == (1, True)
+
+
+def test_an_amender_checks_the_old_words_and_the_researcher_the_new(upgraded, size):
+    upgraded.ok("review sums --approve --as reviewer")
+    upgraded.edit("sums", "license: MIT", "license: Apache-2.0")
+    upgraded.ok("amend sums --reason Licence --as amender")
+    licence = statement(upgraded, "dataset.license")["id"]
+    back(upgraded, licence)
+    assert upgraded.run(f"review sums --checked {licence} --as amender").exit_code == 1
+    upgraded.ok(f"review sums --checked {size} --as amender")
+    upgraded.ok(f"review sums --checked {licence} --approve --as researcher")
+    assert checkers(upgraded) == {"dataset.size": ["amender"], "dataset.license": ["researcher"]}
+
+
+def test_a_statement_without_a_backing_cannot_be_checked(upgraded, size):
+    name = statement(upgraded, "dataset.license")["id"]
+    refused = upgraded.run(f"review sums --checked {size},{name} --approve --as reviewer")
+    assert "no backing" in refused.stderr
+    assert (upgraded.state(), checkers(upgraded)) == ("researched", {})
+
+
+def test_a_quote_that_the_reviewers_copy_lacks_cannot_be_checked(upgraded, size):
+    add_copy(upgraded, "The sums test holds 1,391 word problems for schools.\n")
+    assert "lacks the passage" in upgraded.run(f"review sums --checked {size} --as reviewer").stderr
+
+
+def test_an_edit_undoes_its_own_check_and_no_other(upgraded, size):
+    licence = statement(upgraded, "dataset.license")["id"]
+    back(upgraded, licence)
+    upgraded.ok(f"review sums --checked {size},{licence} --as reviewer")
+    upgraded.edit("sums", "size: 1319", "size: 1391")
+    assert checkers(upgraded) == {"dataset.license": ["reviewer"]}
+
+
+def test_another_backing_undoes_the_check_and_refuses_the_version_read_before(upgraded, size):
+    read = statement(upgraded, "dataset.size")["version"]
+    upgraded.ok(f"review sums --checked {read} --as reviewer")
+    back(upgraded, size, turn=9)
+    assert checkers(upgraded) == {}
+    assert "has changed" in upgraded.run(f"review sums --checked {read} --as third").stderr
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("by", "third"), ("agent", False), ("date", "2026-01-01")]
+)
+def test_an_edited_check_counts_for_nothing(upgraded, size, key, value):
+    with api.Wiki.open(upgraded.root) as opened:
+        api.check_statements(opened, "sums", [size], name="reviewer", agent=True)
+    assert checkers(upgraded) == {"dataset.size": ["reviewer (agent)"]}
+    batch = json.loads(upgraded.read(path := file_of_checks(upgraded)))
+    batch["checks"][0][key] = value
+    upgraded.write(path, batch)
+    assert checkers(upgraded) == {}
+
+
+def test_a_check_does_not_count_on_another_page(upgraded, size):
+    upgraded.ok(f"review sums --checked {size} --as reviewer")
+    upgraded.write("pages/copy.md", upgraded.text("sums").replace("id: sums", "id: copy"))
+    for path, data in upgraded.files().items():
+        if path.startswith("citations/sums/"):
+            upgraded.write(path.replace("/sums/", "/copy/"), data)
+    copied = statement(upgraded, "dataset.size", "copy")
+    assert (copied["backing"], copied["checked_by"]) == ("quoted", [])
+
+
+def test_a_wiki_can_ask_for_every_statement(upgraded, size):
+    upgraded.write("benchwiki.toml", 'format = 2\nreview_depth = "statements"\n')
+    ids = [each["id"] for each in statements(upgraded)]
+    back(upgraded, *(each for each in ids if each != size))
+    refused = upgraded.run(f"review sums --checked {','.join(ids[1:])} --approve --as reviewer")
+    assert f"1 unchecked one: {ids[0]}" in refused.stderr
+    upgraded.ok(f"review sums --checked {','.join(ids)} --approve --as reviewer")
+    assert upgraded.state() == "approved"
+
+
+def test_progress_is_kept_undone_and_committed_with_the_decision(upgraded, size):
+    licence = statement(upgraded, "dataset.license")["id"]
+    back(upgraded, licence)
+    with api.Wiki.open(upgraded.root) as opened:
+        for each in (size, licence):
+            agree(opened, "sums", each, name="reviewer")
+        disagree(opened, "sums", licence, name="reviewer")
+    with api.Wiki.open(upgraded.root) as opened:
+        assert walk(opened, "sums", "reviewer").agreed == {size}
+        assert not walk(opened, "sums", "third").agreed
+    assert checkers(upgraded) == {}
+    upgraded.ok("review sums --request-changes 'Say more.' --as reviewer")
+    assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
+    with api.Wiki.open(upgraded.root) as opened:
+        assert size not in walk(opened, "sums", "reviewer").steps
+
+
+def test_progress_on_a_backing_that_was_replaced_is_not_committed(upgraded, size):
+    with api.Wiki.open(upgraded.root) as opened:
+        agree(opened, "sums", size, name="reviewer")
+    back(upgraded, size, turn=9)
+    upgraded.ok("review sums --approve --as reviewer")
+    assert checkers(upgraded) == {}
