@@ -141,7 +141,7 @@ def test_a_shallow_clone_refuses_what_needs_the_history_that_it_lacks(wiki, tmp_
     wiki.edit("quiz", "1319", "1320")
     wiki.commit()
     clone = wiki.clone(tmp_path / "short", "--depth=1")
-    for command in ("release", "diff --since-review", "adopt"):
+    for command in ("release", "diff --since-review", "retract quiz --reason Wrong", "adopt"):
         result = clone.run(command)
         assert result.exit_code == 2 and "git fetch --unshallow" in result.stderr
     clone.git("fetch", "--quiet", "--unshallow")

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from editor.errors import Refused, Unreadable
 from editor.evidence.jobs.subject import evidence_to_sign
+from editor.rules.copies import Withdrawal
 from editor.rules.signoffs.digest import undated_digest
 from editor.rules.signoffs.retractions import Retraction, new_retraction, retraction_file
 from editor.rules.standing import Approval
 from editor.rules.summary import Summary
+from editor.store.git import needs_history
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.evidence import is_evidence_name
 from editor.wiki.expectation import require_unchanged
@@ -54,6 +56,8 @@ def retract(
         holder = view if page_id in view.paths else committed
         summary, approval = _meant(holder, page_id, PurePath(page).name.removesuffix(".md"))
         require_unchanged(summary, expect)
+        if approval and approval.copy.withdrawn is Withdrawal.CUT_OFF:
+            raise needs_history(f"the last approved revision of {summary.id}")
         if not (approval or summary.signoffs.present()):
             fix = "A page without sign-offs is not published. Correct it, or delete it."
             raise Refused(
