@@ -199,7 +199,7 @@ def approve_and_revert(game):
         assert release_of(game.wiki) == before, "a revert does not undo an approval"
 
 
-@among(MERGES)
+@among(MERGES, 2)
 def disagree_across_branches(game):
     page = game.any_page()
     game.correct(page, "lead editor")
@@ -209,6 +209,7 @@ def disagree_across_branches(game):
         game.approve(page, "checker")
     game.switch()
     game.object(page, "volunteer")
+    game.pick(merge, merge_by_a_strategy, squash, rebase)(game)
 
 
 @among(MERGES, 2)
@@ -276,10 +277,10 @@ def commit_an_archive(game):
 
 def upgrade(game):
     game.switch("main")
-    before = game.judge()
+    before = [*map(game.published, PAGES)]
     game.wiki.ok("init")
     game.wiki.commit("Upgrade")
-    assert game.judge() == before, "the upgrade changes what is published"
+    assert [*map(game.published, PAGES)] == before, "the upgrade changes published words"
     game.switch()
     game.bring("merge", "--no-commit", "main")
 
