@@ -153,6 +153,8 @@ def retract(game):
     words = game.published(page)
     if game.run(api.retract, game.id(page), f"Wrong {len(game.story)}", name=game.anyone()):
         game.record("retract", page, words=words)
+        if game.words(page).has_merged:  # the duplicate goes with it
+            game.record("meddle", DUPLICATE)
         if game.pick(True, False) and game.sign(page, "volunteer"):
             game.approve(page, "checker")
 
