@@ -1,4 +1,4 @@
-"""Divides a page into statements: its sentences, table rows and the fields that state a fact.
+"""Divides a page into statements: its sentences, rows, code and the fields that state a fact.
 
 Checks are filed under these ids and releases publish them, so how a page is divided is a stored
 format. docs/reference/statements.md describes it.
@@ -6,6 +6,7 @@ format. docs/reference/statements.md describes it.
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from editor.page.sentences import sentences
 from editor.text import canonical_json, tidy
 
 _ID_LENGTH = 8
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
+_MARKUP = re.compile(rf"{_COMMENT.pattern}|<[^<>]*>", re.DOTALL)
 # These say how the wiki files a page, which no source can bear out.
 _BOOKKEEPING = frozenset(
     {"id", "page_kind", "category", "subcategory", "tags", "sources", "domains", "refinements"}
@@ -68,6 +71,9 @@ def _in_field(path: str, value: Any) -> Iterator[Statement]:
     if isinstance(value, dict):
         for name, member in value.items():
             yield from _in_field(f"{path}.{name}" if path else name, member)
+    elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+        # Each record is one statement, so that a wrong one undoes no check of the others.
+        yield from (Statement("", path, _written(item)) for item in value if item)
     elif isinstance(value, list):
         items = tuple(map(_written, value))
         yield Statement("", path, ", ".join(items), parts=items)
@@ -80,15 +86,29 @@ def _in_body(blocks: Iterable[nodes.Node]) -> Iterator[Statement]:
     for block in blocks:
         if (title := section_title(block)) is not None:
             path = Section(title).path
+            continue
         for node in nodes.descendants(block):
-            if isinstance(node, nodes.Paragraph):
-                yield from (Statement("", path, each) for each in sentences(plain_text(node.runs)))
-            elif isinstance(node, nodes.TableHeader):
-                columns = tuple(map(plain_text, node.cells))
-            elif isinstance(node, nodes.TableRow) and any(
-                cells := tuple(map(plain_text, node.cells))
-            ):
-                yield Statement("", path, " | ".join(cells), columns, cells)
+            match node:
+                case nodes.TableHeader(cells=cells):
+                    columns = tuple(map(plain_text, cells))
+                case nodes.TableRow(cells=cells) if any(parts := tuple(map(plain_text, cells))):
+                    yield Statement("", path, " | ".join(parts), columns, parts)
+                case _:
+                    yield from (Statement("", path, text) for text in _texts(node) if text)
+
+
+def _texts(node: nodes.Node | nodes.Run) -> list[str]:
+    """Return the sentences of a paragraph. A subheading, code or raw HTML stays in one piece."""
+    match node:
+        case nodes.Paragraph(runs):
+            return sentences(plain_text(runs))
+        case nodes.Heading(level, runs) if level > 1:  # the title repeats the page's name
+            return [plain_text(runs)]
+        case nodes.Code(text=text):
+            return [tidy(text)]
+        case nodes.Html(html):
+            return [tidy(_COMMENT.sub(" ", html))] if _MARKUP.sub("", html).strip() else []
+    return []
 
 
 def _written(value: Any) -> str:
@@ -98,5 +118,7 @@ def _written(value: Any) -> str:
 def _shown(run: nodes.Run) -> str:
     match run:
         case nodes.Text(text) | nodes.CodeSpan(text) | nodes.Maths(text):
-            return text
+            return f"~~{text}~~" if run.style.struck else text
+        case nodes.Tag(html) if html.lower().startswith("<br"):
+            return " "
     return " " if isinstance(run, nodes.LineBreak) else ""
