@@ -40,6 +40,10 @@ def comment(
         int | None,
         typer.Option(metavar="NUMBER", help="Which place is meant, if the words stand in several."),
     ] = None,
+    statement: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Object to this statement. `claims` has the ids."),
+    ] = None,
     suggest: Annotated[
         str | None,
         typer.Option(metavar="WORDS", help='What should stand there instead. "" deletes.'),
@@ -67,6 +71,7 @@ def comment(
             on=on,
             quote=quote,
             match=match,
+            statement=statement,
             suggest=suggest,
             reply=reply,
             resolve=resolve,

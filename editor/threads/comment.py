@@ -57,6 +57,7 @@ class Comment(_Stored):
     text: str
     reply_to: str | None = Field(default=None, pattern=r"^\w+$")
     action: Literal["request-changes", "resolve", "reopen", "apply"] | None = None
+    statement: str | None = None  # the id of the one that it objects to
     field: str | None = None
     value: JsonValue = None  # what the field held at the time
     quote: Words | None = None

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from editor.errors import BenchwikiError
 from editor.page.changes.change import Change
+from editor.page.field_text import FieldReading
 from editor.page.quotes import Reading, as_typed, places_of
 from editor.page.reader import Page
 from editor.text import tidy
-from editor.threads.fields import FieldReading
 from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import Thread
 from editor.threads.words import read_text

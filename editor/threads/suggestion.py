@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, cast
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.page.changes.change import Change
 from editor.page.changes.location import FieldPath, Opening, Section
+from editor.page.field_text import FieldReading, find_field, value_of
 from editor.page.quotes import Letter, Passage, Reading, as_typed, without_markup
 from editor.page.reader import Page, read_page
 from editor.page.schema.answers import Answers, read_answer
 from editor.page.yamltext.tree import Path
 from editor.text import quoted, tidy
 from editor.threads.comment import Words
-from editor.threads.fields import FieldReading, find_field, value_of
 from editor.threads.thread import Thread, ThreadState
 from editor.threads.words import anchor_passage, common_start, read_text
 

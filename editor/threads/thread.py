@@ -6,11 +6,11 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from editor.page.changes.location import Opening, Section
+from editor.page.field_text import find_field, value_of
 from editor.page.quotes import Passage, Reading, without_markup
 from editor.page.reader import Page
 from editor.text import tidy
 from editor.threads.comment import Comment, Words
-from editor.threads.fields import find_field, value_of
 from editor.threads.words import Text, find_again, find_unchanged, read_text
 
 

@@ -30,6 +30,9 @@ def comment(
     match: Annotated[
         int | None, Field(ge=1, description="Which place of `quote` is meant, counted from 1.")
     ] = None,
+    statement: Annotated[
+        str | None, Field(description="The `version` or id of the statement that you object to.")
+    ] = None,
     suggest: Annotated[
         str | None, Field(description='What should stand there instead. "" deletes.')
     ] = None,
@@ -37,7 +40,7 @@ def comment(
     resolve: bool = False,
     reopen: bool = False,
 ) -> Answer:
-    """Comment on a page, a field (`on`) or some words (`quote`), or answer a thread (`reply`).
+    """Object to a `statement`, comment on a page, a field (`on`) or a `quote`, or `reply`.
 
     Give both `on` and `quote` for some words of a field, or `suggest` replaces its whole value.
     You cannot edit a page. Add `suggest` to propose a change that its researcher can apply.
@@ -51,6 +54,7 @@ def comment(
             on=on,
             quote=quote,
             match=match,
+            statement=statement,
             suggest=suggest,
             reply=reply,
             resolve=resolve,

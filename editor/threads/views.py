@@ -130,6 +130,7 @@ def thread_json(thread: Thread) -> dict[str, Any]:
         "state": thread.state,
         "path": thread.path,
         "quote": thread.quote,
+        "statement": thread.first.statement,
         "line": thread.line,
         "value": thread.value,
         "suggestion": thread.suggestion,

@@ -6,11 +6,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from editor.errors import Code, UsageError
+from editor.page.field_text import FieldReading
 from editor.page.quotes import Passage, Reading, as_typed, find_words
 from editor.page.reader import Page
 from editor.text import counted, quoted, shorten, tidy
 from editor.threads.comment import Surroundings, Words
-from editor.threads.fields import FieldReading
 from editor.tokens import tokenize
 
 Text = Reading | FieldReading

@@ -14,11 +14,11 @@ from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.ranking import Index
 from editor.claims.report import ClaimResult
 from editor.errors import Code, Refused, UsageError
+from editor.page.field_text import require_field
 from editor.page.quotes import as_typed, places_of, without_markup
 from editor.page.reader import Page
 from editor.sources.jobs.library import Library, cited_urls, without_fragment
 from editor.text import counted, did_you_mean, listed, quoted, shorten
-from editor.threads.fields import require_field
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.transaction import transaction

@@ -3,13 +3,12 @@
 Progress is saved at once in Git's own folder, and is committed with the reviewer's decision.
 """
 
-import json
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from editor.claims.batch import Backing, Check, Checks
 from editor.claims.jobs.ledger import adding_edits
+from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import PageStatements
 from editor.claims.ledger import Backed
 from editor.claims.quoting import QuoteStanding
@@ -19,39 +18,13 @@ from editor.review.jobs.signing import PageToSign, Signed
 from editor.rules import permission
 from editor.rules.state import State
 from editor.sources.jobs.library import Library
-from editor.store.cache import content_key
-from editor.store.files import read_if_present, write_whole
 from editor.text import counted, listed, quoted, shorten
+from editor.threads.jobs.files import read_threads
+from editor.threads.statements import by_statement
+from editor.threads.thread import Thread
 from editor.wiki.signing import Signer
 from editor.wiki.transaction import Edit
-from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
-
-
-class Progress:
-    """The statements of one page that one person has agreed with, and not yet committed."""
-
-    def __init__(self, view: View, page_id: str, name: str) -> None:
-        key = content_key(
-            f"{view.snapshot.prefix}{page_id}".encode(), view.policy.people.key(name).encode()
-        )
-        self._file: Path = view.snapshot.repo.state_dir / "progress" / f"{key[:32]}.json"
-
-    def read(self) -> dict[str, Backing | None]:
-        """Map the version of each such statement to the proposal that was taken for it, if any."""
-        with suppress(OSError, ValueError, AttributeError):
-            saved = json.loads(read_if_present(self._file) or b"{}")
-            return {key: value and Backing.model_validate(value) for key, value in saved.items()}
-        return {}
-
-    def save(self, agreed: dict[str, Backing | None]) -> None:
-        """Replace what is saved. The caller must hold a lock."""
-        saved = {key: value and value.model_dump(mode="json") for key, value in agreed.items()}
-        write_whole(self._file, json.dumps(saved).encode())
-
-    def clear(self) -> None:
-        """Forget what is saved."""
-        self._file.unlink(missing_ok=True)
 
 
 class Checking:
@@ -62,6 +35,7 @@ class Checking:
     ) -> None:
         self._subject, self._signer, self._jointly = subject, signer, jointly
         self.statements = PageStatements(subject.view, library, subject.page)
+        self.objected = by_statement(read_threads(subject.view, subject.found.id).threads)
         self._agreed: dict[str, Backed] = {}
         approval = subject.standing.approval if subject.standing.base else None
         approved = statements_of(subject.view.approvals.page(approval).meaning) if approval else []
@@ -97,6 +71,10 @@ class Checking:
             message = f"{quoted(self._signer.name)} is among its writers, and cannot check {said}"
             fix = "Someone else has to. If there is nobody else, two writers each add --jointly."
             raise Refused(message, fix, code=Code.OWN_WORK)
+        for thread in self.own_objections(backed.statement.id):
+            fix = f"Settle it first: benchwiki comment {page_id} TEXT --reply {thread.id} --resolve"
+            message = f"your objection to {said} is still open, in thread {thread.id}"
+            raise Refused(message, fix, code=Code.NOT_READY)
         self._agreed[backed.statement.id] = backed
         return backed
 
@@ -112,6 +90,11 @@ class Checking:
     def agreed(self) -> Collection[str]:
         """Return the ids of the statements that this person has agreed with."""
         return self._agreed.keys()
+
+    def own_objections(self, statement_id: str) -> list[Thread]:
+        """List the unresolved threads that this person has started on a statement."""
+        threads = self.objected.get(statement_id, ())
+        return [each for each in threads if self._signer.is_named(each.first.by)]
 
     def is_own(self, backed: Backed) -> bool:
         """Tell whether this person may have written a statement."""
@@ -244,7 +227,7 @@ class NewChecks:
     def done(self, signed: Signed) -> Signed:
         """Clear the progress that is now recorded, and add the checks to the outcome."""
         made = {page_id: self._made[page_id] for page_id in signed.pages if page_id in self._made}
-        for progress, _ in made.values():
+        for progress, ids in made.values():
             if progress:
-                progress.clear()
+                progress.remove(*ids)
         return signed._replace(checked={page_id: ids for page_id, (_, ids) in made.items() if ids})

@@ -1,14 +1,16 @@
 """Leads a reviewer through the statements that lack a check: agree, object, next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from editor.claims.batch import Backing
+from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import ShownStatement
-from editor.review.jobs.checks import Checking, Progress
+from editor.review.jobs.checks import Checking
 from editor.review.jobs.signing import PageToSign
 from editor.sources.jobs.library import Library
-from editor.store.files import exclusively
+from editor.threads.jobs.comment import comment
+from editor.threads.thread import Thread
 from editor.wiki.arguments import job
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.wiki import Wiki, today
@@ -23,6 +25,8 @@ class Walk(NamedTuple):
     steps: Sequence[str]  # the ids of those that lack a check, in the order of the walk
     agreed: frozenset[str]  # those that this person has agreed with, and not yet committed
     own: frozenset[str]  # those that they may check only jointly
+    objected: Mapping[str, Sequence[Thread]]  # the unresolved threads on each that has any
+    objected_by_me: frozenset[str]  # this person cannot agree with these until they `withdraw`
 
 
 @job
@@ -37,7 +41,9 @@ def walk(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = Fals
     )
     own = frozenset(each.id for each in shown if checking.is_own(each.backed))
     page_id = checking.statements.summary.id
-    return Walk(page_id, shown, [each.id for each in steps], frozenset(checking.agreed), own)
+    ids, mine = [each.id for each in steps], filter(checking.own_objections, checking.objected)
+    agreed = frozenset(checking.agreed)
+    return Walk(page_id, shown, ids, agreed, own, checking.objected, frozenset(mine))
 
 
 @job
@@ -54,23 +60,27 @@ def agree(
 
     For a statement without a backing, `backing` is the proposal that they take.
     """
-    with exclusively(wiki.repo, "progress"):
-        checking, progress = _checking(wiki, page, name, jointly)
-        agreed = checking.agree(statement, backing).statement.id
-        version = checking.statements.backed[agreed].version
-        progress.save(progress.read() | {version: backing})
+    checking, progress = _checking(wiki, page, name, jointly)
+    agreed = checking.agree(statement, backing).statement.id
+    progress.add(checking.statements.backed[agreed].version, backing)
 
 
 @job
 def disagree(wiki: Wiki, page: str, statement: str, *, name: str | None = None) -> None:
     """Take back an agreement that is not committed yet."""
-    with exclusively(wiki.repo, "progress"):
-        view = wiki.working()
-        progress = Progress(view, view.resolve([page])[0], signer_name(wiki, name))
-        start = statement.partition(":")[0] + ":"
-        progress.save(
-            {key: value for key, value in progress.read().items() if not key.startswith(start)}
-        )
+    view = wiki.working()
+    Progress(view, view.resolve([page])[0], signer_name(wiki, name)).remove(statement)
+
+
+@job
+def withdraw(
+    wiki: Wiki, page: str, statement: str, *, name: str | None = None, commit: bool = True
+) -> None:
+    """Resolve the threads that this person has started on a statement."""
+    checking, _ = _checking(wiki, page, name, jointly=False)
+    for thread in checking.own_objections(statement.partition(":")[0]):
+        text = "I withdraw my objection."
+        comment(wiki, page, text, reply=thread.id, resolve=True, name=name, commit=commit)
 
 
 def _checking(wiki: Wiki, page: str, name: str | None, jointly: bool) -> tuple[Checking, Progress]:

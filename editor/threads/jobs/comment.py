@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from editor.claims.jobs.progress import Progress
 from editor.errors import Code, Refused, UsageError
+from editor.page.field_text import require_field, value_of
 from editor.page.reader import Page
 from editor.text import MAX_BYTES
 from editor.threads.comment import Comment
-from editor.threads.fields import require_field, value_of
 from editor.threads.jobs.files import (
     PageThreads,
     find_thread,
@@ -15,6 +16,7 @@ from editor.threads.jobs.files import (
     read_threads,
     saving_edits,
 )
+from editor.threads.statements import anchor_statement
 from editor.threads.suggestion import with_suggestion
 from editor.threads.thread import Thread, threads_of
 from editor.threads.words import anchor_passage, anchor_quote, read_text
@@ -44,6 +46,7 @@ def comment(
     on: str | None = None,
     quote: str | None = None,
     match: int | None = None,
+    statement: str | None = None,
     suggest: str | None = None,
     reply: str | None = None,
     resolve: bool = False,
@@ -57,9 +60,10 @@ def comment(
 
     With `on`, the words are those of that field. `match` picks one of several places, counted
     from 1. An empty `suggest` proposes a deletion. A comment that is sent twice is written once.
-    With `evidence`, the comment is on the evidence of that id, as a whole.
+    With `evidence`, the comment is on the evidence of that id, as a whole. A comment on a
+    `statement`, given by its id or version, objects to it and takes back a saved agreement.
     """
-    _require_coherent(on, quote, match, suggest, reply, resolve, reopen)
+    _require_coherent(on, quote, match, statement, suggest, reply, resolve, reopen)
     one_line_of_text(text, "the comment", "Say what you think.")
     if suggest and suggest.strip():
         one_line_of_text(suggest, "--suggest", "")
@@ -67,7 +71,7 @@ def comment(
     with transaction(wiki, commit=commit) as tx:
         view = tx.working()
         if evidence or is_evidence_name(page):
-            if expect or (on, quote, suggest) != (None, None, None):
+            if expect or any(each is not None for each in (on, quote, statement, suggest)):
                 message = "a comment on evidence takes no --on, --quote, --suggest or --expect"
                 raise UsageError(message, "Say in it what you mean.", code=Code.INVALID_ARGUMENT)
             page_id = evidence_name(*resolve_evidence(view, [page]))
@@ -87,6 +91,8 @@ def comment(
             parts |= {"field": on, "value": value_of(current, on) if quote is None else None}
         if quote is not None:
             parts["quote"] = anchor_quote(view.page(page_id), quote, match, on)
+        if statement is not None:
+            parts |= anchor_statement(view.page(page_id), page_id, statement)
         new = next_comment(known, name, _with_plain_lines(text), tx.now).model_copy(update=parts)
         if said := _said_already(known, thread, new):
             return Commented(page_id, said, None, is_repeat=True)
@@ -103,6 +109,8 @@ def comment(
         # The next `research` takes a note out of the page, and its replies still need it.
         note = [first] if first.action == "request-changes" and not first.objection else []
         made = tx.write(saving_edits(view, page_id, [*note, new]), message)
+        if new.statement:
+            Progress(view, page_id, name).remove(new.statement)
         _, saved = find_thread([read_threads(tx.working(), page_id)], thread_id)
     return Commented(page_id, saved, made)
 
@@ -128,18 +136,21 @@ def _require_coherent(
     on: str | None,
     quote: str | None,
     match: int | None,
+    statement: str | None,
     suggest: str | None,
     reply: str | None,
     resolve: bool,
     reopen: bool,
 ) -> None:
-    targets = {"--on": on, "--quote": quote, "--reply": reply}
+    targets = {"--on": on, "--quote": quote, "--statement": statement, "--reply": reply}
     given = [flag for flag, value in targets.items() if value is not None]
     if len(given) > 1 and reply is not None:
         message, fix = (
             f"{' and '.join(given)} do not go together",
             "A reply has its thread's place.",
         )
+    elif len(given) > 1 and statement is not None:
+        message, fix = f"{' and '.join(given)} do not go together", "A statement has its place."
     elif resolve and reopen:
         message, fix = "--resolve and --reopen do not go together", "Give one of them."
     elif (resolve or reopen) and reply is None:

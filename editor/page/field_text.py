@@ -1,4 +1,4 @@
-"""How a thread holds to a field, to one item of a list by its identity, or to words in them."""
+"""Finds a field, one item of a list by its identity, or words in them."""
 
 import json
 import re
