@@ -101,7 +101,8 @@ def _judge_record(record, words, page, deeds, writers):
         is_answered = deed in known or deed.knows.intersection(given)
         assert deed.words != words or is_answered, f"{deed} was lost"
     for deed in those("retract", page, deeds):
-        assert deed.words != words and deed in known, f"{words} is back after {deed}"
+        is_same = deed.words and deed.words.values == words.values
+        assert not is_same and deed in known, f"{words} is back after {deed}"
     for deed in approvals:
         if deed.words != words and deed not in known:
             raise Superseded(f"{words} is published in spite of {deed}")

@@ -53,6 +53,12 @@ def test_the_retracted_words_never_return_whoever_signs_them_and_whenever(wiki, 
     assert "sums" in wiki.release()
 
 
+def test_the_retracted_words_do_not_return_under_another_id(wiki):
+    wiki.ok("retract sums --reason Wrong")
+    wiki.ok("rename sums totals")
+    assert "these very words of totals were retracted" in wiki.run("research totals").stderr
+
+
 def test_a_retraction_holds_where_researched_pages_are_published(wiki):
     wiki.write("benchwiki.toml", 'format = 2\npublish = "researched"')
     wiki.commit()

@@ -100,7 +100,7 @@ class PageToSign:
         return [each for each in found if each.id]
 
     def retractions_of_its_words(self) -> list[Retraction]:
-        """List the retractions of the words that are to be signed, whatever their access dates."""
+        """List the retractions of the words that are to be signed, whatever their dates and ids."""
         return [each for each in self.retractions if undated_digest(self.page) in each.digests]
 
     def edits(self, signoffs: Signoffs) -> list[Edit]:

@@ -1,6 +1,7 @@
 """Digests. The hashed bytes are a stored format, defined in docs/reference/digests.md."""
 
 import hashlib
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -53,8 +54,11 @@ class Digests(NamedTuple):
 
 
 def undated_digest(page: Page) -> str:
-    """Compute a digest of the meaning that new access dates leave the same."""
-    return Version.V2.of_parts("undated", page.meaning.undated().canonical())
+    """Compute a digest of the meaning that new access dates and a rename leave the same."""
+    meaning = page.meaning.undated()
+    fields = {key: value for key, value in meaning.fields.items() if key not in _IDS}
+    return Version.V2.of_parts("undated", replace(meaning, fields=fields).canonical())
 
 
+_IDS = ("id", "former_ids", "merged_ids")
 _COMPUTED: WeakKeyDictionary[Page, Digests] = WeakKeyDictionary()
