@@ -22,7 +22,7 @@ from editor.author.jobs.sections import SectionText, read_section, replace_secti
 from editor.check.jobs.check import Checked, check
 from editor.check.jobs.fix import Fixed, FixedPage, fix
 from editor.claims.claim import Verdict
-from editor.claims.jobs.cite import CitedClaim, cite
+from editor.claims.jobs.cite import CitedClaim, cite, cite_many
 from editor.claims.jobs.claims import Claims, claims
 from editor.diff.jobs import diff as diff_jobs
 from editor.diff.jobs.comparison import PageDiff

@@ -1,161 +1,88 @@
-"""Checks a page's citations against the reader's own copies, which alone are trusted."""
+"""Relates a statement's backing to its values: which quote states one, and which sum gives it."""
 
-import difflib
-from bisect import bisect_right
-from collections.abc import Mapping
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Iterable, Mapping, Sequence
 
 from editor.claims.agreement import Fit, fit
 from editor.claims.arithmetic import read_derivation
-from editor.claims.citations import Citation, Citations
+from editor.claims.batch import Backing, Quote
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
-from editor.claims.ranking import Index
+from editor.claims.quoting import QuoteStanding
 from editor.claims.report import Cited, ClaimResult, Part, Standing
-from editor.claims.values import Value, values_in
+from editor.claims.statement import Statement
+from editor.claims.values import values_in
 from editor.errors import UsageError
-from editor.page.quotes import as_typed, places_of
-from editor.sources.document import Document
-from editor.text import tidy
-
-_NEAREST = 3
 
 
-class CopyText:
-    """The copy of one source as one text, in which words may run over several passages."""
-
-    def __init__(self, url: str, document: Document) -> None:
-        self.url, self.passages = url, document.passages
-
-    def find(self, words: str, claim: Claim) -> Sighting | None:
-        """Return the whole passage around these words. It agrees if they hold the claim's value."""
-        first = None
-        for start, end in places_of(words, self._searched):
-            low, high = (bisect_right(self._starts, edge) - 1 for edge in (start, end - 1))
-            passage = self.passages[low]._replace(text=" ".join(self._texts[low : high + 1]))
-            offset = self._starts[low]
-            stated = _stated(claim, passage.text, start - offset, end - offset)
-            if stated is not None:
-                return Sighting(self.url, passage, stated, agrees=True)
-            first = first or Sighting(self.url, passage)
-        return first
-
-    def nearest(self, words: str) -> list[str]:
-        """List the passages that are most like these words."""
-        best = [self._texts[at] for at in Index(self._texts).best(words, _NEAREST)]
-        return best or difflib.get_close_matches(words[:200], self._texts, _NEAREST)
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        return [tidy(passage.text) for passage in self.passages]
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return list(accumulate((len(text) + 1 for text in self._texts), initial=0))
-
-    @cached_property
-    def _searched(self) -> str:
-        return as_typed(" ".join(self._texts))
-
-
-def _stated(claim: Claim, text: str, start: int, end: int) -> str | None:
-    """Return the claim's value as a stretch of the text writes it, or None if it does not."""
-    if claim.kind is Kind.SENTENCE:
-        return ""
-    if claimed := _value_of(claim):
-        within = (each for each in values_in(text) if start <= each.start < end)
-        return next((each.written for each in within if fit(claimed, each) >= Fit.ROUNDED), None)
-    is_named = places_of(claim.value.casefold(), as_typed(text[start:end].casefold()))
-    return claim.value if is_named else None
-
-
-def _value_of(claim: Claim) -> Value | None:
-    """Return the claim's value as its sentence gives it. A name has none."""
-    place = claim.start, claim.value
-    return next(
-        (each for each in values_in(claim.text) if (each.start, each.written) == place), None
+def is_made_by(claim: Claim, statement: Statement) -> bool:
+    """Tell whether a claim is one of those that a statement makes."""
+    if claim.path != statement.path:
+        return False
+    if not statement.columns:
+        return claim.text == statement.text or claim.text in statement.parts
+    cells = zip(statement.columns, statement.parts, strict=False)
+    name = statement.parts[0]
+    return any(
+        claim.text in (f"{name} ({head}): {cell}", f"{head}: {cell}") for head, cell in cells
     )
 
 
-class Backing:
-    """Adds to a page's verdicts what its citations say. A source that is None has no copy."""
+def states(text: str, value: str, least: Fit = Fit.ROUNDED) -> bool:
+    """Tell whether a text has a value, in whatever form."""
+    return any(fit(ours, its) >= least for ours in values_in(value) for its in values_in(text))
 
-    def __init__(self, citations: Citations, sources: Mapping[str, Document | None]) -> None:
-        self._citations = citations
-        self._recorded = [each for source in citations.sources for each in source.found]
-        self._copies = {
-            url: CopyText(url, copy) if copy and not copy.unreadable else None
-            for url, copy in sources.items()
-        }
 
-    def entry(self, judged: Judged) -> ClaimResult:
-        """Return a claim with its citation, and with the verdict that this leaves it."""
-        claim, verdict, sightings, derivation = judged
-        picked = self._citations.cited_for(claim)
-        entry = ClaimResult(claim, verdict, sightings)
-        if picked and picked.derivation:
-            entry = self._derived(entry, picked.derivation)
-        elif derivation:
-            parts = tuple(map(Part, derivation.split(" + "), sightings))
-            entry = entry._replace(derivation=derivation, parts=parts)
-        recorded = [each for each in self._recorded if each.applies_to(claim)]
-        for citation in [*filter(None, [picked]), *recorded]:
-            if citation.source in self._copies:
-                entry = self._with_citation(entry, citation, is_picked=citation is picked)
+def unquoted_numbers(statement: Statement, backing: Backing) -> list[str]:
+    """List the numbers of a statement that none of its quotes has."""
+    numbers = (each.written for each in values_in(statement.text) if each.kind is Kind.NUMBER)
+    return [
+        number
+        for number in dict.fromkeys(numbers if backing.kind == "quoted" else ())
+        if not any(states(quote.passage, number) for quote in backing.quotes)
+    ]
+
+
+def result_of(
+    judged: Judged, backing: Backing | None, standings: Mapping[Quote, QuoteStanding]
+) -> ClaimResult:
+    """Return a claim beside its statement's backing. No backing makes a value `found`."""
+    entry = ClaimResult(judged.claim, judged.verdict, judged.sightings)
+    if judged.derivation:
+        parts = tuple(map(Part, judged.derivation.split(" + "), judged.sightings))
+        entry = entry._replace(derivation=judged.derivation, parts=parts)
+    if not backing or not backing.quotes:
         return entry
+    confirmed = [each for each in backing.quotes if standings[each] is QuoteStanding.CONFIRMED]
+    if derived := _derived(entry, backing.derived, confirmed):
+        return derived
+    stating = _stating(backing.quotes, entry.claim.value, Fit.ROUNDED)
+    quote = stating or backing.quotes[0]
+    standing = Standing(standings[quote])
+    if standing is Standing.CONFIRMED and entry.claim.kind is Kind.NUMBER and not stating:
+        standing = Standing.WITHOUT_VALUE
+    if entry.verdict is None and standing is Standing.CONFIRMED:
+        entry = entry._replace(sightings=(Sighting(quote.source, quote.as_passage()),))
+    return entry._replace(cited=Cited(quote.source, quote.passage, standing, is_picked=True))
 
-    def _with_citation(
-        self, entry: ClaimResult, citation: Citation, *, is_picked: bool
-    ) -> ClaimResult:
-        copy, words = self._copies[citation.source], citation.passage.text
-        sighting = copy.find(words, entry.claim) if copy else None
-        if sighting is None:
-            standing = Standing.NOT_IN_COPY if copy else Standing.UNCONFIRMED
-        elif is_picked and not sighting.agrees:
-            standing = Standing.WITHOUT_VALUE
-        else:
-            standing, words = Standing.CONFIRMED, sighting.passage.text
-        cited = Cited(citation.source, words, standing, is_picked)
-        if cited.is_exposed:
-            verdict = Verdict.UNSURE if entry.verdict is Verdict.FOUND else entry.verdict
-            return entry._replace(cited=cited, verdict=verdict)
-        if is_picked and sighting and entry.verdict is Verdict.DIFFERS:
-            entry = entry._replace(sightings=(*entry.sightings, sighting))
-        elif is_picked and sighting:
-            contrary = [each for each in entry.sightings if each.value and not each.agrees]
-            kept = contrary if entry.other_side else []
-            entry = ClaimResult(entry.claim, entry.verdict and Verdict.FOUND, (sighting, *kept))
-        return entry._replace(cited=entry.cited or cited)
 
-    def _derived(self, entry: ClaimResult, text: str) -> ClaimResult:
-        entry = entry._replace(derivation=text)
-        try:
-            derivation = read_derivation(text)
-        except UsageError:
-            return entry
-        if not derivation.gives(entry.claim.value):
-            return entry
-        parts = tuple(Part(part, self._stating(part, entry.claim)) for part in derivation.parts)
-        is_grounded = all(part.sighting for part in parts)
-        if entry.verdict is Verdict.FOUND or (entry.verdict is Verdict.DIFFERS and not is_grounded):
-            return entry._replace(parts=parts)
-        if entry.verdict is not Verdict.DIFFERS:
-            entry = entry._replace(sightings=tuple(filter(None, (p.sighting for p in parts))))
-        has_footing = any(part.sighting for part in parts)
-        return entry._replace(
-            verdict=Verdict.DERIVED if has_footing else Verdict.UNSURE, parts=parts
-        )
+def _derived(entry: ClaimResult, text: str, quotes: Sequence[Quote]) -> ClaimResult | None:
+    """Return a claim as its sum leaves it, or None if the sum does not give it."""
+    try:
+        derivation = read_derivation(text)
+    except UsageError:
+        return None
+    if not derivation.gives(entry.claim.value):
+        return None
+    found = ((part, _stating(quotes, part, Fit.EXACT)) for part in derivation.parts)
+    parts = tuple(
+        Part(part, Sighting(quote.source, quote.as_passage(), part, True) if quote else None)
+        for part, quote in found
+    )
+    entry = entry._replace(derivation=text, parts=parts)
+    sightings = tuple(part.sighting for part in parts if part.sighting)
+    if len(sightings) < len(parts) or entry.verdict in (Verdict.FOUND, Verdict.DIFFERS):
+        return entry
+    return entry._replace(verdict=Verdict.DERIVED, sightings=sightings)
 
-    def _stating(self, part: str, claim: Claim) -> Sighting | None:
-        """Return the passage with this number that is closest to the claim in its words."""
-        digits = part.replace(",", "").rstrip("%")
-        found = [
-            Sighting(url, passage, stated.written, agrees=True)
-            for url, copy in self._copies.items()
-            for passage in (copy.passages if copy else ())
-            if digits in passage.text.replace(",", "")
-            for stated in values_in(passage.text)
-            if any(fit(claimed, stated) is Fit.EXACT for claimed in values_in(part))
-        ]
-        best = Index(each.passage.text for each in found).best(f"{claim.path} {claim.text}", 1)
-        return found[best[0] if best else 0] if found else None
+
+def _stating(quotes: Iterable[Quote], value: str, least: Fit) -> Quote | None:
+    return next((quote for quote in quotes if states(quote.passage, value, least)), None)

@@ -1,5 +1,7 @@
 """Defines `claims` and `cite`."""
 
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -47,12 +49,15 @@ def claims(
 
 def cite(
     page: Page,
+    statement: Annotated[
+        str | None, typer.Option(metavar="ID", help="Back this statement, as `claims` lists it.")
+    ] = None,
     on: Annotated[
-        str | None, typer.Option(metavar="FIELD", help="Back a field, such as dataset.size.")
+        str | None, typer.Option(metavar="FIELD", help="Name it by its field instead.")
     ] = None,
     quote: Annotated[
         str | None,
-        typer.Option(metavar="WORDS", help="Back the values in these words of the page."),
+        typer.Option(metavar="WORDS", help="Name it by some of its words instead."),
     ] = None,
     url: Annotated[
         str | None, typer.Option("--url", metavar="URL", help="One of the page's sources.")
@@ -64,25 +69,52 @@ def cite(
         str | None,
         typer.Option(metavar="SUM", help='The arithmetic that gives it, such as "7473 + 1319".'),
     ] = None,
+    own: Annotated[
+        bool, typer.Option("--own", help="It is the page's own judgement, and has no source.")
+    ] = False,
+    file: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FILE", help="Back many, from a JSON list. - is stdin."),
+    ] = None,
     expect: Expect = None,
     no_commit: NoCommit = False,
     output: Format = "text",
 ) -> None:
-    """Write down the passage or the arithmetic behind a value. It voids no sign-off."""
+    """Back statements by a passage or a sum. Alone, it walks you through the unbacked ones."""
+    from editor.claims.entries import invalid
     from editor.claims.jobs import cite as job
     from editor.claims.views.json import cited_json
     from editor.claims.views.text import cited_text
 
+    names_one = own or any(x is not None for x in (statement, on, quote, url, passage, derived))
+    if file is not None and names_one:
+        raise invalid("--from names its own statements", "Leave out the other options, or --from.")
     with terminal.open_wiki() as wiki:
-        result = job.cite(
-            wiki,
-            page,
-            on=on,
-            quote=quote,
-            url=url,
-            passage=passage,
-            derived=derived,
-            expect=expect or (),
-            commit=not no_commit,
-        )
+        if file is not None:
+            entries = _entries_in(file, wiki.start)
+            result = job.cite_many(wiki, page, entries, expect=expect or (), commit=not no_commit)
+        else:
+            result = job.cite(
+                wiki,
+                page,
+                statement=statement,
+                on=on,
+                quote=quote,
+                url=url,
+                passage=passage,
+                derived=derived,
+                own=own,
+                expect=expect or (),
+                commit=not no_commit,
+            )
     terminal.show_as(output, cited_text(result, terminal.width()), cited_json(result))
+
+
+def _entries_in(file: str, folder: Path) -> list[object]:
+    from editor.claims.entries import parse_entries
+    from editor.store.files import read_file
+    from editor.text import MAX_BYTES, decode
+
+    is_piped, name = file == "-", "stdin" if file == "-" else file
+    data = sys.stdin.buffer.read(MAX_BYTES + 1) if is_piped else read_file(folder / file, MAX_BYTES)
+    return parse_entries(decode(data, name), name)

@@ -1,38 +1,40 @@
-"""Writes down the passage or the arithmetic behind a value. The page is not touched."""
+"""Writes down what backs a page's statements. The page is not touched."""
 
-from collections.abc import Collection, Sequence
-from decimal import Decimal
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from editor.claims.arithmetic import read_derivation
-from editor.claims.backing import CopyText
-from editor.claims.citations import Citation
-from editor.claims.claim import Claim, Kind
-from editor.claims.extraction import claims_of
-from editor.claims.jobs.citations import read_citations, saving_edit
+from editor.claims.backing import is_made_by, states
+from editor.claims.batch import Backing, Quote
+from editor.claims.entries import Entry, choosing, invalid, read_entry, statements_with
+from editor.claims.jobs.backings import BackingBuilder
 from editor.claims.jobs.claims import ClaimChecker
-from editor.claims.ranking import Index
+from editor.claims.jobs.ledger import adding_edits
+from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.report import ClaimResult
-from editor.errors import Code, Refused, UsageError
+from editor.claims.statement import Statement
+from editor.claims.values import values_in
+from editor.errors import BenchwikiError, Refused, UsageError
 from editor.page.field_text import require_field
-from editor.page.quotes import as_typed, places_of, without_markup
-from editor.page.reader import Page
-from editor.sources.jobs.library import Library, cited_urls, without_fragment
-from editor.text import counted, did_you_mean, listed, quoted, shorten
+from editor.page.quotes import without_markup
+from editor.sources.jobs.library import Library
+from editor.text import counted, listed
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.expectation import require_unchanged
-from editor.wiki.transaction import transaction
+from editor.wiki.transaction import Transaction, transaction
 from editor.wiki.wiki import Wiki
-
-_MOST_SHOWN = 5
 
 
 class CitedClaim(NamedTuple):
-    """The claims that were cited, as they are judged now, and the commit that holds that."""
+    """The statements that were backed, the values in them, and the commit that holds that."""
 
     page: str
     entries: list[ClaimResult]
     commit: str | None
+    statements: Sequence[ShownStatement] = ()
+    unbacked: int = 0  # of all the page's statements
+    replaced: Sequence[str] = ()  # the ids of those that had another backing
 
 
 @job
@@ -40,126 +42,167 @@ def cite(
     wiki: Wiki,
     page: str,
     *,
+    statement: str | None = None,
     on: str | None = None,
     quote: str | None = None,
     url: str | None = None,
     passage: str | None = None,
     derived: str | None = None,
+    own: bool = False,
     expect: Collection[str] = (),
     commit: bool = True,
 ) -> CitedClaim:
-    """Back the field `on` or the words `quote` by a `passage` of the source `url`, or by `derived`.
+    """Back a statement by a `passage` of the source `url`, by the sum `derived`, or as `own`.
 
-    Of several values there, those are cited that the passage holds or the arithmetic gives.
+    It is named by its id, by its field `on`, or by its words `quote`.
     """
-    _require_coherent(on, quote, url, passage, derived)
+    if [statement, on, quote].count(None) != 2:
+        raise invalid("name one statement", "Give --statement ID, --on FIELD or --quote WORDS.")
+    entry = Entry("", url, passage, derived, own)
+    entry.require_coherent()
     with transaction(wiki, commit=commit) as tx:
-        view = tx.working()
-        (page_id,) = view.resolve([page])
-        require_unchanged(view.summary(page_id), expect)
-        read, checker = view.page(page_id), ClaimChecker(tx)
-        claims = _in_field(read, on) if on is not None else _in_words(read, quote or "")
-        if derived is not None:
-            new = _derived(claims, one_line_of_text(derived, "--derived", "Give the arithmetic."))
+        builder = open_page(tx, page, expect)
+        if statement is not None:
+            named = [builder.statements.named(statement).statement]
+        elif on is not None:
+            named = _in_field(builder.statements, on, entry)
         else:
-            copy = _copy(checker.library, page_id, read, url or "")
-            new = _stated(claims, copy, one_line_of_text(passage or "", "--passage", "Quote it."))
-        citations = read_citations(view, page_id)
-        for citation in new:
-            citations = citations.with_cited(citation)
-        edit = saving_edit(view, page_id, citations)
-        made = tx.write([edit], f"Cite a source on {page_id}\n")
-        entries = ClaimChecker(tx).claims(page_id, read, sentences=False).entries
-    cited = [entry for entry in entries if any(each.applies_to(entry.claim) for each in new)]
-    return CitedClaim(page_id, cited, made)
+            named = _in_words(builder.statements, quote or "")
+        backings = [builder.backing(each, _quotes(builder, each, entry), derived) for each in named]
+        return _write(tx, builder.statements, backings)
 
 
-def _require_coherent(
-    on: str | None, quote: str | None, url: str | None, passage: str | None, derived: str | None
-) -> None:
-    if (on is None) == (quote is None):
-        raise _error(
-            "a citation backs one field or some words", "Give --on FIELD or --quote WORDS."
-        )
-    if (url is None, passage is None) != (derived is not None,) * 2:
-        fix = 'Give --url URL with --passage WORDS, or else --derived "7473 + 1319".'
-        raise _error("a citation is either a source's passage or a derivation", fix)
+@job
+def cite_many(
+    wiki: Wiki,
+    page: str,
+    entries: Sequence[Any],
+    *,
+    expect: Collection[str] = (),
+    commit: bool = True,
+) -> CitedClaim:
+    """Back many statements in one commit, or none if any entry is refused.
+
+    Each entry is a dict with a `statement`, and `url` with `passage`, or `derived`, or `own`.
+    Several entries for one statement give it several quotes.
+    """
+    with transaction(wiki, commit=commit) as tx:
+        builder = open_page(tx, page, expect)
+        return _write(tx, builder.statements, _backings(builder, entries))
 
 
-def _in_field(page: Page, field: str) -> list[Claim]:
-    require_field(page, field)
-    every = claims_of(page)
-    if claims := [claim for claim in every if claim.path == field]:
-        return claims
-    fields = list(dict.fromkeys(c.path for c in every if c.path in page.schema.names))
-    fix = f"These fields have one: {listed(fields, 20)}." if fields else "Fill it in first."
-    raise _error(f"{field} has no value that a source could state", fix)
+def save_backings(wiki: Wiki, page: str, backings: Sequence[Backing], commit: bool) -> CitedClaim:
+    """Write backings that were built earlier, even if the page has been edited since."""
+    with transaction(wiki, commit=commit) as tx:
+        return _write(tx, open_page(tx, page).statements, backings)
 
 
-def _in_words(page: Page, typed: str) -> list[Claim]:
-    """Return the values that stand in these words, or else the one sentence that they are of."""
-    typed, every = one_line_of_text(typed, "--quote", "Copy words of the page."), claims_of(page)
-    for words in (typed, without_markup(page, typed)):
-        places = [(c, place) for c in every for place in places_of(words, as_typed(c.text))]
-        # Words that run over several sentences take in each of those whole.
-        whole = [c for c in every if " " in c.text and places_of(c.text, as_typed(words))]
-        if len(texts := list(dict.fromkeys(claim.text for claim, _ in places))) > 1 and not whole:
-            message = f"{quoted(typed)} stands in {counted(len(texts), 'place')} in {page.path}"
-            raise _error(message, _with_list("Quote more words, or name a field with --on:", texts))
-        held = [c for c, (start, end) in places if start <= c.start < end or not c.value]
-        if claims := whole or held or [claim for claim, _ in places]:
-            return claims
-    texts = list(dict.fromkeys(claim.text for claim in every))
-    near = [texts[at] for at in Index(texts).best(typed, 3)]
-    fix = _with_list("Copy whole words of one sentence, in their letter case.", near)
-    raise _error(f"{quoted(typed)} is in no claim of {page.path}", fix)
+def open_page(wiki: Wiki, page: str, expect: Collection[str] = ()) -> BackingBuilder:
+    """Read a page's statements in order to back them."""
+    view = wiki.working()
+    (page_id,) = view.resolve([page])
+    require_unchanged(view.summary(page_id), expect)
+    return BackingBuilder(PageStatements(view, Library(wiki), view.page(page_id)))
 
 
-def _copy(library: Library, page_id: str, page: Page, url: str) -> CopyText:
-    url, urls = without_fragment(url), cited_urls(page)
-    if url not in urls:
-        fix = did_you_mean(url, urls, "Add it under sources first.")
-        raise Refused(f"{page_id} does not cite {quoted(url)}", fix)
-    if (document := library.document(url)) is None or document.unreadable:
-        fix = f"Get one: benchwiki sources fetch {page_id} (or: sources add URL FILE)"
-        raise Refused(f"there is no copy of {url} to find the passage in", fix, code=Code.NOT_READY)
-    return CopyText(url, document)
+def _backings(builder: BackingBuilder, entries: Sequence[object]) -> list[Backing]:
+    faults: dict[int, BenchwikiError] = {}
+    given: dict[Statement, dict[int, Entry]] = {}
+    quotes: dict[int, list[Quote]] = {}
+    for number, data in enumerate(entries, 1):
+        with _noting(faults, number):
+            entry = read_entry(data)
+            statement = builder.statements.named(entry.statement).statement
+            _require_compatible(entry, given.get(statement, {}))
+            quotes[number] = _quotes(builder, statement, entry)
+            given.setdefault(statement, {})[number] = entry
+    backings, every = [], [quote for found in quotes.values() for quote in found]
+    for statement, its in given.items():
+        number = next((at for at, each in its.items() if each.derived is not None), max(its))
+        with _noting(faults, number):
+            found = [quote for at in its for quote in quotes[at]]
+            backings.append(builder.backing(statement, found, its[number].derived, every))
+    if faults:
+        raise _refusal(faults, len(entries))
+    return backings
 
 
-def _stated(claims: Sequence[Claim], copy: CopyText, words: str) -> list[Citation]:
-    sightings = {claim: found for claim in claims if (found := copy.find(words, claim))}
-    if not sightings:
-        fix = f"Copy whole words from: benchwiki sources show {copy.url}"
-        near = copy.nearest(words)
-        fix = _with_list(fix + "\nThese are nearest:" * bool(near), near)
-        raise Refused(f"{quoted(words)} is not in the copy of {copy.url}", fix)
-    # A passage holds any sentence, so beside values the sentences are left out.
-    values = [claim for claim in claims if claim.value]
-    held = [claim for claim in values or claims if sightings[claim].agrees]
-    if not held:
-        fix = "Quote the words that state it, or correct the page. For a total, use --derived."
-        raise Refused(f"the passage does not hold {_values(values)}", fix)
-    return [Citation.by_hand(claim, sightings[claim]) for claim in held]
+@contextmanager
+def _noting(faults: dict[int, BenchwikiError], number: int) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, UsageError) as error:
+        faults[number] = error
 
 
-def _derived(claims: Sequence[Claim], text: str) -> list[Citation]:
-    derivation = read_derivation(text)
-    if not (numbers := [claim for claim in claims if claim.kind is Kind.NUMBER]):
-        raise _error("only a number can be derived", "Give --url URL and --passage WORDS.")
-    if given := [claim for claim in numbers if derivation.gives(claim.value)]:
-        return [Citation.derived(claim, text) for claim in given]
-    result = Decimal(derivation.result.numerator) / derivation.result.denominator
-    message = f"{quoted(text)} gives {result:,.10g}, and the page says {_values(numbers)}"
-    raise Refused(message, "Correct the arithmetic, or the page.")
+def _refusal(faults: dict[int, BenchwikiError], total: int) -> BenchwikiError:
+    """Join the faults of all entries in one error, of the kind of the first."""
+    causes = [
+        type(error)(f"entry {number}: {error.message}", error.fix, code=error.code)
+        for number, error in sorted(faults.items())
+    ]
+    verb = "is" if len(faults) == 1 else "are"
+    message = f"nothing was cited: of {total:,} given, {len(faults):,} {verb} refused"
+    fix = "Mend or leave out what is refused, and give the whole list again."
+    return type(causes[0])(message, fix, causes=causes, code=causes[0].code)
 
 
-def _values(claims: Sequence[Claim]) -> str:
-    return listed(list(dict.fromkeys(claim.value for claim in claims)))
+def _require_compatible(entry: Entry, earlier: dict[int, Entry]) -> None:
+    for number, other in earlier.items():
+        has_two_sums = len({entry.derived, other.derived} - {None}) > 1
+        if entry.own != other.own or has_two_sums:
+            fix = "Keep one. A statement is own, or has quotes and at most one sum."
+            raise invalid(f"entry {number} backs {entry.statement} in another way", fix)
 
 
-def _with_list(advice: str, texts: Sequence[str]) -> str:
-    return "\n".join([advice, *(f"  {shorten(text, 200)}" for text in texts[:_MOST_SHOWN])])
+def _quotes(builder: BackingBuilder, statement: Statement, entry: Entry) -> list[Quote]:
+    if entry.url is None or entry.passage is None:
+        return []
+    return [builder.quote(statement, entry.url, entry.passage)]
 
 
-def _error(message: str, fix: str) -> UsageError:
-    return UsageError(message, fix, code=Code.INVALID_ARGUMENT)
+def _in_field(page: PageStatements, field: str, entry: Entry) -> list[Statement]:
+    """Return a field's one statement, or those of its sentences whose values the entry gives."""
+    require_field(page.page, field)
+    every = [each.statement for each in page.backed.values()]
+    if not (held := [each for each in every if each.path == field]):
+        fields = list(dict.fromkeys(each.path for each in every if not each.is_in_body))
+        fix = f"These fields have one: {listed(fields, 20)}." if fields else "Fill it in first."
+        raise invalid(f"{field} has no value that a source could state", fix)
+    if meant := [each for each in held if len(held) == 1 or _gives_a_value(entry, each)]:
+        return meant
+    message = f"{field} has {counted(len(held), 'statement')}"
+    raise invalid(message, choosing("Give one with --statement ID:", held))
+
+
+def _gives_a_value(entry: Entry, statement: Statement) -> bool:
+    values = [each.written for each in values_in(statement.text)]
+    if entry.derived is not None:
+        return any(map(read_derivation(entry.derived).gives, values))
+    return any(states(entry.passage or "", value) for value in values)
+
+
+def _in_words(page: PageStatements, typed: str) -> list[Statement]:
+    typed = one_line_of_text(typed, "--quote", "Copy words of the page.")
+    every = [each.statement for each in page.backed.values()]
+    return statements_with(every, [typed, without_markup(page.page, typed)])
+
+
+def _write(tx: Transaction, before: PageStatements, backings: Sequence[Backing]) -> CitedClaim:
+    """Write the backings that are new, and return their statements as they then stand."""
+    page_id, page = before.summary.id, before.page
+    had = {name: each.backing for name, each in before.backed.items() if each.backing}
+    new = [each for each in backings if had.get(each.statement) != each]
+    edits = adding_edits(tx.working(), page_id, before.ledger, new)
+    made = tx.write(edits, f"Back {counted(len(new), 'statement')} of {page_id}\n")
+    after = PageStatements(tx.working(), Library(tx), page)
+    cited = [found for each in backings if (found := after.backed.get(each.statement))]
+    values = ClaimChecker(tx).claims(page_id, page, sentences=False).entries
+    return CitedClaim(
+        page_id,
+        [e for e in values if any(is_made_by(e.claim, each.statement) for each in cited)],
+        made,
+        [ShownStatement(each, after.quotes(each)) for each in cited],
+        sum(not each.backing for each in after.backed.values()),
+        [each.statement for each in new if each.statement in had],
+    )

@@ -1,4 +1,4 @@
-"""Judges a page's claims by the copies of its sources and by its citations."""
+"""Judges a page's claims by the copies of its sources, and puts each beside its backing."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -6,15 +6,14 @@ from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from editor.claims.backing import Backing
-from editor.claims.citations import Citations
+from editor.claims.backing import is_made_by, result_of
 from editor.claims.claim import Claim, Judged, Kind, Verdict
 from editor.claims.extraction import claims_of
-from editor.claims.jobs.citations import read_citations
+from editor.claims.jobs.ledger import read_ledger
 from editor.claims.jobs.statements import PageStatements, ShownStatement
-from editor.claims.report import PageClaims, is_in_body
+from editor.claims.report import ClaimResult, PageClaims, is_in_body
 from editor.claims.verdicts import judge, unrelated_sources
-from editor.errors import BenchwikiError, Refused, Unreadable
+from editor.errors import BenchwikiError, Refused
 from editor.page.quotes import Reading
 from editor.page.reader import FrontMatter, Page
 from editor.rules.summary import summarize
@@ -51,22 +50,27 @@ class ClaimChecker:
     ) -> PageClaims:
         """Judge a page's claims, or only those that its earlier revision `since` does not make.
 
-        Without `sentences`, one that has no value is left out, unless it has a citation.
+        Without `sentences`, one that has no value is left out, unless it has a quote.
         """
-        citations, caveat = self._citations(page_id)
+        summary = summarize(page)
+        ledger, faults = read_ledger(self._view, summary)
+        backings = _Backings(
+            PageStatements(self._view, self.library, page) if ledger.batches else None
+        )
         every, known = claims_of(page), set(claims_of(since) if since else ())
         wanted = [
             claim
             for claim in every
-            if claim not in known and (sentences or claim.value or citations.cited_for(claim))
+            if claim not in known and (sentences or claim.value or backings.of(claim))
         ]
-        result = PageClaims(page_id, summarize(page).digest or "", caveat=caveat)
+        caveat = " ".join(f"{each.path}: {each.message}." for each in faults)
+        result = PageClaims(page_id, summary.digest or "", caveat=caveat)
         if since and not wanted:
             return result._replace(only_changed=True, has_copies=self.has_copies(page))
         sources = {url: self._document(url) for url in cited_urls(page)}
         judged = _judged(page, wanted, every, sources)
-        backing, lines = Backing(citations, sources), _Lines(page)
-        entries = [backing.entry(each)._replace(line=lines.of(each.claim)) for each in judged]
+        lines = _Lines(page)
+        entries = [backings.entry(each)._replace(line=lines.of(each.claim)) for each in judged]
         lacking = {
             url: self._why(url) for url, copy in sources.items() if not copy or copy.unreadable
         }
@@ -79,13 +83,6 @@ class ClaimChecker:
             idle=[url for url in idle if url not in cited],
             only_changed=since is not None,
         )
-
-    def _citations(self, page_id: str) -> tuple[Citations, str]:
-        try:
-            return read_citations(self._view, page_id), ""
-        except Unreadable as error:
-            place = f"{error.finding.path}:{error.finding.line}"
-            return Citations(), f"No citation is shown, as {place} cannot be read: {error.message}."
 
     def _why(self, url: str) -> str:
         document, copy = self._document(url), self.library.copy(url)
@@ -102,6 +99,27 @@ def _judged(
     if others and any(each.claim.kind is Kind.NUMBER for each in lacking):
         return judge(page, [*wanted, *others], sources)[: len(wanted)]
     return judged
+
+
+class _Backings:
+    """Finds the quotes of the statement that makes a claim."""
+
+    def __init__(self, statements: PageStatements | None) -> None:
+        self._by_path: dict[str, list[ShownStatement]] = {}
+        for backed in statements.backed.values() if statements else ():
+            if statements and (quotes := statements.quotes(backed)):
+                shown = ShownStatement(backed, quotes)
+                self._by_path.setdefault(backed.statement.path, []).append(shown)
+
+    def of(self, claim: Claim) -> ShownStatement | None:
+        near = self._by_path.get(claim.path, ())
+        return next((each for each in near if is_made_by(claim, each.backed.statement)), None)
+
+    def entry(self, judged: Judged) -> ClaimResult:
+        if (shown := self.of(judged.claim)) is None:
+            return result_of(judged, None, {})
+        standings = {each.quote: each.standing for each in shown.quotes}
+        return result_of(judged, shown.backed.backing, standings)
 
 
 class _Lines:

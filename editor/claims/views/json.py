@@ -53,8 +53,14 @@ def _quote(quote: Quote) -> dict[str, Any]:
 
 @json_form.register
 def cited_json(result: CitedClaim) -> dict[str, Any]:
-    """Return the claims that were cited, as they are judged now, and the commit."""
-    return {"id": result.page, "claims": list(map(_entry, result.entries)), "commit": result.commit}
+    """Return the statements that were backed, the values in them, and the commit."""
+    return {
+        "id": result.page,
+        "statements": list(map(statement_json, result.statements)),
+        "claims": list(map(_entry, result.entries)),
+        "unbacked": result.unbacked,
+        "commit": result.commit,
+    }
 
 
 @json_form.register

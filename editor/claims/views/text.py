@@ -73,9 +73,8 @@ def claims_text(pages: Sequence[PageClaims], width: int, *, everything: bool) ->
 
 def cited_text(result: CitedClaim, width: int) -> Iterator[Line]:
     """Yield what was cited, as a reviewer will see it."""
-    values = listed(list(dict.fromkeys(entry.claim.value for entry in result.entries)))
-    done = f"{values or 'a sentence'} on {result.page}"
-    yield [Span("Cited ", "green"), done, commit_span(result.commit)]
+    done = f"{counted(len(result.statements), 'statement')} of {result.page}"
+    yield [Span("Backed ", "green"), done, commit_span(result.commit)]
     yield from _entries(result.entries, width)
 
 
