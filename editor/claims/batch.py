@@ -64,7 +64,7 @@ class Backing(Stored):
 
     def digest(self, statement: Statement) -> str:
         """Compute the digest of a statement together with this backing, which a check covers."""
-        quotes = [(quote.source, quote.passage) for quote in self.quotes]
+        quotes = [quote.model_dump(exclude_defaults=True) for quote in self.quotes]
         said = [statement.label, statement.text, self.kind, quotes, self.derived]
         return Version.V2.of_text(canonical_json(["backed", statement.id, said]))
 
@@ -75,7 +75,6 @@ class Check(Stored):
     statement: str
     of: str  # the digest of both
     jointly: bool = False  # by one of its writers, so it counts only beside that of another
-    of_amendment: bool = False  # its words are an amendment's, and not the researcher's
 
 
 class Checks(Stored):
@@ -92,7 +91,7 @@ class Checks(Stored):
     @property
     def expected_digest(self) -> str:
         """Compute the digest that binds who checked to what they checked."""
-        checks = [(c.statement, c.of, c.jointly, c.of_amendment) for c in self.checks]
+        checks = [(c.statement, c.of, c.jointly) for c in self.checks]
         said = ["checks", self.page, self.by, self.date, self.agent, checks]
         return Version.V2.of_text(canonical_json(said))
 

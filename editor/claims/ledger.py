@@ -1,10 +1,14 @@
 """Works out from a page's batches what backs each statement, and whose checks of it count."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, partial
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 from editor.claims.batch import Backing, Batch, Check, Checks
 from editor.claims.statement import Statement
+from editor.claims.writers import names_in, stamps_behind
+from editor.page.schema.freshness import Stamp
 from editor.rules.context import Context
 from editor.rules.summary import Summary
 
@@ -15,6 +19,7 @@ class Checker(NamedTuple):
     name: str
     date: str
     agent: bool
+    jointly: bool = False  # one of two writers who vouch for each other
 
     def __str__(self) -> str:
         return f"{self.name} (agent)" if self.agent else self.name
@@ -40,53 +45,94 @@ class Backed(NamedTuple):
 
 
 class Ledger:
-    """Holds the batches of one page, by the paths of their files."""
+    """Holds the batches of one page, by the paths of their files.
 
-    def __init__(self, batches: Mapping[str, Batch]) -> None:
+    While an amendment is pending, `approved` holds the ids of the approved copy's statements.
+    """
+
+    def __init__(
+        self, batches: Mapping[str, Batch], approved: Collection[str] | None = None
+    ) -> None:
+        self._approved = approved
         self.batches = dict(sorted(batches.items(), key=lambda each: (each[1].turn, each[1].name)))
         self._backings: dict[str, list[Backing]] = {}
         self._checks: dict[str, list[tuple[Checks, Check]]] = {}
         for batch in self.batches.values():
             for backing in batch.backings:
                 self._backings.setdefault(backing.statement, []).append(backing)
-            for signed in (each for each in batch.checks if each.digest == each.expected_digest):
-                for check in signed.checks:
-                    self._checks.setdefault(check.of, []).append((signed, check))
+        for signed in self.signed:
+            for check in signed.checks:
+                self._checks.setdefault(check.of, []).append((signed, check))
 
     @property
     def next_turn(self) -> int:
         """Return the turn of a batch that comes after all of these."""
         return max((batch.turn for batch in self.batches.values()), default=0) + 1
 
+    @property
+    def signed(self) -> list[Checks]:
+        """List the sets of checks that are as their maker wrote them."""
+        every = (signed for batch in self.batches.values() for signed in batch.checks)
+        return [signed for signed in every if signed.digest == signed.expected_digest]
+
     def backed(
         self, statements: Iterable[Statement], page: Summary, urls: Iterable[str], context: Context
     ) -> list[Backed]:
         """Return each statement with its latest backing that quotes only cited sources."""
         cited, found = set(urls), []
+        writers = cache(partial(_Writers, context=context))  # most statements have the same
         for statement in statements:
             backings = reversed(self._backings.get(statement.id, ()))
-            backing = next((b for b in backings if all(q.source in cited for q in b.quotes)), None)
-            found.append(self._with_checks(Backed(statement, backing), page, context))
+            backed = Backed(statement, next((b for b in backings if _holds(b, cited)), None))
+            if self._checks and page.signoffs.research.is_present:
+                checks = [
+                    (signed, check)
+                    for signed, check in self._checks.get(backed.digest, ())
+                    if signed.page in (page.id, *page.former_ids)
+                    and (not context.signatures or context.signatures.accepts(signed.stamp))
+                ]
+                stamps = stamps_behind(statement.id, page.signoffs, self._approved)
+                backed = writers(tuple(stamps)).judge(backed, checks)
+            found.append(backed)
         return found
 
-    def _with_checks(self, backed: Backed, page: Summary, context: Context) -> Backed:
-        alone, joint = dict[str, Checker](), dict[str, Checker]()
-        for signed, check in self._checks.get(backed.digest, ()):
-            if _counts(signed, check, page, context):
-                checker = Checker(signed.by, signed.date, signed.agent)
-                (joint if check.jointly else alone)[context.people.key(signed.by)] = checker
-        if len(joint) > 1:
-            return backed._replace(checked_by=tuple((joint | alone).values()))
-        return backed._replace(
-            checked_by=tuple(alone.values()), half_checked_by=tuple(joint.values())
+
+def _holds(backing: Backing, cited: set[str]) -> bool:
+    has_quotes = bool(backing.quotes) or backing.kind != "quoted"
+    return has_quotes and all(quote.source in cited for quote in backing.quotes)
+
+
+class _Writers:
+    """The writers of a statement, by their names and by their keys."""
+
+    def __init__(self, stamps: tuple[Stamp, ...], context: Context) -> None:
+        self._people, self._signatures = context.people, context.signatures
+        self._keys = set(filter(None, map(self._key_of, stamps)))
+        names = names_in(stamps)
+        self._is_named = cache(lambda by: any(self._people.alike(by, each) for each in names))
+
+    def judge(self, backed: Backed, checks: Iterable[tuple[Checks, Check]]) -> Backed:
+        """Add the checks that count: anyone else's, and joint ones if two writers gave them."""
+        alone, halves = dict[str, Checker](), dict[str, Checks]()
+        for signed, check in checks:
+            person, is_named = self._people.key(signed.by), self._is_named(signed.by)
+            if check.jointly and is_named:
+                halves[person] = signed
+            elif person and not (check.jointly or is_named or self._has_their_key(signed)):
+                alone[person] = Checker(signed.by, signed.date, signed.agent)
+        joint = tuple(Checker(each.by, each.date, each.agent, True) for each in halves.values())
+        if any(starmap(self._are_two, combinations(halves.values(), 2))):
+            return backed._replace(checked_by=(*joint, *alone.values()))
+        return backed._replace(checked_by=tuple(alone.values()), half_checked_by=joint)
+
+    def _has_their_key(self, signed: Checks) -> bool:
+        return self._key_of(signed.stamp) in self._keys
+
+    def _are_two(self, one: Checks, other: Checks) -> bool:
+        key = self._key_of(one.stamp)
+        return not (
+            self._people.alike(one.by, other.by) or (key and key == self._key_of(other.stamp))
         )
 
-
-def _counts(signed: Checks, check: Check, page: Summary, context: Context) -> bool:
-    authors = page.signoffs.research.authors
-    is_own = any(context.people.same(signed.by, name) for name in authors)
-    return (
-        signed.page in (page.id, *page.former_ids)
-        and (check.jointly or check.of_amendment or not is_own)
-        and (not context.signatures or context.signatures.accepts(signed.stamp))
-    )
+    def _key_of(self, stamp: Stamp) -> str | None:
+        return self._signatures.key_of(stamp) if self._signatures else None

@@ -33,7 +33,17 @@ def read_ledger(view: View, page: Summary) -> tuple[Ledger, list[Finding]]:
                 batches[path] = read_batch(view.snapshot.read_listed(path), path)
             except Unreadable as error:
                 findings.append(error.finding)
-    return Ledger(batches), findings
+    return Ledger(batches, approved_ids(view, page) if batches else None), findings
+
+
+def approved_ids(view: View, page: Summary) -> set[str] | None:
+    """Return the ids of the statements that a page's pending amendments started from."""
+    approval = view.approvals.last(page) if page.signoffs.pending else None
+    if not (
+        approval and approval.page and approval.page.signoffs.approval == page.signoffs.approval
+    ):
+        return None
+    return {each.id for each in statements_of(view.approvals.page(approval).meaning)}
 
 
 def backed_statements(

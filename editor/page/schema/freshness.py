@@ -55,6 +55,10 @@ class Stamp(NamedTuple):
         str,
         Part("_jointly", Word, "The digest of its other half, in `joint_reviews`.", (REVIEWED,)),
     ] = ""
+    statements: Annotated[
+        Names,
+        Part("_statements", Texts, "The statements that the amendments brought.", (REVIEWED,)),
+    ] = ()
 
     @classmethod
     def of(cls, group: Group, prefix: str) -> Self:

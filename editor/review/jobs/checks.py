@@ -7,15 +7,15 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from editor.claims.batch import Backing, Check, Checks
-from editor.claims.jobs.ledger import adding_edits
+from editor.claims.jobs.ledger import adding_edits, approved_ids, read_ledger
 from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import PageStatements
 from editor.claims.ledger import Backed
 from editor.claims.quoting import QuoteStanding
 from editor.claims.statement import statements_of
+from editor.claims.writers import amended_ids, names_in, stamps_behind
 from editor.errors import Code, Refused, UsageError
 from editor.review.jobs.signing import PageToSign, Signed
-from editor.rules import permission
 from editor.rules.state import State
 from editor.sources.jobs.library import Library
 from editor.text import counted, listed, quoted, shorten
@@ -132,12 +132,7 @@ class Checking:
             if each.backing and each.digest != known[name].digest
         ]
         checks = tuple(
-            Check(
-                statement=name,
-                of=each.digest,
-                jointly=self.is_own(each),
-                of_amendment=self._is_amended(each),
-            )
+            Check(statement=name, of=each.digest, jointly=self.is_own(each))
             for name, each in self._agreed.items()
             if each.digest != known[name].digest or not self._has_checked(known[name])
         )
@@ -152,23 +147,12 @@ class Checking:
 
     def _writers(self, backed: Backed) -> Iterable[str]:
         """Yield who may have written a statement. The approved copy tells the new from the old."""
-        subject = self._subject
-        if backed.statement.id not in self._approved:
-            return permission.barred(subject.assessment)
-        assert subject.standing.base
-        links = subject.standing.base.signoffs.links("")
-        pending = (
-            []
-            if subject.assessment.state is State.AMENDED
-            else subject.found.signoffs.research.authors
-        )
-        return [*pending, *(name for link in links for name in link.stamp.authors)]
-
-    def _is_amended(self, backed: Backed) -> bool:
-        return (
-            self._subject.assessment.state is State.AMENDED
-            and backed.statement.id not in self._approved
-        )
+        subject, name = self._subject, backed.statement.id
+        approved = self._approved if subject.assessment.state is State.AMENDED else None
+        stamps = stamps_behind(name, subject.found.signoffs, approved)
+        if name in self._approved and subject.standing.base:
+            stamps += stamps_behind(name, subject.standing.base.signoffs)
+        return names_in(stamps)
 
     def _has_checked(self, backed: Backed) -> bool:
         return any(
@@ -223,6 +207,21 @@ class NewChecks:
             checking.require_all_checked(is_final=is_final)
         self._made[subject.found.id] = progress, list(checking.agreed)
         return checking.edits(signer, self._agent)
+
+    def amended(self, subject: PageToSign, signer: Signer) -> tuple[str, ...]:
+        """List what a page's pending amendments bring, unless nothing on it is backed or checked.
+
+        Their approval writes that down, since the words that they replace are then gone.
+        """
+        view, page = subject.view, subject.found
+        if subject.assessment.state is not State.AMENDED or not (
+            self._named
+            or read_ledger(view, page)[0].batches
+            or Progress(view, page.id, signer.name).read()
+        ):
+            return ()
+        ids = (each.id for each in statements_of(subject.page.meaning))
+        return () if (approved := approved_ids(view, page)) is None else amended_ids(ids, approved)
 
     def done(self, signed: Signed) -> Signed:
         """Clear the progress that is now recorded, and add the checks to the outcome."""

@@ -74,7 +74,7 @@ def approve(
         _require_as_shown(page.found, expect, expect_signers)
         if _is_approved_already(page.assessment, expect, signer):
             return checks.edits(page, signer)
-        signoffs = _approved(page, signer, jointly)
+        signoffs = _approved(page, signer, jointly, checks.amended(page, signer))
         is_whole = signoffs.approval != page.found.signoffs.approval
         edits = page.edits(signoffs) + checks.edits(page, signer, approves=True, is_final=is_whole)
         decided[page.found.id] = is_whole
@@ -104,12 +104,16 @@ def approve(
         )
 
 
-def _approved(subject: PageToSign, signer: Signer, jointly: bool) -> Signoffs:
+def _approved(
+    subject: PageToSign, signer: Signer, jointly: bool, amended: tuple[str, ...]
+) -> Signoffs:
     """Return the page's sign-offs with this person's approval, or their half of a joint one."""
     page, assessment, signoffs = subject.found, subject.assessment, subject.found.signoffs
     permission.require_reviewable(assessment, signer, jointly=jointly)
     permission.require_written(subject.page, page)
-    stamp = subject.stamp(signer)._replace(follows=list_digest(subject.supersedes))
+    stamp = subject.stamp(signer)._replace(
+        follows=list_digest(subject.supersedes), statements=amended
+    )
     used = [half for half in map(signoffs.half_of, signoffs.reviews) if half]
     if permission.is_own_work(assessment, signer):
         if (other := _other_half(subject, stamp, signer)) is None:
