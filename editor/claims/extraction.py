@@ -1,24 +1,19 @@
-"""The claims of a page, from its fields and its body."""
+"""The claims of a page: the values in each of its statements."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from editor.claims.claim import Claim, Kind
+from editor.claims.statement import Statement, statements_of
 from editor.claims.values import Value, values_in
-from editor.page import nodes
-from editor.page.changes.location import Opening, Section
-from editor.page.prose import section_title
 from editor.page.reader import Page
-from editor.page.sentences import sentences
-from editor.text import tidy
 
-# These say how the wiki files a page, which no source can bear out.
-_BOOKKEEPING = (
-    *("id", "name", "aliases", "page_kind", "category", "status", "lineage", "tags", "sources"),
-    *("domains", "refinements", "former_ids", "merged_ids", "slug_aliases", "owner_id"),
-    *("metric.unit", "metric.name", "dataset.languages", "publisher.org"),
+# The digits in these are part of a name.
+_WITHOUT_VALUES = frozenset(
+    {"name", "aliases", "status", "metric.unit", "metric.name", "dataset.languages"}
+    | {"publisher.org"}
 )
+_USUAL_BOUNDS = ("0", "1", "100")  # of a scale, which no source troubles to state
 _NAMES = {
     "publisher.authors": Kind.AUTHOR,
     **{
@@ -37,10 +32,13 @@ _OWN_READING = re.compile(
 
 def claims_of(page: Page) -> list[Claim]:
     """List a page's claims in reading order: one for each value, or for a sentence without any."""
+    return list(dict.fromkeys(each for its in claims_by_statement(page).values() for each in its))
+
+
+def claims_by_statement(page: Page) -> dict[str, list[Claim]]:
+    """Return the claims of each of a page's statements, by its id."""
     reader = _Reader(page)
-    meaning = page.meaning
-    claims = [*reader.field("", meaning.fields), *reader.body(meaning.body + meaning.definitions)]
-    return list(dict.fromkeys(claims))
+    return {each.id: list(reader.claims(each)) for each in statements_of(page.meaning)}
 
 
 class _Reader:
@@ -51,53 +49,35 @@ class _Reader:
         self._authors = fields.get("publisher", {}).get("authors", [])
         self._access_days = {str(source.get("accessed")) for source in fields.get("sources", [])}
 
-    def field(self, path: str, value: Any) -> Iterator[Claim]:
-        if path in _BOOKKEEPING or value is None or isinstance(value, bool):
+    def claims(self, statement: Statement) -> Iterator[Claim]:
+        path = statement.path
+        if statement.columns:
+            yield from self._row(statement)
+        elif path not in _WITHOUT_VALUES and not path.startswith("lineage."):
+            for text in statement.parts or [statement.text]:
+                yield from self._text(path, text)
+
+    def _text(self, path: str, text: str) -> Iterator[Claim]:
+        if path in ("metric.min_score", "metric.max_score") and text in _USUAL_BOUNDS:
             return
-        if isinstance(value, dict):
-            for name, member in value.items():
-                yield from self.field(f"{path}.{name}" if path else name, member)
-        elif isinstance(value, list):
-            for item in value:
-                yield from self.field(path, item)
-        elif not isinstance(value, str):
-            text = str(value)
-            is_dated = path == "paper.year" or not isinstance(value, int | float)
-            yield Claim(path, text, text, Kind.DATE if is_dated else Kind.NUMBER)
-        elif path in _NAMES and (not path.startswith("harness.") or " " not in value):
-            yield Claim(path, value, value, _NAMES[path])
-        elif not re.fullmatch(r"https?://\S+", value):
-            yield from self._prose(path, value)
+        if path in _NAMES and (not path.startswith("harness.") or " " not in text):
+            yield Claim(path, text, text, _NAMES[path])
+        elif path.startswith(("metric.", "dataset.")) and text.isdigit():  # 2000 is no year here
+            yield Claim(path, text, text, Kind.NUMBER)
+        elif not re.fullmatch(r"https?://\S+", text):
+            claims = self._values(path, text)
+            yield from claims
+            if not claims and len(text.split()) >= _FEWEST_WORDS:
+                yield Claim(path, text, "", Kind.SENTENCE)
 
-    def body(self, blocks: Iterable[nodes.Node]) -> Iterator[Claim]:
-        path = Opening().path
-        columns: list[str] = []
-        for block in blocks:
-            if (title := section_title(block)) is not None:
-                path = Section(title).path
-            for node in nodes.descendants(block):
-                if isinstance(node, nodes.Paragraph):
-                    yield from self._prose(path, _plain(node.runs))
-                elif isinstance(node, nodes.TableHeader):
-                    columns = list(map(_plain, node.cells))
-                elif isinstance(node, nodes.TableRow):
-                    yield from self._row(path, columns, list(map(_plain, node.cells)))
-
-    def _row(self, path: str, columns: Sequence[str], cells: Sequence[str]) -> Iterator[Claim]:
+    def _row(self, row: Statement) -> Iterator[Claim]:
         """Give each cell a sentence of its own, which names its row and its column."""
-        for index, (column, cell) in enumerate(zip(columns, cells, strict=False)):
+        for index, (column, cell) in enumerate(zip(row.columns, row.parts, strict=False)):
             if column == "#":
                 continue
-            lead = f"{cells[0]} ({column}): " if index else f"{column}: "
-            for claim in self._values(path, cell):
+            lead = f"{row.parts[0]} ({column}): " if index else f"{column}: "
+            for claim in self._values(row.path, cell):
                 yield claim._replace(text=lead + cell, start=len(lead) + claim.start)
-
-    def _prose(self, path: str, text: str) -> Iterator[Claim]:
-        for sentence in sentences(text):
-            claims = self._values(path, sentence)
-            yield from claims
-            if not claims and len(sentence.split()) >= _FEWEST_WORDS:
-                yield Claim(path, sentence, "", Kind.SENTENCE)
 
     def _values(self, path: str, text: str) -> list[Claim]:
         if len(values_in(text)) > _MOST_VALUES:
@@ -120,14 +100,3 @@ class _Reader:
             is_own = value.form in self._access_days or _OWN_READING.search(text, 0, value.start)
             return not is_own
         return value.written.lower() not in ("zero", "one")  # far more often an idiom than a count
-
-
-def _plain(runs: nodes.Runs) -> str:
-    return tidy("".join(map(_shown, runs)))
-
-
-def _shown(run: nodes.Run) -> str:
-    match run:
-        case nodes.Text(text) | nodes.CodeSpan(text) | nodes.Maths(text):
-            return text
-    return " " if isinstance(run, nodes.LineBreak) else ""

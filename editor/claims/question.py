@@ -12,7 +12,7 @@ from editor.claims.values import Value, values_in
 
 # A field that holds a bare value has no sentence. These are the words that sources put beside it,
 # and the field in which the page explains it.
-_FIELDS = {
+FIELDS = {
     "dataset.size": ("items tasks total size", "dataset.size_note"),
     "metric.min_score": ("minimum lowest", ""),
     "metric.max_score": ("maximum perfect", ""),
@@ -59,7 +59,7 @@ def question_of(claim: Claim, fields: Mapping[str, Any]) -> Question | None:
 
 
 def _field_question(claim: Claim, value: Value, fields: Mapping[str, Any]) -> Question:
-    words, note_path = _FIELDS.get(claim.path, (claim.path.rpartition(".")[2], ""))
+    words, note_path = FIELDS.get(claim.path, (claim.path.rpartition(".")[2], ""))
     if claim.kind is Kind.NUMBER:
         is_percent = claim.path.startswith(_SCORES) and "%" in _text_at(fields, "metric.unit")
         value = value._replace(kind=Kind.NUMBER, is_percent=is_percent)

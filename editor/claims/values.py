@@ -10,7 +10,7 @@ from editor.claims.claim import Kind
 from editor.page.licences import licence_spans
 from editor.page.numbers import numbers_in
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?"
@@ -105,7 +105,7 @@ def _dates(line: str) -> Iterator[Value]:
     for pattern in _DATES if _ANY_YEAR.search(line) else ():
         for match in pattern.finditer(line):
             month, day = match["month"], match.groupdict().get("day")
-            number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
+            number = int(month) if month.isdigit() else MONTHS.index(month[:3].lower()) + 1
             form = f"{match['year']}-{number:02}" + (f"-{int(day):02}" if day else "")
             yield _value(Kind.DATE, match, form)
 

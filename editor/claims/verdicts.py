@@ -8,6 +8,7 @@ from typing import Any
 from editor.claims.answer import answer
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
 from editor.claims.derivation import derived
+from editor.claims.extraction import claims_by_statement
 from editor.claims.names import answer_name, mentions
 from editor.claims.question import Question, question_of
 from editor.claims.ranking import Index
@@ -31,6 +32,18 @@ def judge(
         each._replace(verdict=Verdict.NO_SOURCE) if each.verdict is Verdict.NOT_FOUND else each
         for each in judged
     ]
+
+
+def hints(page: Page, sources: Mapping[str, Document | None]) -> dict[str, Verdict]:
+    """Return the worst verdict on the values of each statement that has any, by its id."""
+    by_statement = claims_by_statement(page)
+    claims = dict.fromkeys(each for its in by_statement.values() for each in its if each.value)
+    verdicts = {each.claim: each.verdict for each in judge(page, list(claims), sources)}
+    return {
+        name: min(given, key=list(Verdict).index)
+        for name, its in by_statement.items()
+        if (given := [verdict for each in its if (verdict := verdicts.get(each))])
+    }
 
 
 class Finder:
