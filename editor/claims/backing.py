@@ -6,6 +6,7 @@ from editor.claims.agreement import Fit, fit
 from editor.claims.arithmetic import read_derivation
 from editor.claims.batch import Backing, Quote
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
+from editor.claims.ledger import Backed
 from editor.claims.quoting import QuoteStanding
 from editor.claims.report import Cited, ClaimResult, Part, Standing
 from editor.claims.statement import Statement
@@ -31,14 +32,13 @@ def states(text: str, value: str, least: Fit = Fit.ROUNDED) -> bool:
     return any(fit(ours, its) >= least for ours in values_in(value) for its in values_in(text))
 
 
-def unquoted_numbers(statement: Statement, backing: Backing) -> list[str]:
+def unquoted_numbers(backed: Backed) -> list[str]:
     """List the numbers of a statement that none of its quotes has."""
-    numbers = (each.written for each in values_in(statement.text) if each.kind is Kind.NUMBER)
-    return [
-        number
-        for number in dict.fromkeys(numbers if backing.kind == "quoted" else ())
-        if not any(states(quote.passage, number) for quote in backing.quotes)
-    ]
+    if not backed.backing or backed.backing.kind != "quoted":
+        return []
+    numbers = (v.written for v in values_in(backed.statement.text) if v.kind is Kind.NUMBER)
+    quotes = backed.backing.quotes
+    return [n for n in dict.fromkeys(numbers) if not _stating(quotes, n, Fit.ROUNDED)]
 
 
 def result_of(

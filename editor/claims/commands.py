@@ -24,22 +24,22 @@ from editor.ui.paging import show_part
 def claims(
     pages: AnyPages = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Show what was found too, and the other sentences.")
+        bool, typer.Option("--all", help="Show each one's quotes, or its proposed passages.")
     ] = False,
     limit: Limit = None,
     offset: Offset = None,
     shard: Shard = None,
     output: Format = "text",
 ) -> None:
-    """Show each checkable fact beside its passage in a source. It never uses the network."""
+    """Show a page's statements, and what backs each. It never uses the network."""
     from editor.claims.jobs import claims as job
     from editor.claims.views.json import claims_json
-    from editor.claims.views.text import claims_text
+    from editor.claims.views.statements import claims_text
     from editor.ui.errors import error_lines
 
     with terminal.open_wiki() as wiki:
         result = job.claims(wiki, pages or (), window=window_of(limit, offset, shard))
-    lines = claims_text(result.pages, terminal.width(), everything=everything)
+    lines = claims_text(result, terminal.width(), everything=everything)
     show_part(output, lines, claims_json(result), result.extent)
     for error in result.refused.values():
         terminal.tell(error_lines(error))
@@ -84,7 +84,7 @@ def cite(
     from editor.claims.entries import invalid
     from editor.claims.jobs import cite as job
     from editor.claims.views.json import cited_json
-    from editor.claims.views.text import cited_text
+    from editor.claims.views.statements import cited_text
 
     names_one = own or any(x is not None for x in (statement, on, quote, url, passage, derived))
     if file is not None and names_one:
@@ -93,6 +93,13 @@ def cite(
         if file is not None:
             entries = _entries_in(file, wiki.start)
             result = job.cite_many(wiki, page, entries, expect=expect or (), commit=not no_commit)
+        elif not names_one and output == "text" and terminal.can_prompt():
+            from editor.claims.prompts import walk
+
+            result = walk(wiki, page, expect or (), commit=not no_commit)
+        elif not names_one:
+            fix = f"Give --statement ID or --from FILE. For the ids: benchwiki claims {page} --all"
+            raise invalid("without a terminal, there is no walk through the statements", fix)
         else:
             result = job.cite(
                 wiki,

@@ -1,15 +1,12 @@
 """A page's claims as a reader is shown them: each with its verdict, its citation and its line."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum, auto
-from itertools import product
 from types import MappingProxyType
 from typing import NamedTuple
 
-from editor.claims.agreement import looks_like, telling_digits
 from editor.claims.claim import Claim, Sighting, Verdict
-from editor.claims.values import values_in
 
 
 class Standing(StrEnum):
@@ -32,7 +29,7 @@ class Cited(NamedTuple):
     @property
     def is_exposed(self) -> bool:
         """Tell whether the reader's copy speaks against the citation."""
-        return self.standing in (Standing.NOT_IN_COPY, Standing.WITHOUT_VALUE)
+        return self.standing is Standing.NOT_IN_COPY
 
 
 class Part(NamedTuple):
@@ -51,7 +48,8 @@ class ClaimResult(NamedTuple):
     line: int = 0
     cited: Cited | None = None
     derivation: str = ""
-    parts: tuple[Part, ...] = ()  # none if the derivation does not give the value
+    parts: tuple[Part, ...] = ()
+    by_hand: Collection[str] = ()  # sources whose copy was added by hand
 
     @property
     def other_side(self) -> Sighting | None:
@@ -73,6 +71,7 @@ class PageClaims(NamedTuple):
     idle: Sequence[str] = ()  # sources that neither name the benchmark nor back a claim
     only_changed: bool = False
     caveat: str = ""
+    by_hand: Sequence[str] = ()  # sources whose copy was added by hand
 
     def having(self, *verdicts: Verdict | None) -> list[ClaimResult]:
         """List the entries with these verdicts, in the order of the page."""
@@ -82,12 +81,6 @@ class PageClaims(NamedTuple):
 def is_in_body(claim: Claim) -> bool:
     """Tell whether a claim stands in the page's body, and not in a field."""
     return claim.path.partition("[")[0] == "body"
-
-
-def is_near_miss(claim: Claim, sighting: Sighting) -> bool:
-    """Tell whether a source's value is one slip of the pen from the page's, and not by chance."""
-    pairs = product(values_in(claim.value), values_in(sighting.value))
-    return any(looks_like(ours, theirs) and telling_digits(ours) > 2 for ours, theirs in pairs)
 
 
 def tally(pages: Iterable[PageClaims]) -> dict[Verdict, int]:

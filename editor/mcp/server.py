@@ -34,7 +34,7 @@ from editor.ui.tools import UNTRUSTED, Answer, Session, as_text
 _Function = Callable[..., Answer]
 
 _READING = (status.list_pages, status.search, review.show, claims.claims, sources.read_source)
-_READ_ONLY = (*_READING, review.queue)
+_READ_ONLY = (*_READING, claims.statements, review.queue)
 _TOOLS: dict[str, tuple[_Function, ...]] = {
     "reader": _READING,
     "researcher": (
@@ -43,6 +43,8 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
         author.set_fields,
         author.write_section,
         sources.fetch_sources,
+        sources.add_source,
+        claims.statements,
         claims.cite,
         threads.reply,
         threads.apply_suggestion,
@@ -53,6 +55,7 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
         review.queue,
         *_READING,
         sources.fetch_sources,
+        sources.add_source,
         threads.comment,
         review.approve,
         review.request_changes,
@@ -61,8 +64,8 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
 _ROUTINES = {
     "reader": "Find pages with search or list_pages. Only an `approved` page has been reviewed.",
     "researcher": "Start with new_page or show. Fill in fields and sections in your own words, "
-    "from sources that you read, and leave what you do not know empty. Then fetch_sources, read "
-    "claims, cite what was not found, and sign with research.",
+    "from sources that you read, and leave what you do not know empty. Then fetch_sources, list "
+    "the statements, back them all in one call of cite, and sign with research.",
     "reviewer": "Take a page from queue, fetch_sources, read show and claims to their ends, and "
     "check each fact against its source. Comment on faults, then approve or request_changes.",
 }

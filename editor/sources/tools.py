@@ -1,12 +1,12 @@
 """Defines the MCP tools for sources. A docstring is what the model is told of its tool."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from editor.sources.jobs import copies as fetch
 from editor.sources.jobs.copies import show_source
-from editor.sources.views import fetched_json
+from editor.sources.views import added_source_json, fetched_json
 from editor.ui.tools import Answer, Offset, PageId, Session, marked, paged, paged_text, untrusted
 
 
@@ -22,7 +22,7 @@ def read_source(
     lines = (each.text for each in document.passages)
     kept = "\n".join(line for line in lines if containing.casefold() in line.casefold())
     answer = paged_text(kept, offset)
-    return {"url": copy.url} | untrusted(answer.pop("text")) | answer
+    return {"url": copy.url, "by_hand": copy.by_hand} | untrusted(answer.pop("text")) | answer
 
 
 def fetch_sources(session: Session, page: PageId, offset: Offset = 0) -> Answer:
@@ -35,3 +35,18 @@ def fetch_sources(session: Session, page: PageId, offset: Offset = 0) -> Answer:
             fetch.fetch_sources(wiki, [page], allow_private=session.allow_private)
         )
     return paged(marked(report.pop("sources")), offset) | report
+
+
+def add_source(
+    session: Session,
+    url: Annotated[str, Field(description="The source's URL, as a page cites it.")],
+    text: Annotated[str, Field(description="The whole source, exactly as you got it.")],
+    kind: Literal["txt", "md", "html", "json", "yaml", "csv"] = "md",
+) -> Answer:
+    """Keep a saved copy of a source that cannot be fetched, in place of any other copy.
+
+    Never give a summary or words from memory. Every view marks the copy as added by hand.
+    """
+    with session.open() as wiki:
+        added = fetch.keep_copy(wiki, url, text.encode(errors="replace"), f"text.{kind}")
+    return added_source_json(added)

@@ -67,10 +67,11 @@ def marked(value: Any) -> Any:
     }
 
 
-def paged(items: Sequence[Any], offset: int = 0, limit: int = 50) -> Answer:
+def paged(
+    items: Sequence[Any], offset: int = 0, limit: int = 50, room: int = MOST_CHARACTERS
+) -> Answer:
     """Return as many items from `offset` on as fit, and where the next page starts."""
     taken: list[Any] = []
-    room = MOST_CHARACTERS
     for item in map(bounded, items[offset : offset + limit]):
         room -= len(as_text(item))
         if taken and room < 0:

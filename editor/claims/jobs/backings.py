@@ -1,6 +1,7 @@
 """Builds backings from what a researcher gives, and refuses what the sources do not bear out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from editor.claims.agreement import Fit
@@ -18,6 +19,7 @@ from editor.sources.jobs.library import cited_urls, without_fragment
 from editor.text import did_you_mean, listed, quoted, shorten
 from editor.wiki.arguments import one_line_of_text
 
+_OFFERED = 3
 _MOST_QUOTES = 12  # of one statement
 
 
@@ -49,6 +51,26 @@ class BackingBuilder:
             )
             raise Refused(message, fix)
         return found
+
+    def quotable(self, statement: Statement, offers: Iterable[Quote]) -> list[Quote]:
+        """Return those of some real passages that are short enough, with long rows cut down."""
+        found = []
+        for offer in offers:
+            with suppress(Refused):
+                is_short = len(offer.passage) <= LONGEST_QUOTE
+                found += [offer if is_short else self.quote(statement, offer.source, offer.passage)]
+        return found
+
+    def search(self, statement: Statement, words: str) -> list[Quote]:
+        """List the passages that have these words in any source, or else the nearest ones."""
+        if not words.strip():
+            return []
+        if holding := [each for each in self.sources if each.quote(words)]:
+            return [self.quote(statement, each.url, words) for each in holding[:_OFFERED]]
+        near = self.quotable(statement, (q for each in self.sources for q in each.nearest(words)))
+        if not near:
+            raise Refused(f"no copy of a source has {quoted(words)}, or anything like it")
+        return [near[at] for at in Index(q.passage for q in near).best(words, _OFFERED)] or near[:1]
 
     def backing(
         self,

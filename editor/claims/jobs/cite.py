@@ -91,10 +91,13 @@ def cite_many(
         return _write(tx, builder.statements, _backings(builder, entries))
 
 
-def save_backings(wiki: Wiki, page: str, backings: Sequence[Backing], commit: bool) -> CitedClaim:
+def save_backings(
+    wiki: Wiki, builder: BackingBuilder, backings: Sequence[Backing], commit: bool
+) -> CitedClaim:
     """Write backings that were built earlier, even if the page has been edited since."""
     with transaction(wiki, commit=commit) as tx:
-        return _write(tx, open_page(tx, page).statements, backings)
+        page = PageStatements(tx.working(), Library(tx), builder.statements.page)
+        return _write(tx, page, backings)
 
 
 def open_page(wiki: Wiki, page: str, expect: Collection[str] = ()) -> BackingBuilder:

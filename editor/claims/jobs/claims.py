@@ -70,7 +70,11 @@ class ClaimChecker:
         sources = {url: self._document(url) for url in cited_urls(page)}
         judged = _judged(page, wanted, every, sources)
         lines = _Lines(page)
-        entries = [backings.entry(each)._replace(line=lines.of(each.claim)) for each in judged]
+        by_hand = [url for url in sources if (copy := self.library.copy(url)) and copy.by_hand]
+        entries = [
+            backings.entry(each)._replace(line=lines.of(each.claim), by_hand=by_hand)
+            for each in judged
+        ]
         lacking = {
             url: self._why(url) for url, copy in sources.items() if not copy or copy.unreadable
         }
@@ -80,6 +84,7 @@ class ClaimChecker:
             entries=entries,
             has_copies=len(lacking) < len(sources),
             without_copy=lacking,
+            by_hand=by_hand,
             idle=[url for url in idle if url not in cited],
             only_changed=since is not None,
         )

@@ -74,6 +74,7 @@ def page_claims_json(page: PageClaims) -> dict[str, Any]:
         "claims": list(map(_entry, page.entries)),
         "without_copy": [{"url": url, "why": why} for url, why in page.without_copy.items()],
         "idle_sources": list(page.idle),
+        "copies_by_hand": list(page.by_hand),
         "caveat": page.caveat,
     }
 
@@ -87,6 +88,7 @@ def _entry(entry: ClaimResult) -> dict[str, Any]:
         "value": claim.value or None,
         "verdict": entry.verdict,
         **_sighting(next(iter(entry.sightings), None)),
+        "copy_by_hand": any(each.source in entry.by_hand for each in entry.sightings),
         "kind": claim.kind,
         "line": entry.line,
         "other_side": _sighting(other) if other else None,

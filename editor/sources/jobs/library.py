@@ -1,5 +1,6 @@
 """Fetches, keeps and reads the clone's copies of cited sources."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import PurePath
@@ -26,6 +27,8 @@ _TYPES_OF_FILES = {
     ".py": "text/x-python",
     ".txt": SAVED_TEXT,
 }
+_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---[ \r]*\n(.*?)\n---", re.DOTALL)
+_KEYS_OF_A_PAGE = re.compile(rb"^(id|category|freshness|page_kind|sources) *:", re.MULTILINE)
 
 
 class Refreshed(NamedTuple):
@@ -184,6 +187,9 @@ def _read(parts: Sequence[Part]) -> Document:
     """Read the files of a copy as one document, which is unreadable if its first file is."""
     from editor.sources.readers.reading import read_source
 
+    front = _FRONT_MATTER.match(parts[0].data)
+    if front and len(set(_KEYS_OF_A_PAGE.findall(front[1]))) > 3:
+        return Document(unreadable="it is a page of the wiki, and no page can back itself")
     read = [read_source(p.data, url=p.url, content_type=p.content_type) for p in parts]
     passages: list[Passage] = []
     for document in read:
