@@ -20,7 +20,7 @@ def walk(wiki: Wiki, page: str, expect: Collection[str], *, commit: bool) -> Cit
     """Ask for the backing of each unbacked statement, and write all that was given at the end."""
     builder = open_page(wiki, page, expect)
     if not builder.sources:
-        terminal.show(no_copies([builder.statements.summary.id], terminal.width()))
+        terminal.show(no_copies([builder.statements.summary.id]))
     steps = _Walk(builder)
     with suppress(KeyboardInterrupt):
         steps.run()

@@ -28,7 +28,8 @@ _VARIANTS = str.maketrans(
     | dict.fromkeys("\u201e\u00ab\u00bb", '"')
     | {"\u02bc": "'", "\u2026": "...", "|": " "}
 )
-_MARKUP = re.compile(r"""(?<!\d)[*`"]+|[*`"]+(?![\d*`"])|''|\\(?=[^a-z\d\s])|\b_+|_+\b""")
+_MARKUP = re.compile(r"""(?<!\d)[*`"]+|[*`"]+(?![\d*`"])|''|\b_+|_+\b""")
+_ESCAPE = re.compile(r"\\(?=[_*%&#$\[\]])")
 _SPARE_SPACE = re.compile(r" (?=[,.;:%)](?!\d))|(?<=\() ")
 _DASH = re.compile(r" ?-+ | -+(?!\d)|--+")  # but for a minus sign
 _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
@@ -200,7 +201,7 @@ def link_to(quote: Quote) -> str:
 
 def _plain(text: str) -> str:
     """Return text without the differences that copying makes. Two numbers never become one."""
-    text = _MARKUP.sub("", as_typed(clean(text)).casefold().translate(_VARIANTS))
+    text = _MARKUP.sub("", _ESCAPE.sub("", as_typed(clean(text)).casefold().translate(_VARIANTS)))
     return _DASH.sub("-", _SPARE_SPACE.sub("", " ".join(text.split())))
 
 

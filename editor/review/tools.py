@@ -10,7 +10,7 @@ from editor.review.jobs import show as showing
 from editor.review.jobs.queue import list_queue
 from editor.review.jobs.signing import Signed
 from editor.review.views.json import briefing_json
-from editor.review.views.signed import other_half
+from editor.review.views.signed import other_half, warnings_of
 from editor.threads.views import thread_json
 from editor.ui.tools import (
     Answer,
@@ -152,6 +152,7 @@ def signed(result: Signed) -> Answer:
         "claims": result.claims and tally(result.claims),
         "left_open": [thread.id for each in result.left_open.values() for thread in each],
         "half_approved": list(result.half_approved),
+        "warnings": list(warnings_of(result)),
         "next_step": result.half_approved and other_half(result.half_approved),
     }
     always = {"name": result.name, "signed": result.pages, "commit": result.commit}

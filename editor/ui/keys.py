@@ -36,7 +36,9 @@ def ask(label: str, choices: Mapping[str, str], default: str, at_once: Collectio
 
     for key in set(at_once) & set(choices):
         bindings.add(key, filter=Condition(lambda: not session.default_buffer.text))(take)
-    hint = Span("Type a letter, then Enter:", "dim")
+    hint = Span(
+        "Press a key:" if set(choices) <= set(at_once) else "Type a letter, then Enter:", "dim"
+    )
     try:
         while True:
             question = wrap([Span(label, "bold"), " ", hint], terminal.width() - 3, "? ")

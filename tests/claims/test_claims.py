@@ -1,4 +1,4 @@
-"""`claims` and `cite`, and what `research`, `amend` and `review` show of claims."""
+"""`claims`, and what `research`, `amend` and `review` show of claims."""
 
 import shutil
 
@@ -9,6 +9,7 @@ from editor.review.views.text import Detail, group_text
 from editor.sources.jobs.library import Library
 from editor.ui.lines import render
 from editor.wiki.wiki import Wiki
+from tests.support.statements import statement
 from tests.support.terminal import Terminal
 
 URL = "https://example.org/sums"
@@ -59,14 +60,15 @@ def test_a_wrong_number_is_shown_first_beside_its_passage(sums):
     assert "1391" in sums.text("sums").splitlines()[found["line"] - 1]
     assert "8,792" in sums.text("sums").splitlines()[claim(sums, "8,792")["line"] - 1]
     shown = sums.ok("claims").stdout
-    assert shown.index("num_examples: 1319") < shown.index("Not found") < shown.index("8,792")
-    assert "MIT" not in shown
+    assert shown.index("num_examples: 1319") < shown.index("No backing yet") < shown.index("8,792")
+    assert shown.count("the source ") == 1
+    assert "MIT licence" not in shown
     assert "MIT licence" in sums.ok("claims --all").stdout
 
 
 def test_a_sources_text_cannot_control_the_terminal(sums):
     add_copy(sums, "The sums test has 1,391 problems \u202e[red].\n")
-    shown = sums.ok("claims").stdout
+    shown = sums.ok("claims --all").stdout
     assert "[red]" in shown
     assert "\u202e" not in shown
 
@@ -81,76 +83,25 @@ def test_without_copies_it_says_how_to_get_them(wiki):
 
 def test_an_unreadable_page_or_note_stops_nothing_else(sums):
     sums.write("pages/broken.md", "No front matter.")
-    sums.write("citations/sums.yaml", "cited: 3\n")
+    sums.write("citations/sums/broken.json", '{"backings": 3}')
     result = sums.run("claims --format json")
     assert (result.exit_code, result.json["refused"][0]["id"]) == (1, "broken")
-    assert "citations/sums.yaml:1" in result.json["pages"][0]["caveat"]
-    assert "citations/sums.yaml:1" in sums.ok("research sums").stdout
+    assert "citations/sums/broken.json" in result.json["pages"][0]["caveat"]
+    assert "citations/sums/broken.json" in sums.ok("research sums").stdout
 
 
-def test_a_cited_passage_counts_until_its_value_changes(sums):
-    assert claim(sums, "412")["verdict"] != "found"
-    sums.ok(f"cite sums --quote 412 {PASSAGE} '412 hours'")
-    assert sums.git("status", "--porcelain") == ""
-    found = claim(sums, "412")
-    assert (found["verdict"], found["cited"]["standing"]) == ("found", "confirmed")
-    assert "We paid for 412 hours of work." in sums.ok("claims").stdout
-    sums.edit("sums", "412", "413")
-    assert claim(sums, "413")["cited"] is None
-
-
-def test_a_sentence_can_be_cited_and_citing_it_again_changes_nothing(sums):
-    command = f"cite sums --quote 'About who publishes it' {PASSAGE} 'We paid' --format json"
-    (cited,) = sums.ok(command).json["claims"]
-    assert (cited["verdict"], cited["passage"]) == (None, "We paid for 412 hours of work.")
-    assert sums.ok(command).json["commit"] is None
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        (f"--on dataset.size {PASSAGE} 'has 1,319 riddles'", "The sums test has 1,319 problems."),
-        (f"--on dataset.size {PASSAGE} '319 problems'", "is not in the copy"),
-        (f"--on dataset.size {PASSAGE} 'The sums test has'", "does not hold 1319"),
-        ("--on dataset.size --url https://example.org/other --passage x", "does not cite"),
-        ("--quote 8,792 --derived '7473 + 1318'", "gives 8,791"),
-        ("--on dataset.license --derived '1 + 2'", "only a number"),
-        ("--on dataset.sise --derived '1 + 2'", "dataset.size"),
-        ("--on tags --derived '1 + 2'", "has no value"),
-        ("--quote 'say little' --derived '1 + 2'", "Quote more words"),
-        ("--quote 'parts make 9' --derived '1 + 2'", "All parts make 8,792"),
-        ("--derived '1 + 2'", "--on FIELD or --quote"),
-        (f"--on dataset.size --url {URL}", "--passage"),
-        (f"--quote 8,792 --derived '7473 + 1319' --expect v2:{'0' * 64}", "digest"),
-    ],
-)
-def test_a_refused_citation_writes_nothing(sums, arguments, words):
-    before = sums.files()
-    result = sums.run(f"cite sums {arguments}")
-    assert result.exit_code in (1, 2)
-    assert words in result.stderr
-    assert sums.files() == before
-
-
-def test_a_derivation_shows_its_parts_and_is_worked_out_again(sums):
-    sums.ok("cite sums --quote 8,792 --derived '7473 + 1000 + 319'")
-    found = claim(sums, "8,792")
-    assert found["verdict"] == "derived"
-    assert [part["source"] for part in found["derived"]["parts"]] == [URL, None, None]
-    sums.write("citations/sums.yaml", sums.read("citations/sums.yaml").replace("319", "320"))
-    assert claim(sums, "8,792")["verdict"] == "not-found"
-    assert "does NOT give" in sums.ok("claims").stdout
-
-
-def test_a_derivation_of_which_no_part_is_found_deserves_a_look(sums):
-    sums.ok("cite sums --quote 8,792 --derived '8000 + 792'")
-    assert claim(sums, "8,792")["verdict"] == "unsure"
-
-
-def test_a_derivation_from_nothing_does_not_hide_a_difference(sums):
-    sums.edit("sums", "1319", "1391")
-    sums.ok("cite sums --on dataset.size --derived '1390 + 1'")
-    assert claim(sums, "1391")["verdict"] == "differs"
+def test_statements_are_listed_by_standing_and_only_a_check_earns_a_tick(sums):
+    size = statement(sums, "dataset.size")["id"]
+    shown = sums.ok("claims sums").stdout
+    assert f"{size}  dataset.size: 1319" in shown
+    assert "0 backed, 0 checked" in shown and "Next: benchwiki cite sums" in shown
+    sums.ok(f"cite sums --statement {size} {PASSAGE} '1,319 problems'")
+    shown = sums.ok("claims sums").stdout
+    assert "1 backed, 0 checked" in shown and "✓" not in shown
+    assert "Quoted; confirmed by your copy; the copy was added by hand" in shown
+    sums.sign("sums", reviewer=None)
+    sums.ok(f"review sums --as reviewer --checked {size}")
+    assert sums.ok("claims sums").stdout.count("✓ checked by reviewer") == 1
 
 
 def test_only_the_readers_own_copy_vouches_for_a_passage(sums):
@@ -159,28 +110,25 @@ def test_only_the_readers_own_copy_vouches_for_a_passage(sums):
     add_copy(sums)
     found = claim(sums, "8,792")
     assert (found["verdict"], found["cited"]["standing"]) == ("not-found", "not-in-copy")
-    assert "NOT in your copy" in sums.ok("claims").stdout
-    note = sums.read("citations/sums.yaml")
-    sums.write("citations/sums.yaml", note.replace("The grand sum is 8,792.", "We paid"))
-    assert claim(sums, "8,792")["cited"]["standing"] == "without-value"
+    shown = sums.ok("claims").stdout
+    assert shown.index("Doubtful") < shown.index("NOT in your copy") < shown.index("No backing")
     shutil.rmtree(next(sums.root.glob(".git/*/sources")))
     found = claim(sums, "8,792")
     assert (found["verdict"], found["cited"]["standing"]) == ("no-source", "unconfirmed")
+    assert "you have no copy; quoted from a copy that was added" in sums.ok("claims").stdout
 
 
-def test_research_records_in_its_commit_and_no_verdict_blocks_it(sums):
+def test_no_verdict_blocks_research_and_a_copy_by_hand_is_named(sums):
     sums.edit("sums", "MIT", "Apache-2.0")
-    assert "Apache-2.0" in sums.ok("research sums").stdout
-    assert sums.git("show", "--name-only", "--format=").split() == [
-        "citations/sums.yaml",
-        "pages/sums.md",
-    ]
-    assert claim(sums, "1319")["verdict"] == "found"
-    sums.write(
-        "citations/sums.yaml", sums.read("citations/sums.yaml").replace("num_examples", "rows")
-    )
-    found = claim(sums, "1319")
-    assert (found["verdict"], found["cited"]["standing"]) == ("unsure", "not-in-copy")
+    shown = sums.ok("research sums").stdout
+    assert "Apache-2.0" in shown and "added by hand" in shown
+    assert sums.ok("claims --format json").json["pages"][0]["copies_by_hand"] == [URL]
+
+
+def test_a_page_cannot_be_its_own_source(sums):
+    result = sums.run(f"sources add {URL} pages/sums.md")
+    assert result.exit_code == 1 and "no page can back itself" in result.stderr
+    assert "412 hours" in sums.ok(f"sources show {URL}").stdout
 
 
 def test_research_asks_in_a_terminal_when_a_value_differs(sums):

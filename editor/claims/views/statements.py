@@ -52,7 +52,7 @@ def claims_text(result: Claims, width: int, *, everything: bool) -> Iterator[Lin
         every = [each for shown in result.statements.values() for each in shown]
         yield from wrap([Span("In all, ", "bold"), *_progress(every)], width)
     if bare:
-        yield from no_copies(bare, width)
+        yield from wrap(Span("\n".join(no_copies(bare)), "dim"), width)
     if len(bare) < len(result.pages) and not everything:
         yield Span("--all shows every statement with its quotes or proposed passages.", "dim")
     if not result.pages:

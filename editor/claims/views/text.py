@@ -115,11 +115,10 @@ def source_notes(page: PageClaims, width: int) -> Iterator[Line]:
         yield from wrap(Span(_how_to_get(page.id), "dim"), width, "  ")
 
 
-def no_copies(ids: Sequence[str], width: int) -> Iterator[Line]:
+def no_copies(ids: Sequence[str]) -> Iterator[str]:
     """Yield that these pages were not held against their sources, and how to change that."""
-    how = _how_to_get(ids[0] if len(ids) == 1 else "PAGE")
-    yield from wrap(Span(f"No source of {listed(ids)} has a copy to check against.", "dim"), width)
-    yield from wrap(Span(how, "dim"), width)
+    yield f"No source of {listed(ids)} has a copy to check against."
+    yield _how_to_get(ids[0] if len(ids) == 1 else "PAGE")
 
 
 def _how_to_get(page_id: str) -> str:

@@ -66,29 +66,32 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
         yield f"Left {counted(len(threads), 'thread')} open on {page_id}:"
         for thread in threads:
             yield from thread_lines(thread, width, "  ")
+    for warning in warnings_of(result):
+        yield from wrap(Span(warning, "yellow"), width)
+    yield f"Next: {next_step}"
+
+
+def warnings_of(result: Signed) -> Iterator[str]:
+    """Yield what a signer should know of what they have just signed."""
+    page = result.pages[0] if len(result.pages) == 1 else "PAGE"
     if result.amendable:
         yield (
             f"You are now the researcher of all of {listed(result.amendable)}. An edit alone "
             f"keeps researcher, reviewer and expiry if signed with: {Step(Command.AMEND, page)}"
         )
     if result.unopened:
-        warning = (
+        yield (
             f"No source of {listed(result.unopened)} was accessed in the last {LATELY_DAYS} days."
             " Research vouches that the page is true today: open them, and update their dates."
         )
-        yield from wrap(Span(warning, "yellow"), width)
     if result.unrecorded:
-        warning = (
+        yield (
             f"The passages behind {listed(result.unrecorded)} are over the size limit of 1 MiB, so"
             " they were not recorded and `sources watch` cannot follow them. Split the page in two."
         )
-        yield from wrap(Span(warning, "yellow"), width)
-    if result.act is Act.RESEARCH:
-        checked = {each.id for each in result.claims}
-        yield from (
-            no_copies(bare, width) if (bare := [p for p in pages if p not in checked]) else ()
-        )
-    yield f"Next: {next_step}"
+    judged = {each.id for each in result.claims}
+    if result.act is Act.RESEARCH and (bare := [p for p in result.pages if p not in judged]):
+        yield from no_copies(bare)
 
 
 def other_half(pages: Sequence[str]) -> str:

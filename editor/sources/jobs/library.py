@@ -28,7 +28,9 @@ _TYPES_OF_FILES = {
     ".txt": SAVED_TEXT,
 }
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---[ \r]*\n(.*?)\n---", re.DOTALL)
-_KEYS_OF_A_PAGE = re.compile(rb"^(id|category|freshness|page_kind|sources) *:", re.MULTILINE)
+_KEYS_OF_A_PAGE = re.compile(
+    rb"^(id|category|measures|freshness|page_kind|sources) *:", re.MULTILINE
+)
 
 
 class Refreshed(NamedTuple):
