@@ -14,6 +14,7 @@ from editor.evidence.gate import Disposition, Verdict
 from editor.evidence.redirects import Redirects
 from editor.page.reader import FrontMatter
 from editor.page.record import json_bytes, published_fields, record_path
+from editor.release.citations import citations_path
 from editor.release.manifest import FORMAT, MANIFEST, Build, Options
 from editor.rules.signoffs.stamps import Signoffs
 
@@ -50,6 +51,7 @@ class Published(NamedTuple):
     content: Content
     earlier_ids: tuple[str, ...] = ()
     coming_ids: tuple[str, ...] = ()  # of a rename that waits for review, if others link to them
+    statements: str = ""  # the checked ones, as JSON
 
 
 class Omission(NamedTuple):
@@ -92,6 +94,11 @@ class Edition:
         """List the published pages whose sign-offs have expired."""
         return [page for page in self.pages.values() if page.expires < self.build.as_of]
 
+    @property
+    def file_count(self) -> int:
+        """Count the files of its pages, and the three that every release has."""
+        return sum(1 + bool(page.statements) for page in self.pages.values()) + 3
+
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Yield each file's path and content, one at a time, the manifest last."""
         hashes = {}
@@ -116,6 +123,8 @@ class Edition:
             if amendments := page.content.amendments:
                 record["amendments"] = amendments
             yield record_path(page.id), record
+            if page.statements:
+                yield citations_path(page.id), {"statements": json.loads(page.statements)}
             rows.append(_catalogue_row(record))
         catalogue = {
             "build": build,

@@ -73,6 +73,18 @@ OBJECTION_REMOVED = Rule(
     Level.ERROR,
     "With `check --since`, a request for changes stays as it is until an approval lists it.",
 )
+VOID_CHECK = Rule(
+    "void-check",
+    Level.WARNING,
+    "A check of a statement is as its maker wrote it and, where signatures are required, has a "
+    "valid signature. With `--since` and `--require` it is an error.",
+)
+UNCHECKED_APPROVAL = Rule(
+    "unchecked-approval",
+    Level.ERROR,
+    'With `check --since` and `review_depth = "statements"`, every statement of a newly approved '
+    "page is checked.",
+)
 STILL_NEEDED = Rule(
     "still-needed", Level.ERROR, "With `check --since`, no page that others depend on is deleted."
 )
@@ -141,6 +153,8 @@ RULES = {
         RIVAL_APPROVAL,
         APPROVAL_UNDONE,
         OBJECTION_REMOVED,
+        VOID_CHECK,
+        UNCHECKED_APPROVAL,
         STILL_NEEDED,
         EVIDENCE_UNBOUND,
         EVIDENCE_SIGNOFF,

@@ -156,6 +156,10 @@ def keep_unsigned_text(result: KeptUnsigned) -> Iterator[Line]:
     yield from table(
         [[name, signoffs_text(each)] for name, found in result.pages.items() for each in found]
     )
+    for name, found in result.checks.items():
+        yield from (
+            f"{name}  {counted(len(e.checks), 'check')} by {e.by} on {e.date}" for e in found
+        )
     pages = counted(len(result.pages), "page")
     yield Span(
         f"{result.path} lets the unsigned sign-offs of {pages} stand until they expire.", "bold"
@@ -169,4 +173,9 @@ def keep_unsigned_json(result: KeptUnsigned) -> dict[str, Any]:
     pages = [
         {"id": name, **signoffs_json(s)} for name, found in result.pages.items() for s in found
     ]
-    return {"path": result.path, "pages": pages}
+    checks = [
+        {"id": name, "by": each.by, "date": each.date, "statements": len(each.checks)}
+        for name, found in result.checks.items()
+        for each in found
+    ]
+    return {"path": result.path, "pages": pages, "checks": checks}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from editor.errors import Code, Refused, UsageError
 from editor.page.record import MAX_RECORD_BYTES, json_bytes, record_path
+from editor.release.citations import citations_path
 from editor.release.manifest import MANIFEST, Build, read_manifest
 from editor.site.published import (
     CatalogueEntry,
@@ -93,8 +94,9 @@ class _ReleaseFolder:
         needed = {*_ABOUT_THE_WHOLE, *map(record_path, self.contents.pages)}
         if missing := (needed | listed_files) - (present & listed_files):
             raise self._mismatch(f"it lacks {listed(sorted(missing))}")
-        # A later version may add JSON files about the whole release, and nothing else.
+        # A later version may add JSON files about the whole release. A page may have citations.
         others = {name for name in listed_files if "/" not in name and name.endswith(".json")}
+        others |= listed_files.intersection(map(citations_path, self.contents.pages))
         if surplus := present - needed - others - {MANIFEST}:
             raise self._mismatch(f"it also holds {listed(sorted(surplus))}")
 
@@ -103,6 +105,10 @@ class _ReleaseFolder:
         if hashlib.sha256(data).hexdigest() != self.contents.files[name]:
             raise self._mismatch(f"{name} has changed")
         return data
+
+    def citations(self, page_id: str) -> bytes | None:
+        name = citations_path(page_id)
+        return self.read(name) if name in self.contents.files else None
 
     def redirects(self) -> dict[str, str]:
         pages = self.contents.pages
@@ -158,7 +164,14 @@ def _files(site: Site, files: _ReleaseFolder, renderer: Renderer) -> Iterator[Fi
         yield name, files.read(name)
     pages, entries = files.contents.pages, []
     calls = (
-        (renderer, site, page_id, files.read(record_path(page_id)), standing)
+        (
+            renderer,
+            site,
+            page_id,
+            files.read(record_path(page_id)),
+            standing,
+            files.citations(page_id),
+        )
         for page_id, standing in pages.items()
     )
     for file, entry in map_on_all_cores(_render, calls, len(pages)):
@@ -168,9 +181,14 @@ def _files(site: Site, files: _ReleaseFolder, renderer: Renderer) -> Iterator[Fi
 
 
 def _render(
-    renderer: Renderer, site: Site, page_id: str, data: bytes, standing: Standing
+    renderer: Renderer,
+    site: Site,
+    page_id: str,
+    data: bytes,
+    standing: Standing,
+    citations: bytes | None,
 ) -> tuple[File, CatalogueEntry]:
-    page = PublishedPage(page_id, data, standing)
+    page = PublishedPage(page_id, data, standing, citations)
     is_unsigned = standing.state == "approved" and not page.record.page.freshness.reviewed
     if is_unsigned or standing.stale != (standing.expires < site.release.build.as_of):
         raise Refused(f"the manifest contradicts {record_path(page_id)}", _MAKE_AGAIN)

@@ -4,8 +4,9 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, FiniteFloat, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, StringConstraints, TypeAdapter, ValidationError
 
+from editor.claims.batch import Quote
 from editor.errors import Code, Refused
 from editor.page.licences import licences_in
 from editor.page.markdown import parse_body
@@ -13,6 +14,7 @@ from editor.page.meaning import Meaning, meaning_of
 from editor.page.record import read_record, record_path
 from editor.page.schema.schema import STANDARD
 from editor.page.schema.values import ID_PATTERN
+from editor.release.citations import citations_path
 from editor.release.manifest import Build
 
 _Shape = TypeVar("_Shape")
@@ -121,6 +123,40 @@ class _Record(BaseModel):
     amendments: list[_Amendment] = []
 
 
+class CheckedStatement(BaseModel):
+    """Holds a statement that someone read beside its backing, and agreed with."""
+
+    id: Annotated[str, StringConstraints(pattern=r"^[0-9a-f-]+$")]
+    path: str
+    text: str
+    backing: str
+    quotes: list[Quote]
+    checked_by: Annotated[list[str], Field(min_length=1)]
+    columns: list[str] = []
+    derived: str = ""
+    jointly: bool = False
+
+    @property
+    def place(self) -> str:
+        """Name its columns, its section or its field."""
+        name, _, title = self.path.partition("[")
+        return " | ".join(self.columns) or (title[:-1] if name == "body" else self.path)
+
+    @property
+    def is_by_agent(self) -> bool:
+        """Tell whether an agent made one of its checks."""
+        return any(name.endswith(" (agent)") for name in self.checked_by)
+
+
+class _Citations(BaseModel):
+    statements: list[CheckedStatement]
+
+
+def _read_checked(data: bytes | None, page_id: str) -> list[CheckedStatement]:
+    """Read a page's checked statements, if the release has a file of them."""
+    return [] if data is None else parse_as(_Citations, data, citations_path(page_id)).statements
+
+
 class CatalogueEntry(NamedTuple):
     """Holds what the catalogue, the feed and the sitemap need of one page."""
 
@@ -137,8 +173,11 @@ class CatalogueEntry(NamedTuple):
 class PublishedPage:
     """Holds one record of a release, with what the manifest says of it."""
 
-    def __init__(self, page_id: str, data: bytes, standing: Standing) -> None:
+    def __init__(
+        self, page_id: str, data: bytes, standing: Standing, citations: bytes | None = None
+    ) -> None:
         self.id, self.standing = page_id, standing
+        self.checked = _read_checked(citations, page_id)
         self._written = read_record(data, record_path(page_id))
         self.record = parse_as(_Record, self._written.file.data, record_path(page_id))
 

@@ -2,17 +2,23 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple, TypeVar
 
+from markupsafe import Markup
+
+from editor.claims.quoting import link_to
+from editor.claims.statement import Statement, statements_of
+from editor.page.quotes import as_typed, places_of
 from editor.page.record import record_path
 from editor.site.jobs import BuiltSite, File, Renderer, Site
 from editor.site.published import CardScore, CatalogueEntry, PublishedPage, VerifiedResult
 from editor.text import counted
-from editor.ui.article.article import render_article
+from editor.ui.article.article import Article, render_article
 from editor.ui.article.links import is_outside
+from editor.ui.article.marks import Mark
 from editor.ui.html import render_page, stylesheet
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span
@@ -22,6 +28,8 @@ _FACETS = ("category", "status", "disposition", "licence")
 _IN_THE_FEED = 50
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _MOST_BARS = 10
+_PIECE = re.compile(r'<mark [^>]*data-mark="said-([^"]+)"[^>]*>.*?</mark>', re.DOTALL)
+_TICK = '<a class="tick" href="#check-{}" aria-label="Checked: see its backing"></a>'
 _Score = TypeVar("_Score", CardScore, VerifiedResult)
 
 
@@ -46,19 +54,59 @@ def _page(site: Site, page: PublishedPage) -> bytes:
     scales = {(each.unit, each.benchmark_version) for each in verified}
     ceilings = {metric.unit: metric.max_score, "%": 100, "percent": 100}
     bars = [(each.model_id, each.score) for each in verified if len(scales) == 1]
+    statements = statements_of(page.meaning) if page.checked else []
+    article, ticked = _with_ticks(
+        lambda marks: render_article(page.meaning, marks=marks, page_url=page_url),
+        statements,
+        {each.id for each in page.checked},
+    )
     return _fill(
         "benchmark.html",
         site,
         root="../../",
         entry=page.entry,
         record=record,
-        article=render_article(page.meaning, page_url=page_url),
+        article=article,
+        checked=page.checked,
+        ticked=ticked,
+        statements=max(len(statements), len(page.checked)),
+        link_to=link_to,
         page_url=page_url,
         verified=verified,
         verified_chart=chart(bars, ceilings.get(verified[0].unit) if verified else None),
         stated=stated,
         stated_chart=chart([(each.display_name, each.score) for each in stated], metric.max_score),
     )
+
+
+def _with_ticks(
+    render: Callable[[list[Mark]], Article], statements: list[Statement], checked: Collection[str]
+) -> tuple[Markup, set[str]]:
+    """Render an article with a link after each checked statement, and list those that got one."""
+    marks = list(_marks(statements, checked))
+    article = render(marks)
+    # A field may show its value in other words, such as yes for true. Then its label is marked.
+    at_path = Counter(each.path for each in statements if not each.is_in_body)
+    if reworded := {each for each in article.unplaced if at_path[each.path] == 1}:
+        article = render([each._replace(text="") if each in reworded else each for each in marks])
+    html = str(article.html)
+    ends = {piece[1]: piece.end() for piece in _PIECE.finditer(html)}
+
+    def linked(piece: re.Match[str]) -> str:
+        return piece[0] + _TICK.format(piece[1]) * (piece.end() == ends[piece[1]])
+
+    return Markup(_PIECE.sub(linked, html)), set(ends)
+
+
+def _marks(statements: list[Statement], checked: Collection[str]) -> Iterator[Mark]:
+    """Mark each in its own place, though an earlier statement may hold the same words."""
+    before = defaultdict[str, str](str)
+    for each in statements:
+        words = (" ".join(each.parts) or each.text).replace("~~", "")
+        if each.id in checked:
+            nth = len(places_of(words, before[each.path]))
+            yield Mark(f"said-{each.id}", "checked", each.path, words, nth=nth)
+        before[each.path] += as_typed(words) + " "
 
 
 def _other_files(site: Site, entries: list[CatalogueEntry]) -> Iterator[File]:

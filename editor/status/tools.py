@@ -7,11 +7,20 @@ from pydantic import Field
 from editor.rules.state import State
 from editor.status.jobs import search as searching
 from editor.status.jobs.status import status
-from editor.status.views.status import page_json
+from editor.status.views.status import page_json, tally_json
 from editor.ui.tools import Answer, Limit, Offset, Session, Shard, paged
 from editor.wiki.paging import Window
 
-_IN_A_ROW = ("id", "name", "category", "state", "researched_by", "expires", "next_step")
+_IN_A_ROW = (
+    "id",
+    "name",
+    "category",
+    "state",
+    "researched_by",
+    "expires",
+    "next_step",
+    "statements",
+)
 
 
 def list_pages(
@@ -23,7 +32,7 @@ def list_pages(
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> Answer:
-    """List the pages that pass every filter, each with its state, next step and open threads."""
+    """List the pages that pass every filter, with state, next step, threads and checks."""
     with session.open() as wiki:
         overview = status(
             wiki,
@@ -37,7 +46,7 @@ def list_pages(
         {key: row[key] for key in _IN_A_ROW} | {"open_threads": len(row["open_threads"])}
         for row in rows
     ]
-    return paged(brief, offset, limit)
+    return paged(brief, offset, limit) | {"statements": tally_json(overview.tally)}
 
 
 def search(session: Session, words: str, offset: Offset = 0, limit: Limit = 10) -> Answer:

@@ -8,6 +8,7 @@ import posixpath
 import stat
 import time
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -112,9 +113,20 @@ class CommitSnapshot(Snapshot):
         """Return Git's id for the content of a file that exists."""
         return self._entries[self.in_repo(path)][1]
 
+    def fingerprint(self, path: str) -> str | None:
+        """Return a file's mode and Git's id for its content."""
+        return " ".join(self._entries.get(self.in_repo(path), ())) or None
+
     def _listing(self, folder: str, deep: bool) -> set[str]:
         self._require_real_folder(folder)
-        return _below(self._entries, folder)
+        if folder == ".":
+            return set(self._entries)
+        start, end = (bisect_left(self._paths, folder + after) for after in "/0")  # 0 follows /
+        return set(self._paths[start:end])
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return sorted(self._entries)
 
     def _content(self, in_repo: str, shown_as: str, limit: int) -> bytes | None:
         if in_repo not in self._entries:

@@ -77,14 +77,14 @@ class Policy:
             return None
         return SignaturePolicy(self.verifier.key_of, self.unsigned)
 
-    def signatures_after(self, pages: Iterable[Summary], day: date) -> SignaturePolicy | None:
-        """Return a policy under which sign-offs that `pages` lack need a key valid on `day`.
+    def signatures_after(self, earlier: Iterable[Stamp], day: date) -> SignaturePolicy | None:
+        """Return a policy under which stamps other than the `earlier` need a key valid on `day`.
 
         A sign-off's own date is only its signer's word, so a retired key could back-date it.
         """
         if not (verifier := self.verifier):
             return None
-        known = {stamp for page in pages for stamp in page.signoffs.stamps()}
+        known = set(earlier)
 
         def key_of(stamp: Stamp) -> str | None:
             is_current = stamp in known or verifier.is_current(stamp, day)

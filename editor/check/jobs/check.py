@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from editor.check.jobs.cards import in_cards
+from editor.check.jobs.checks import in_changed_checks, void_checks
 from editor.check.jobs.copies import copy_findings
 from editor.check.jobs.pages import Requirement, judge, judge_changes
 from editor.check.jobs.policy import changed_rules
@@ -74,6 +75,7 @@ def check(
     ids = view.resolve(pages) or list(summaries)
     if since is None:
         judged = {page_id: judge(summaries[page_id], context, require) for page_id in ids}
+        findings += void_checks(view, ids, context, is_whole=not pages)
     else:
         from editor.check.jobs.approvals import changed_records, in_changed_records
 
@@ -83,6 +85,7 @@ def check(
         both = Retractions((*context.retractions.entries, *retractions.entries))
         context = replace(context, retractions=both)
         judged = judge_changes(view, base, ids, context, require, recorded)
+        findings += in_changed_checks(view, base, ids, context, is_required=bool(require))
     for page_id, found in judged.items():
         findings += as_shown(view, page_id, found)
     if not pages:

@@ -47,7 +47,8 @@ def judge_changes(
     before, touched = _summaries_before(view, base)
     touched.update(filter(None, map(view.page_for, recorded)))
     signed = chain(before.values(), _approved_before(base, touched))
-    signatures = view.policy.signatures_after(signed, context.as_of)
+    stamps = (stamp for page in signed for stamp in page.signoffs.stamps())
+    signatures = view.policy.signatures_after(stamps, context.as_of)
     context = replace(context, signatures=signatures)
     context_before = replace(context, neighbours=Neighbours.among(before))
     judged = {}

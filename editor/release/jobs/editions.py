@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from editor.errors import Code, Refused
 from editor.evidence.jobs.files import card_paths, read_cards, read_evidence, verdicts
@@ -36,12 +36,19 @@ def build_edition(
     *,
     strict: bool = False,
     tag: str | None = None,
+    statements: Literal["fresh", "cached", "none"] = "fresh",
 ) -> BuiltEdition:
-    """Work out all that a release of one commit holds. Nothing is written."""
+    """Work out all that a release of one commit holds. Nothing is written.
+
+    `statements` says how the checked statements are found, if they are needed at all.
+    """
     view = wiki.at(build.commit)
     options = Options(stale or view.settings.stale, view.settings.publish, strict, tag)
     evidence_set = read_evidence(view)
-    pages, behind, left_out = Selector(view, build.as_of).select(options.stale)
+    selector = Selector(view, build.as_of)
+    pages, behind, left_out = selector.select(options.stale)
+    if statements != "none":
+        pages = selector.with_statements(pages, use_cache=statements == "cached")
     found = verdicts(view, evidence_set, build.as_of)
     coverage = read_cards(view, card_paths(view))
     edition = Edition(build, options, pages, behind, left_out, found, coverage)

@@ -88,7 +88,8 @@ def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) ->
     new = built.edition
     if baseline is None:
         return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [], [])
-    before = build_edition(wiki, baseline.build, baseline.stamp.stale if baseline.stamp else None)
+    stale = baseline.stamp.stale if baseline.stamp else None
+    before = build_edition(wiki, baseline.build, stale, statements="none")
     old = before.edition
     if baseline.stamp and not before.view.settings.is_upgraded:  # an earlier rule may have made it
         tagged = before._replace(

@@ -76,7 +76,7 @@ def release(
             if tag is not None:
                 require_can_tag(wiki.repo, tag)
             baseline = find_baseline(wiki, build, since)
-            built = build_edition(wiki, build, stale, strict=strict, tag=tag)
+            built = build_edition(wiki, build, stale, strict=strict, tag=tag, statements="cached")
             warnings = _vet(wiki, built)
         else:
             built = rebuild_edition(wiki, rebuild)
@@ -144,7 +144,7 @@ def _vet(wiki: Wiki, built: BuiltEdition) -> list[str]:
 
 
 def _publish(tx: Transaction, edition: Edition, folder: Path, new_tag: str | None) -> None:
-    files = tx.progress(edition.files(), len(edition.pages) + 3, "Writing records")
+    files = tx.progress(edition.files(), edition.file_count, "Writing records")
     require_replaceable(folder, "release", _own_files)  # again, as building takes a while
     tx.write([])  # only the request is written down, since `replacing` undoes its own work
     with replacing(folder, files, is_final=lambda: not new_tag or has_tag(tx.repo, new_tag)):
@@ -205,6 +205,7 @@ def _uncommitted(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
     view, settings = built.view, built.view.settings
     inputs = [settings.pages, settings.models, settings.evidence, settings.reference_models]
     inputs += [settings.retractions, settings.retractions_folder, copies.FOLDER, SETTINGS_FILE]
+    inputs += [settings.citations]
     inputs += [PYPROJECT] if view.policy.settings_file == PYPROJECT else []
     changed = wiki.repo.uncommitted(*map(view.snapshot.in_repo, inputs))
     paths = [path.removeprefix(wiki.prefix) for path in changed if "/." not in path]

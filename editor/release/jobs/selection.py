@@ -9,6 +9,7 @@ from editor.findings import Finding
 from editor.page.reader import Page, read_page
 from editor.page.schema.schema import Schema
 from editor.release.edition import Content, Omission, Published
+from editor.release.jobs.citations import Revision, checked_statements
 from editor.rules.context import Context, Neighbours
 from editor.rules.copies import Withdrawal
 from editor.rules.objections import against_approval
@@ -41,6 +42,7 @@ class Candidate(NamedTuple):
     withdrawal: Withdrawal | None = None
     is_behind: bool = False  # it is not the page as the released commit has it
     commit: str = ""  # that holds a revision which is behind, if that is known
+    approval: Approval | None = None  # that holds it
 
 
 class Selector:
@@ -50,6 +52,7 @@ class Selector:
 
     def __init__(self, view: View, as_of: date) -> None:
         self.view, self._as_of = view, as_of
+        self._chosen: dict[str, Revision] = {}
         self._alone = self.context(as_of, Neighbours.among({}))
 
     def select(self, stale: StalePolicy) -> Selection:
@@ -78,6 +81,9 @@ class Selector:
                 left_out.append(Omission(page_id, reason))
                 return
             pages[page.id] = _published(found, page, view.commit)
+            is_duplicate = page.id not in (head.id, *head.former_ids)
+            holder = found.summary if is_duplicate else head
+            self._chosen[page.id] = Revision(found.summary, holder, found.approval)
             linked.update(link.value for link in found.summary.links)
             if found.is_behind:
                 now = assess(head, context, warnings=False)
@@ -97,6 +103,11 @@ class Selector:
                 coming = sorted(linked & {page_id, *newest[page_id].former_ids})
                 pages[name] = page._replace(coming_ids=tuple(coming))
         return Selection(dict(sorted(pages.items())), sorted(behind), sorted(left_out))
+
+    def with_statements(self, pages: dict[str, Published], use_cache: bool) -> dict[str, Published]:
+        """Give the selected pages their checked statements."""
+        found = checked_statements(self.view, self._chosen, self._alone, use_cache=use_cache)
+        return pages | {name: pages[name]._replace(statements=found[name]) for name in found}
 
     def context(self, as_of: date, neighbours: Neighbours) -> Context:
         """Return what the pages are judged against."""
@@ -132,7 +143,7 @@ class Selector:
     def _behind(self, approval: Approval) -> Candidate:
         assert approval.page
         content = Content.of(self.view.approvals.page(approval))
-        return Candidate(approval.page, content, True, None, True, approval.copy.commit)
+        return Candidate(approval.page, content, True, None, True, approval.copy.commit, approval)
 
     def _newest_revisions(self) -> Iterator[tuple[str, Candidate]]:
         view = self.view

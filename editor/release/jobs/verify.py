@@ -100,7 +100,7 @@ def _compare(
 ) -> tuple[list[Difference], int, bytes]:
     """Return how a folder differs from an edition, with the edition's file count and manifest."""
     differences, expected, manifest = [], set(), b""
-    for path, data in wiki.progress(edition.files(), len(edition.pages) + 3, "Comparing"):
+    for path, data in wiki.progress(edition.files(), edition.file_count, "Comparing"):
         expected.add(path)
         manifest = data  # it comes last
         if path not in present:

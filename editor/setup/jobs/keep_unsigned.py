@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from editor.claims.batch import Checks
+from editor.claims.jobs.ledger import read_ledger
 from editor.evidence.jobs.signing import unsigned_evidence
 from editor.rules.signoffs.signatures import unsigned_text
 from editor.rules.signoffs.stamps import Signoffs
@@ -16,6 +18,7 @@ class KeptUnsigned(NamedTuple):
 
     path: str
     pages: dict[str, list[Signoffs]]
+    checks: dict[str, list[Checks]]
 
 
 @job
@@ -29,6 +32,7 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
         # Once signatures are required the list may only shrink, or a forgery would get onto it.
         is_closed = before.settings.signers and committed.snapshot.read(path) is not None
         pages: dict[str, list[Signoffs]] = {}
+        checks: dict[str, list[Checks]] = {}
         labels: dict[str, str] = {}
         for page_id, page in committed.summaries.items():
             is_bound = page.digest and not page.mismatched
@@ -42,9 +46,13 @@ def keep_unsigned(wiki: Wiki) -> KeptUnsigned:
                 if unsigned := dict.fromkeys(filter(None, digests), page_id):
                     pages.setdefault(page_id, []).append(signoffs)
                     labels |= unsigned
+            for signed in read_ledger(committed, page)[0].signed:
+                if not signed.signature and (not is_closed or signed.digest in before.unsigned):
+                    checks.setdefault(page_id, []).append(signed)
+                    labels[signed.digest] = f"checks of {page_id}"
         for digest, file in unsigned_evidence(committed):
             if not is_closed or digest in before.unsigned:
                 labels[digest] = file
         new = unsigned_text(labels).encode()
         tx.write([Edit(path, view.snapshot.read(path), new)])
-    return KeptUnsigned(path, pages)
+    return KeptUnsigned(path, pages, checks)

@@ -6,6 +6,7 @@ from datetime import date
 from types import MappingProxyType
 from typing import NamedTuple
 
+from editor.claims.jobs.tallies import Tally, tallies
 from editor.errors import Refused
 from editor.evidence.jobs.eligibility import in_present_ids
 from editor.evidence.jobs.files import read_evidence, verdicts
@@ -53,11 +54,17 @@ class Overview(NamedTuple):
     moved: Mapping[str, Sequence[MovedFact]] = MappingProxyType({})  # at the last watch, by page
     extent: Extent | None = None
     threads: Mapping[str, Sequence[Thread]] = MappingProxyType({})  # the open ones, by page
+    tallies: Mapping[str, Tally] = MappingProxyType({})  # empty while a wiki has no citations
 
     @property
     def as_of(self) -> date:
         """Return the day on which the pages were judged."""
         return self.context.as_of
+
+    @property
+    def tally(self) -> Tally | None:
+        """Add up the statements of these pages, if they were counted."""
+        return Tally.total(self.tallies[page.id] for page in self.pages) if self.tallies else None
 
     def disposition(self, page: Assessment) -> str | None:
         """Return a page's disposition, or None if the evidence has errors."""
@@ -207,6 +214,7 @@ def _status(
         pages=[page._replace(findings=once_for_each_section(page.findings)) for page in wanted],
         moved={page.id: moved[page.id] for page in wanted if page.id in moved},
         threads=open_threads(view, wanted),
+        tallies=tallies(view, summaries, context, is_whole=not pages),
     )
 
 

@@ -8,7 +8,13 @@ from urllib.parse import quote, urlencode
 from editor.rules.state import SOON_DAYS, State
 from editor.status.jobs.status import Overview
 from editor.status.listing import Expiry, Filters, Listing, Order, Row, Show, narrow
-from editor.status.views.status import STATE_MEANINGS, moved_remark, remarks, summary
+from editor.status.views.status import (
+    STATE_MEANINGS,
+    moved_remark,
+    remarks,
+    summary,
+    tally_sentence,
+)
 from editor.text import counted
 from editor.ui.html import render_page
 
@@ -94,6 +100,7 @@ def listing_values(
         "unfiltered": address(prefix, Filters(filters.show)),
         "entries": [_entry(overview, row, link(row)) for row in shown],
         "meanings": STATE_MEANINGS,
+        "progress": tally_sentence(overview),
         "soon_days": SOON_DAYS,
         "counted": counted,
     }

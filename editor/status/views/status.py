@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from editor.claims.jobs.tallies import Tally
 from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State
 from editor.status.jobs.status import Overview
@@ -57,22 +58,39 @@ def status_text(overview: Overview) -> Iterator[Line]:
         yield "Start one: benchwiki new-page"
     if not overview.pages:
         return
-    rows: list[list[str | Span]] = [
-        [Span(title, "dim") for title in ("page", "state", "disposition", "expires", "next step")]
-    ]
+    progress = ("backed", "checked") if overview.tallies else ()
+    titles = ("page", "state", "disposition", "expires", *progress, "next step")
+    rows: list[list[str | Span]] = [[Span(title, "dim") for title in titles]]
     for page in overview.pages:
         state = Span(page.state, _STYLES.get(page.state, "yellow"))
         day = str(overview.first_expiry(page) or "-")
         expires = Span(day, "yellow" if overview.expires_soon(page) else "")
-        rows.append(
-            [page.id, state, overview.disposition(page) or "?", expires, str(page.step or "")]
-        )
+        disposition, step = overview.disposition(page) or "?", str(page.step or "")
+        rows.append([page.id, state, disposition, expires, *_progress(overview, page), step])
     header, *lines = table(rows)
     yield from ("", header)
     for page, line in zip(overview.pages, lines, strict=True):
         yield line
         for note in remarks(overview, page):
             yield Span(f"  {note}", "italic")
+
+
+def _progress(overview: Overview, page: Assessment) -> list[str]:
+    tally = overview.tallies.get(page.id)
+    return [f"{each}/{tally.statements}" for each in (tally.backed, tally.checked)] if tally else []
+
+
+def tally_json(tally: Tally | None) -> dict[str, int] | None:
+    """Return how many statements there are, and how many of them are backed and checked."""
+    return tally and {"total": tally.statements, "backed": tally.backed, "checked": tally.checked}
+
+
+def tally_sentence(overview: Overview) -> str:
+    """Return how far the pages have come, or an empty string if that is not counted."""
+    if not (tally := overview.tally) or not tally.statements:
+        return ""
+    statements = counted(tally.statements, "statement")
+    return f"{statements}: {tally.backed:,} backed, {tally.checked:,} checked."
 
 
 def state_counts(pages: list[Assessment]) -> dict[State, int]:
@@ -104,7 +122,7 @@ def summary(overview: Overview) -> str:
             f" This shallow clone cannot show the last approval of"
             f" {counted(len(overview.cut_off), 'page')}."
         )
-    return sentence
+    return f"{sentence} {tally_sentence(overview)}".rstrip()
 
 
 def remark(page: Assessment) -> str:
@@ -171,7 +189,8 @@ def status_markdown(overview: Overview) -> str:
 
 
 def _reminder_table(overview: Overview, pages: list[Assessment]) -> str:
-    lines = [heading_row("Page", "Researcher", "Expires", "Next step")]
+    progress = ("Backed", "Checked") if overview.tallies else ()
+    lines = [heading_row("Page", "Researcher", "Expires", *progress, "Next step")]
     by_urgency = sorted(
         pages, key=lambda page: (str(overview.first_expiry(page) or "never"), page.id)
     )
@@ -180,7 +199,8 @@ def _reminder_table(overview: Overview, pages: list[Assessment]) -> str:
         steps = filter(None, [step and code(step), *map(escape, remarks(overview, page))])
         researcher = escape(page.summary.signoffs.research.name)
         expires = str(overview.first_expiry(page) or "")
-        lines.append(row(code(page.id), researcher, expires, "<br>".join(steps)))
+        cells = code(page.id), researcher, expires, *_progress(overview, page)
+        lines.append(row(*cells, "<br>".join(steps)))
     if (more := len(pages) - _MOST_ROWS_IN_A_REMINDER) > 0:
         only = "" if pages[0].id in overview.moved else f" --state {pages[0].state}"
         lines.append(f"\nAnd {more:,} more: `benchwiki status{only}`")
@@ -194,6 +214,7 @@ def status_json(overview: Overview) -> dict[str, Any]:
         "as_of": overview.as_of.isoformat(),
         "counts": state_counts(overview.pages),
         "pages": [page_json(overview, page) for page in overview.pages],
+        "statements": tally_json(overview.tally),
         "cut_off": overview.cut_off,
     } | extent_json(overview.extent)
 
@@ -224,6 +245,7 @@ def page_json(overview: Overview, page: Assessment) -> dict[str, Any]:
         ],
         "next_step": str(page.step or ""),
         "note": remark(page),
+        "statements": tally_json(overview.tallies.get(page.id)),
         "open_threads": list(map(thread_json, overview.threads.get(page.id, ()))),
         "moved": [fact._asdict() for fact in overview.moved.get(page.id, ())],
         "first_expiry": first_expiry and first_expiry.isoformat(),

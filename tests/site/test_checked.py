@@ -1,0 +1,60 @@
+"""How the site shows checked statements."""
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from editor import api
+from editor.errors import Refused
+from tests.support.statements import URL, back, statements
+
+QUOTE = "It is hard <img src=x onerror=alert(1)>."
+BODY = "It is hard. Some say: It is hard. See [the list](https://example.org/list). It is hard."
+
+
+@pytest.fixture
+def release(upgraded, monkeypatch):
+    """A release in which a twin, a sentence with a link and a reworded field are checked."""
+    monkeypatch.setattr("editor.site.jobs.has_pagefind", lambda: False)
+    upgraded.draft("sums", front="metric:\n  direction: lower_is_better\n")
+    upgraded.edit("sums", "About lineage, the sources on sums say little.", BODY)
+    upgraded.draft("other")
+    upgraded.sign("sums", "other")
+    ids = {each["text"]: each["id"] for each in statements(upgraded)}
+    checked = [ids[text] for text in ("It is hard.", "See the list.", "lower_is_better")]
+    back(upgraded, *checked, passage=QUOTE)
+    upgraded.ok(f"review sums --checked {','.join(checked)} --as reviewer")
+    upgraded.release()
+    return upgraded.out
+
+
+def page(release, page_id="sums"):
+    site = api.site(release, out=release.with_name("site")).out
+    return LexborHTMLParser((site / f"benchmarks/{page_id}/index.html").read_text())
+
+
+def test_each_tick_leads_to_the_passage_its_source_and_its_checker(release):
+    html = page(release)
+    entries = [html.css_first(tick.attributes["href"]) for tick in html.css("a.tick")]
+    assert len(entries) == 3
+    for entry in entries:
+        assert entry.css_first("blockquote").text() == QUOTE
+        assert entry.css_first("figcaption a").attributes["href"].startswith(f"{URL}#:~:text=")
+        assert "Checked by reviewer" in entry.text()
+    assert not html.css("img")
+
+
+def test_the_same_words_elsewhere_are_not_marked(release):
+    paragraph = next(each for each in page(release).css(".prose p") if "hard" in each.text())
+    assert paragraph.html.partition("<mark")[0].endswith("It is hard. Some say: It is hard. ")
+    assert paragraph.css("mark")[-1].text() == "It is hard."
+
+
+def test_a_page_without_checks_shows_none(release):
+    assert not page(release, "other").css("mark, .tick, #checked")
+
+
+def test_changed_citations_are_refused(release):
+    file = release / "citations/sums.json"
+    file.write_text(file.read_text().replace("reviewer", "third"))
+    with pytest.raises(Refused, match=r"citations/sums\.json has changed"):
+        page(release)
