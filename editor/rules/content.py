@@ -24,6 +24,15 @@ rule: RuleSet[[Page]] = RuleSet()
 
 _GUIDANCE = re.compile(r"<!-- ?(guide|todo)\b", re.IGNORECASE)
 _COMMENT = re.compile(r"<!--.*?(-->|$)")
+_MARKER = (
+    r"(to[ -]?do|tb[acd]|fix ?me|wip|x{3,}|placeholder|coming soon|work in progress"
+    r"|to be (added|completed|determined|done|filled in|written))"
+)
+# Markers and punctuation alone, a note to the writer after a marker, or filler text.
+_PLACEHOLDER = re.compile(
+    rf"[\W_]*(({_MARKER}[\W_]*)*|{_MARKER}[*_\])]*(:| [-\u2013\u2014] ).*|lorem ipsum.*)",
+    re.IGNORECASE | re.DOTALL,
+)
 _WRITE_INSTEAD = "Write the section in its place."
 
 
@@ -166,6 +175,17 @@ def sections_say_something(page: Page) -> Iterator[Finding]:
         how = ", in place of the template's guidance" if any(map(_holds_guidance, blocks)) else ""
         fix = f"Write it{how}. If nothing is known, say so."
         yield in_body(page, blocks[0], f'the section "{title}" is empty', fix)
+
+
+@rule("placeholder-section", Level.WARNING)
+def sections_hold_no_placeholder(page: Page) -> Iterator[Finding]:
+    """None of those sections is only a placeholder, such as "TODO". `research` refuses one."""
+    lines, required = page.document.clean_body.split("\n"), required_sections(page.fields.page_kind)
+    for title, blocks in page.sections:
+        said = [" ".join(lines[each.start : each.end]) for each in blocks if says_something(each)]
+        if title in required and said and all(map(_PLACEHOLDER.fullmatch, said)):
+            message = f'the section "{title}" holds only a placeholder'
+            yield in_body(page, blocks[0], message, "Write it. If nothing is known, say so.")
 
 
 @rule("template-guidance", Level.ONCE_SIGNED)

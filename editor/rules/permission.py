@@ -1,15 +1,13 @@
 """Decides whether a page may be signed. Each refusal names the way forward."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Protocol
 
 from editor.errors import Code, Refused
 from editor.findings import Finding, Severity, errors_in
 from editor.page.reader import Page
 from editor.page.schema.freshness import Stamp
-from editor.page.sections import required_sections
-from editor.rules.content import in_body, once_for_each_section, says_something
+from editor.rules.content import once_for_each_section, sections_hold_no_placeholder
 from editor.rules.context import Context
 from editor.rules.publication import why_unpublished
 from editor.rules.signoffs.retractions import Retraction
@@ -32,15 +30,6 @@ _AMENDMENT_IS = {
     State.UNBOUND: "has an amendment that is not validly signed",
     State.CHANGES_REQUESTED: "was sent back for changes",
 }
-_MARKER = (
-    r"(to[ -]?do|tb[acd]|fix ?me|wip|x{3,}|placeholder|coming soon|work in progress"
-    r"|to be (added|completed|determined|done|filled in|written))"
-)
-# Markers and punctuation alone, a note to the writer after a marker, or filler text.
-_PLACEHOLDER = re.compile(
-    rf"[\W_]*(({_MARKER}[\W_]*)*|{_MARKER}[*_\])]*(:| [-\u2013\u2014] ).*|lorem ipsum.*)",
-    re.IGNORECASE | re.DOTALL,
-)
 
 
 class Reviewer(Protocol):
@@ -62,19 +51,13 @@ def require_no_errors(page: Summary, findings: list[Finding]) -> None:
 def require_written(page: Page, summary: Summary) -> None:
     """Refuse to sign or approve a page with a required section that holds only a placeholder.
 
-    It is no rule of `check`, since what was approved and released earlier has to stay so.
+    `check` only warns of it, since what was approved and released earlier has to stay so.
     """
-    require_no_errors(summary, list(_placeholders(page)))
-
-
-def _placeholders(page: Page) -> Iterator[Finding]:
-    lines, required = page.document.clean_body.split("\n"), required_sections(page.fields.page_kind)
-    for title, blocks in page.sections:
-        said = [" ".join(lines[each.start : each.end]) for each in blocks if says_something(each)]
-        if title in required and said and all(map(_PLACEHOLDER.fullmatch, said)):
-            message = f'the section "{title}" holds only a placeholder'
-            found = in_body(page, blocks[0], message, "Write it. If nothing is known, say so.")
-            yield found._replace(path=page.path, severity=Severity.ERROR, rule="empty-section")
+    errors = [
+        each._replace(path=page.path, severity=Severity.ERROR, rule="empty-section")
+        for each in sections_hold_no_placeholder(page)
+    ]
+    require_no_errors(summary, errors)
 
 
 def require_complete(page: Summary, signed: Signoffs, context: Context) -> None:

@@ -95,10 +95,11 @@ def change_lines(changes: Sequence[Change], width: int) -> Iterator[Line]:
             yield ["  ", Span(name, "cyan")]
         for change in (first, *others):
             lead: list[str | Span] = ["  ", Span(name, "cyan"), " " * (column - len(name))]
-            yield from _change(change, width, ["    "] if is_apart else lead)
+            yield from lines_of_change(change, width, ["    "] if is_apart else lead)
 
 
-def _change(change: Change, width: int, lead: list[str | Span]) -> Iterator[Line]:
+def lines_of_change(change: Change, width: int, lead: list[str | Span]) -> Iterator[Line]:
+    """Yield one change without its label, after `lead`."""
     old, new = texts(change)
     if change.kind is ChangeKind.ADDED:
         return wrap(Span(new, "green"), width, [*lead, Span("+ ", "green")])

@@ -33,7 +33,13 @@ def diff_markdown(diff: Diff, max_bytes: int | None = None) -> str:
 
 def page_sections(pages: Sequence[PageDiff], heading: str) -> Iterator[str]:
     """Yield the Markdown blocks that describe these pages, under headings with this marker."""
-    shared, own, alike = wording.condense(pages)
+    tables, rest = wording.field_tables(pages)
+    for rows in tables:
+        count = len({page_id for each in rows for page_id in each.ids})
+        yield f"{heading} {_label(rows[0].change)} on {count:,} pages"
+        lines = (row(_ids(ids), _cell(change)) for ids, change in rows)
+        yield "\n".join([heading_row("Page", "Change"), *lines])
+    shared, own, alike = wording.condense(rest)
     for ids, changes in shared:
         yield from (f"{heading} On {len(ids):,} pages", _ids(ids), _table(changes))
     for page in own:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from editor.diff.grouping import Row, compare
 from editor.diff.jobs.comparison import PageDiff, PageStatus
 from editor.diff.jobs.other_files import FileDiff
 from editor.page.changes.change import Change
@@ -35,7 +36,7 @@ def condense(pages: Sequence[PageDiff]) -> Condensed:
     holders: dict[str, tuple[Change, list[str]]] = {}
     for page in pages:
         own = {change.identity(): change for change in page.changes}
-        if page.status is PageStatus.MODIFIED and not (page.unparsed or isinstance(page, FileDiff)):
+        if _is_edited_page(page):
             for key, change in own.items():
                 holders.setdefault(key, (change, []))[1].append(page.id)
     by_ids: dict[tuple[str, ...], list[Change]] = {}
@@ -60,6 +61,30 @@ def condense(pages: Sequence[PageDiff]) -> Condensed:
     )
 
 
+def field_tables(pages: Sequence[PageDiff]) -> tuple[list[list[Row]], list[PageDiff]]:
+    """Return a table for each field that many pages set to different values, and what is left."""
+    by_field: dict[str, dict[str, list[Change]]] = {}
+    for page in filter(_is_edited_page, pages):
+        for change in (each for each in page.changes if each.field_steps):
+            by_field.setdefault(change.path, {}).setdefault(page.id, []).append(change)
+    tables = {
+        path: found.tables[0]
+        for path, changes in by_field.items()
+        if len(changes) >= _SHARED_FROM and (found := compare(changes)).tables and not found.shared
+    }
+    rest = [
+        page._replace(changes=[each for each in page.changes if each.path not in tables])
+        if _is_edited_page(page)
+        else page
+        for page in pages
+    ]
+    return list(tables.values()), rest
+
+
+def _is_edited_page(page: PageDiff) -> bool:
+    return page.status is PageStatus.MODIFIED and not (page.unparsed or isinstance(page, FileDiff))
+
+
 def status_words(page: PageDiff) -> str:
     """Say that a page is new, deleted or renamed. For any other page the text is empty."""
     return {
@@ -75,8 +100,13 @@ def shown_changes(page: PageDiff) -> list[Change]:
         return []
     if page.status is PageStatus.ADDED or page.unparsed:
         return list(page.changes)
-    shown_last = {c.path for c in page.changes if not is_short(c) or c.is_in_source}
-    return [*sorted(page.changes, key=lambda change: change.path in shown_last), *page.derived]
+    return [*short_first(page.changes), *page.derived]
+
+
+def short_first(changes: Sequence[Change]) -> list[Change]:
+    """Put the changes of short facts before those of prose and sources."""
+    shown_last = {c.path for c in changes if not is_short(c) or c.is_in_source}
+    return sorted(changes, key=lambda change: change.path in shown_last)
 
 
 def signoff_line(page: PageDiff) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from editor.claims.claim import Verdict
-from editor.diff.grouping import likeness
+from editor.diff.grouping import Comparison, compare, likeness
 from editor.diff.jobs.comparison import PageDiff
 from editor.errors import BenchwikiError, Refused
 from editor.review.jobs.briefing import Briefing, ReviewKind
@@ -17,7 +17,7 @@ from editor.wiki.wiki import Wiki
 
 
 class Group(NamedTuple):
-    """Holds pages with the same change, which is read once. Any other page is a group of one."""
+    """Holds pages with like changes, which are read together. Any other page is a group of one."""
 
     pages: list[Briefing]
 
@@ -40,6 +40,16 @@ class Group(NamedTuple):
     def digests(self) -> list[str]:
         """List the digests for `approve` to expect."""
         return [page.digest for page in self.pages]
+
+    @property
+    def since_approval(self) -> Comparison:
+        """Lay out what the pages have changed since their approvals."""
+        return compare({p.id: p.since_approval.changes for p in self.pages if p.since_approval})
+
+    @property
+    def since_sent_back(self) -> Comparison:
+        """Lay out what the pages have changed since they were sent back."""
+        return compare({p.id: p.last_round.since.changes for p in self.pages if p.last_round})
 
     def unresolved(self) -> "Group":
         """Return the group with only those threads that are open or outdated."""

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from editor.claims.views.json import page_claims_json
-from editor.diff.grouping import replacements
+from editor.diff.grouping import Comparison, place, replacements
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views.json import page_diff_json
+from editor.page.changes.change import Change, ChangeKind
 from editor.review.jobs.briefing import Briefing, LastRound, waiting_signoffs
 from editor.review.jobs.groups import Agenda, Group
 from editor.review.jobs.queue import Queue
 from editor.threads.views import thread_json
+from editor.ui.changes import change_json
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
 from editor.ui.paging import extent_json
@@ -44,11 +46,12 @@ def queue_json(queue: Queue) -> dict[str, Any]:
 @json_form.register
 def group_json(group: Group) -> dict[str, Any]:
     """Return the changes that a group's pages share, and each page with its digest."""
-    diff = group.pages[0].since_approval
-    shared = _shared_changes(diff) if diff else None
+    first = group.pages[0]
+    # A renewal's access dates are each page's own.
+    shared = [] if first.is_renewed else _shared_changes(group.since_approval)
     return {
         "kind": group.kind,
-        "changes": [] if group.pages[0].is_renewed else shared,  # access dates are each page's own
+        "changes": shared if first.since_approval else None,
         "pages": list(map(briefing_json, group.pages)),
     }
 
@@ -98,11 +101,20 @@ def changes_json(diff: PageDiff) -> list[dict[str, Any]]:
     return list(page_diff_json(diff)["changes"])
 
 
-def _shared_changes(diff: PageDiff) -> list[dict[str, Any]]:
-    """List the changes with only the replaced words of prose, as the rest is each page's own."""
-    shared = []
-    for change, whole in zip(diff.changes, changes_json(diff), strict=True):
-        replaced = [each._asdict() for each in replacements(change)]
-        in_prose = {"kind": change.kind, "path": change.path, "replaced": replaced}
-        shared.append(in_prose if replaced else whole)
+def _shared_changes(changes: Comparison) -> list[dict[str, Any]]:
+    """List each change that all pages have, and then a table for each place where they differ."""
+    shared = [_replaced([each]) or change_json(each) for each in changes.shared]
+    for rows in changes.tables:
+        head = {"kind": ChangeKind.CHANGED, "path": place(rows[0].change)}
+        table = [{"ids": row.ids} | change_json(row.change) for row in rows]
+        shared.append(head | _replaced([row.change for row in rows]) | {"rows": table})
     return shared
+
+
+def _replaced(changes: Sequence[Change]) -> dict[str, Any]:
+    """Return the words of prose that each of these changes replaces, if they are the same."""
+    first, *others = map(replacements, changes)
+    if not first or any(each != first for each in others):
+        return {}
+    replaced = [each._asdict() for each in first]
+    return {"kind": changes[0].kind, "path": changes[0].path, "replaced": replaced}

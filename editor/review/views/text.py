@@ -1,14 +1,13 @@
 """Formats a review for a terminal, with the claims and the diff before the rest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from editor.claims.report import PageClaims
 from editor.claims.views import text as claims
 from editor.claims.views.text import quotation
-from editor.diff.grouping import replacements
-from editor.diff.jobs.comparison import PageDiff
-from editor.diff.views.text import page_lines
+from editor.diff.grouping import Comparison
+from editor.diff.views.wording import short_first
 from editor.review.jobs.briefing import Briefing, ReviewKind, waiting_signoffs
 from editor.review.jobs.groups import Group
 from editor.review.jobs.queue import Queue
@@ -20,10 +19,13 @@ from editor.review.views.wording import (
     on_some,
     pages_by,
     pending_signoffs,
+    row_title,
+    table_title,
     unsourced_names,
 )
 from editor.text import counted, listed
 from editor.threads.views import thread_lines
+from editor.ui.changes import change_lines, lines_of_change
 from editor.ui.errors import finding_lines
 from editor.ui.lines import Line, Span, table, wrap
 from editor.ui.page_text import page_text, source_lines
@@ -70,10 +72,9 @@ def group_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iter
 
 
 def contexts_text(group: Group, width: int) -> Iterator[Line]:
-    """Yield each page of a group with its own sentences, sources and findings."""
+    """Yield each page of a group with its own sources and findings."""
     for page in group.pages:
         yield from _title(f"{page.id}: {page.assessment.summary.name}", width)
-        yield from _changes(page.since_approval, width) if page.since_approval else ()
         yield from claims.details(page.claims.latest, width) if page.claims else ()
         yield from _sources_and_findings(page, width)
     yield ""
@@ -118,7 +119,7 @@ def _difference(group: Group, reviewer: str, width: int, showing: Detail) -> Ite
     if first.last_round and showing is Detail.LATEST:
         for by, date, note in first.last_round.requests:
             yield from wrap(Span(f"Sent back by {by} on {date}: {note}", "yellow"), width, "", "  ")
-        yield from ("", *_shared(group, "it was sent back", _since_sent_back, width))
+        yield from ("", *_changed("it was sent back", group.since_sent_back, width))
         if not first.last_round.was_read_by(reviewer):
             warning = f"{by} read the rest. Your approval covers that too, so read it as well."
             yield from ("", *wrap(Span(warning, "yellow"), width))
@@ -129,34 +130,26 @@ def _difference(group: Group, reviewer: str, width: int, showing: Detail) -> Ite
     elif group.kind is ReviewKind.RENEWAL:
         yield from wrap("No word has changed since its last approval. Is it still true?", width)
     else:
-        yield from _shared(group, "its last approval", lambda page: page.since_approval, width)
+        yield from _changed("its last approval", group.since_approval, width)
 
 
-def _since_sent_back(page: Briefing) -> PageDiff | None:
-    return page.last_round.since if page.last_round else None
-
-
-def _shared(
-    group: Group, moment: str, diff_of: Callable[[Briefing], PageDiff | None], width: int
-) -> Iterator[Line]:
-    """Yield the first page's changes, and say so if their context differs on the others."""
-    first, *others = diffs = [diff for page in group.pages if (diff := diff_of(page))]
-    if not first.changes:
+def _changed(moment: str, changes: Comparison, width: int) -> Iterator[Line]:
+    """Yield every change of the group: once if all of its pages have it, and else in a table."""
+    if not (changes.shared or changes.tables):
         yield from wrap(Span(f"No word has changed since {moment}.", "bold"), width)
         return
     yield Span(f"Changed since {moment}", "bold")
-    yield from _changes(first, width)
-    if any(diff.changes != first.changes for diff in others):
-        wordings = {tuple(c.old for c in diff.changes if replacements(c)) for diff in diffs}
-        warning = (
-            f"That is the text of {first.id}. The same words are replaced on every page, but in"
-            f" {counted(len(wordings), 'different context')}. Check that they fit each."
-        )
-        yield from ("", *wrap(Span(warning, "yellow"), width))
-
-
-def _changes(diff: PageDiff, width: int) -> Iterator[Line]:
-    return page_lines(diff._replace(signoff=(), effect=""), width)
+    if changes.shared:
+        yield from change_lines(short_first(changes.shared), width)
+    for rows in changes.tables:
+        yield ["  ", Span(title := table_title(rows), "cyan")]
+        names = [row_title(row, title) for row in rows]
+        column = min(max(map(len, names)), width // 3) + 2
+        for name, row in zip(names, rows, strict=True):
+            if len(name) + 2 > column:
+                yield from wrap(name, width, "    ")
+                name = ""
+            yield from lines_of_change(row.change, width, ["    ", name.ljust(column)])
 
 
 def _sources_and_findings(page: Briefing, width: int) -> Iterator[Line]:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from editor.diff.grouping import Row, place
 from editor.page.changes.location import LinkDefinitions, Section
 from editor.review.jobs.briefing import Briefing, PendingSignoff, ReviewKind
 from editor.review.jobs.groups import Group
 from editor.review.jobs.signing import Signed
 from editor.rules.permission import waiting_halves
 from editor.text import counted, listed
+from editor.ui.changes import label
 
 _K = TypeVar("_K", bound=Hashable)
 _CHECKLIST = (
@@ -61,10 +63,15 @@ def pending_signoffs(group: Group) -> Iterator[str]:
         yield f"Half approved by {half.name} on {half.date}.{on_some(ids, group)}"
 
 
-def contexts(group: Group) -> int:
-    """Count the different texts that the shared change is made in."""
-    diffs = (page.since_approval for page in group.pages)
-    return len({tuple(each.identity() for each in diff.changes) for diff in diffs if diff})
+def table_title(rows: Sequence[Row]) -> str:
+    """Name the field or section that a group's pages change in different ways."""
+    change = rows[0].change
+    return label(change) if change.is_in_body else place(change)
+
+
+def row_title(row: Row, title: str) -> str:
+    """Name all of a row's pages, and its place if the table's title does not."""
+    return ", ".join(row.ids) + ("" if label(row.change) == title else f": {label(row.change)}")
 
 
 def checklist(group: Group) -> Sequence[str]:
