@@ -22,6 +22,7 @@ from editor.author.jobs.sections import SectionText, read_section, replace_secti
 from editor.check.jobs.check import Checked, check
 from editor.check.jobs.fix import Fixed, FixedPage, fix
 from editor.claims.claim import Verdict
+from editor.claims.coverage import Coverage
 from editor.claims.jobs.cite import CitedClaim, cite, cite_many
 from editor.claims.jobs.claims import Claims, claims
 from editor.diff.jobs import diff as diff_jobs
@@ -54,6 +55,7 @@ from editor.review.jobs.groups import Agenda, Group, review_groups
 from editor.review.jobs.queue import Queue, brief, list_queue, review_queue
 from editor.review.jobs.show import ApprovedWords, Shown, show, show_approved
 from editor.review.jobs.signing import Signed
+from editor.review.jobs.walk import Walk, agree, disagree, walk, withdraw
 from editor.rules.state import Assessment, State
 from editor.setup import views as setup_views
 from editor.setup.jobs.adopt import Adopted, adopt

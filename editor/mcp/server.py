@@ -34,7 +34,7 @@ from editor.ui.tools import UNTRUSTED, Answer, Session, as_text
 _Function = Callable[..., Answer]
 
 _READING = (status.list_pages, status.search, review.show, claims.claims, sources.read_source)
-_READ_ONLY = (*_READING, claims.statements, review.queue)
+_READ_ONLY = (*_READING, claims.statements, review.queue, review.walk)
 _TOOLS: dict[str, tuple[_Function, ...]] = {
     "reader": _READING,
     "researcher": (
@@ -56,6 +56,8 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
         *_READING,
         sources.fetch_sources,
         sources.add_source,
+        review.walk,
+        review.check_statements,
         threads.comment,
         review.approve,
         review.request_changes,
@@ -66,8 +68,9 @@ _ROUTINES = {
     "researcher": "Start with new_page or show. Fill in fields and sections in your own words, "
     "from sources that you read, and leave what you do not know empty. Then fetch_sources, list "
     "the statements, back them all in one call of cite, and sign with research.",
-    "reviewer": "Take a page from queue, fetch_sources, read show and claims to their ends, and "
-    "check each fact against its source. Comment on faults, then approve or request_changes.",
+    "reviewer": "Take a page from queue, and fetch_sources. Read show, with all of its changes and "
+    "threads, and then walk to its end, judging each statement by its passages. Then approve with "
+    "`checked`, or request_changes with `checked` and `objections`.",
 }
 _INSTRUCTIONS = (
     "This is a wiki of AI benchmarks. You are {name}, a {role}, and can change neither. {routine} "

@@ -1,35 +1,52 @@
 """Defines the MCP tools for reviewing. A docstring is what the model is told of its tool."""
 
+from bisect import bisect_right
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
+from editor.claims.jobs.statements import PageStatements
 from editor.claims.report import tally
 from editor.review.jobs import decisions
 from editor.review.jobs import show as showing
+from editor.review.jobs import walk as walking
 from editor.review.jobs.queue import list_queue
 from editor.review.jobs.signing import Signed
-from editor.review.views.json import briefing_json
+from editor.review.views.json import briefing_json, steps_json
 from editor.review.views.signed import other_half, warnings_of
+from editor.sources.jobs.library import Library
+from editor.threads.jobs.comment import comment
 from editor.threads.views import thread_json
 from editor.ui.tools import (
+    MOST_CHARACTERS,
     Answer,
+    Expect,
     Limit,
     Offset,
     OpenThreads,
     PageId,
     Session,
     Shard,
+    as_text,
     bounded,
     marked,
     paged,
     paged_text,
 )
+from editor.wiki.expectation import require_as_read
 from editor.wiki.paging import Window
+from editor.wiki.wiki import Wiki
 
 _AsRead = Annotated[
     str,
     Field(description="The `review_digest` from `show`. It covers the words and who signed them."),
+]
+_Checked = Annotated[
+    list[str] | None,
+    Field(description="From `walk`: the `version`, or a value of `take`, of each you agree with."),
+]
+_Jointly = Annotated[
+    bool, Field(description="You wrote some of it, and vouch for another writer's words.")
 ]
 _Part = Literal[
     "approved",
@@ -43,6 +60,17 @@ _Part = Literal[
 ]
 
 
+class Objection(BaseModel):
+    """What is wrong with one statement."""
+
+    model_config = ConfigDict(extra="forbid")
+    statement: str = Field(description="Its `id`, from `walk`.")
+    text: str = Field(description="What is wrong, and what the source says.")
+
+
+_Objections = Annotated[list[Objection] | None, Field(description="Each opens a thread.")]
+
+
 def queue(session: Session, shard: Shard = None, offset: Offset = 0, limit: Limit = 20) -> Answer:
     """List the pages that wait for your review, most urgent first.
 
@@ -54,18 +82,105 @@ def queue(session: Session, shard: Shard = None, offset: Offset = 0, limit: Limi
     return paged(rows, offset, limit)
 
 
+def walk(
+    session: Session,
+    page: PageId,
+    offset: Offset = 0,
+    limit: Limit = 200,
+    jointly: _Jointly = False,
+) -> Answer:
+    """List the statements of a page that lack a check, doubtful ones first, with their passages.
+
+    Call fetch_sources first. Judge every item against `passages`, word by word: each number, name,
+    date, unit and split, each "not", and who did what to whom. `doubtful` is only a hint, and most
+    errors lack it. By its `backing`:
+    - `quoted`, `derived`: agree if its `quotes` show all of it, and keep its `version`. A
+      `standing` of `unconfirmed` means that you have no copy; `not-in-copy` cannot be agreed with.
+    - `own`: it cites nothing. Agree only with a judgement or "not established", never a fact.
+    - `unbacked`: `take` maps each proposed passage, and `own`, to a version. Keep that of the
+      passage which shows all of it. If none does, search with read_source before you decide.
+    Object to what a source contradicts or no source shows. Leave out what you cannot tell.
+    Read to the last `next_offset`, then send all in one call: `checked` and `objections` of
+    request_changes or check_statements, or `checked` of approve. A check shortens this list.
+    `only_jointly` counts the statements that are left out because you are among their writers.
+    """
+    with session.open() as wiki:
+        found = walking.walk(wiki, page, session.name, jointly=jointly)
+        steps = found.left[offset : offset + limit]
+
+        def size(count: int) -> int:
+            return len(as_text(marked(steps_json(found, steps[:count]))))
+
+        count = max(bisect_right(range(1, len(steps) + 1), MOST_CHARACTERS, key=size), 1)
+        part = marked(steps_json(found, steps[:count]))
+    return {
+        "id": found.page,
+        "digest": found.digest,
+        "coverage": found.coverage._asdict(),
+        "only_jointly": 0 if jointly else len(found.own.intersection(found.steps)),
+        "items": list(map(bounded, part["items"])),
+        "passages": {name: bounded(each) for name, each in part["passages"].items()},
+        "total": len(found.left),
+        "next_offset": offset + count if offset + count < len(found.left) else None,
+    }
+
+
+def check_statements(
+    session: Session,
+    page: PageId,
+    expect: Expect,
+    checked: _Checked = None,
+    objections: _Objections = None,
+    jointly: _Jointly = False,
+) -> Answer:
+    """Commit your checks of statements and your objections to others, and decide nothing.
+
+    Name only what you read beside its passage: a check is published under your name, as an agent's.
+    No sign-off is touched, so the page may be approved already. Sending it twice does no harm.
+    """
+    with session.open() as wiki:
+        threads = _object(wiki, session, page, expect, objections)
+        result = decisions.check_statements(
+            wiki,
+            page,
+            checked or (),
+            name=session.name,
+            expect=[expect],
+            jointly=jointly,
+            agent=True,
+        )
+    return signed(result) | {"signed": [], "threads": threads}
+
+
+def _object(
+    wiki: Wiki, session: Session, page: str, expect: str, objections: list[Objection] | None
+) -> list[str]:
+    """Open a thread for each objection, unless the page has changed or lacks a statement."""
+    if not objections:
+        return []
+    view = wiki.working()
+    (page_id,) = view.resolve([page])
+    require_as_read(view.summary(page_id), [expect])
+    statements = PageStatements(view, Library(wiki), view.page(page_id))
+    ids = [statements.named(each.statement.partition(":")[0]).statement.id for each in objections]
+    return [
+        comment(wiki, page, each.text, statement=statement, name=session.name).thread.id
+        for statement, each in zip(ids, objections, strict=True)
+    ]
+
+
 def approve(
     session: Session,
     page: PageId,
     expect: _AsRead,
     open_threads: OpenThreads = None,
-    jointly: Annotated[
-        bool, Field(description="You wrote some of it, and vouch for another writer's words.")
-    ] = False,
+    checked: _Checked = None,
+    jointly: _Jointly = False,
 ) -> Answer:
     """Sign and commit that you checked the page against its sources, so that it is published.
 
-    Read all of `show` and `claims` first. Of an `amended` page, this approves only the changes.
+    Read all of `show` and `walk` first. Only the statements in `checked` are published as checked.
+    Of an `amended` page, this approves only the changes.
     It is refused while a thread is open that `open_threads` lacks. Other people's stay open.
     If `show` gives `jointly_with`, you can only approve `jointly`, and one of them has to as well.
     """
@@ -78,6 +193,8 @@ def approve(
             expect_signers=True,
             seen=open_threads or (),
             jointly=jointly,
+            checked=checked or (),
+            agent=True,
         )
     return signed(result)
 
@@ -87,13 +204,29 @@ def request_changes(
     page: PageId,
     note: Annotated[str, Field(description="What has to change, in one line.")],
     expect: _AsRead,
+    checked: _Checked = None,
+    objections: _Objections = None,
+    jointly: _Jointly = False,
 ) -> Answer:
-    """Send a page back to its researcher or amender, and commit that. Put details in comments."""
+    """Send a page back to its researcher or amender, and commit that.
+
+    Put each wrong statement in `objections`, and the sound ones in `checked`: the next round then
+    walks only what changed. After an error, mend the call and send all of it again.
+    """
     with session.open() as wiki:
+        threads = _object(wiki, session, page, expect, objections)
         result = decisions.request_changes(
-            wiki, [page], note, name=session.name, expect=[expect], expect_signers=True
+            wiki,
+            [page],
+            note,
+            name=session.name,
+            expect=[expect],
+            expect_signers=True,
+            jointly=jointly,
+            checked=checked or (),
+            agent=True,
         )
-    return signed(result)
+    return signed(result) | ({"threads": threads} if threads else {})
 
 
 def show(
@@ -138,6 +271,7 @@ def show(
         "jointly_with": list(shown.partners),
         "half_approved_by": shown.half_approved_by,
         "open_threads": [each.version for each in shown.threads if not each.is_resolved],
+        "coverage": briefing.get("coverage"),
         "caveat": briefing.get("caveat"),
         "sent_back": sent_back or None,
         "unsourced": briefing.get("unsourced"),
@@ -150,6 +284,7 @@ def signed(result: Signed) -> Answer:
     """Return who signed what, and any count of claims, open threads or half of an approval."""
     if_any = {
         "claims": result.claims and tally(result.claims),
+        "checked": sum(map(len, result.checked.values())),
         "left_open": [thread.id for each in result.left_open.values() for thread in each],
         "half_approved": list(result.half_approved),
         "warnings": list(warnings_of(result)),

@@ -19,7 +19,7 @@ from editor.page.nodes import (
 from editor.page.reader import Page
 from editor.page.yamltext.tree import dotted
 from editor.rules import statements
-from editor.rules.content import at_field, in_body, says_something, scores_of
+from editor.rules.content import at_field, in_body, placeholders, says_something, scores_of
 from editor.rules.registry import Level, RuleSet
 from editor.text import quoted
 
@@ -176,6 +176,7 @@ def percentages_are_on_their_scale(page: Page) -> Iterator[Finding]:
 @rule("placeholder-section", Level.WARNING)
 def sections_are_more_than_a_promise(page: Page) -> Iterator[Finding]:
     """No section says only TODO, TBD, "coming soon" or the like."""
+    yield from (refused := list(placeholders(page)))
     for title, blocks in page.sections:
         words = ""
         for block in blocks[1:]:
@@ -186,7 +187,9 @@ def sections_are_more_than_a_promise(page: Page) -> Iterator[Finding]:
         else:
             if words:
                 message = f"the section {quoted(title)} says only {quoted(words)}"
-                yield in_body(page, blocks[0], message, "Write it. If nothing is known, say so.")
+                found = in_body(page, blocks[0], message, "Write it. If nothing is known, say so.")
+                if all(each.line != found.line for each in refused):
+                    yield found
 
 
 @rule("local-image", Level.WARNING)

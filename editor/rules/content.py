@@ -177,9 +177,8 @@ def sections_say_something(page: Page) -> Iterator[Finding]:
         yield in_body(page, blocks[0], f'the section "{title}" is empty', fix)
 
 
-@rule("placeholder-section", Level.WARNING)
-def sections_hold_no_placeholder(page: Page) -> Iterator[Finding]:
-    """None of those sections is only a placeholder, such as "TODO". `research` refuses one."""
+def placeholders(page: Page) -> Iterator[Finding]:
+    """Yield each required section that is only a placeholder, for which signing is refused."""
     lines, required = page.document.clean_body.split("\n"), required_sections(page.fields.page_kind)
     for title, blocks in page.sections:
         said = [" ".join(lines[each.start : each.end]) for each in blocks if says_something(each)]

@@ -7,7 +7,7 @@ from editor.errors import Code, Refused
 from editor.findings import Finding, Severity, errors_in
 from editor.page.reader import Page
 from editor.page.schema.freshness import Stamp
-from editor.rules.content import once_for_each_section, sections_hold_no_placeholder
+from editor.rules.content import once_for_each_section, placeholders
 from editor.rules.context import Context
 from editor.rules.publication import why_unpublished
 from editor.rules.signoffs.retractions import Retraction
@@ -55,7 +55,7 @@ def require_written(page: Page, summary: Summary) -> None:
     """
     errors = [
         each._replace(path=page.path, severity=Severity.ERROR, rule="empty-section")
-        for each in sections_hold_no_placeholder(page)
+        for each in placeholders(page)
     ]
     require_no_errors(summary, errors)
 

@@ -28,7 +28,9 @@ Answer = dict[str, Any]
 UNTRUSTED = "untrusted_source_text"
 MOST_CHARACTERS = 16_000  # of one page of a list or a text
 # The keys under which the JSON reports hold what a source, or its server, said.
-_FROM_SOURCES = frozenset({"passage", "source_value", "was", "now", "why"})
+_FROM_SOURCES = frozenset(
+    {"passage", "source_value", "was", "now", "why", "before", "after", "under"}
+)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,21 @@ LINEAGE = "About lineage, the sources on sums say little."
 
 @pytest.mark.parametrize(
     "text",
-    ["TODO", "tbd.", "**TODO:** ask the authors", "- TODO\n- FIXME", "...", "Lorem ipsum dolor."],
+    [
+        "TODO",
+        "tbd.",
+        "**TODO:** ask the authors",
+        "- TODO\n- FIXME",
+        "...",
+        "Lorem ipsum dolor.",
+        "?",
+        "TODO TBD",
+    ],
 )
 def test_a_placeholder_cannot_be_signed(upgraded, text):
     upgraded.draft()
     upgraded.edit("sums", LINEAGE, text)
+    assert upgraded.ok("check").stdout.count("warning[placeholder-section]") == 1
     result = upgraded.run("research sums")
     assert result.exit_code == 1
     assert 'the section "Lineage" holds only a placeholder' in result.stderr

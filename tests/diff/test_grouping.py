@@ -1,6 +1,6 @@
 import pytest
 
-from editor.diff.grouping import likeness, replacements
+from editor.diff.grouping import compare, likeness, replacements
 from editor.page.changes.change import Change, ChangeKind
 from editor.page.changes.location import FieldPath, Section
 
@@ -25,11 +25,7 @@ def test_the_same_words_replaced_in_another_sentence_are_the_same_change():
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        ([field("mit", "MIT")], [field("Mit", "MIT")]),
-        ([field("mit", "MIT")], [field(None, "MIT")]),
         ([field("mit", "MIT")], [field("mit", "MIT", "name")]),
-        ([field(1, 2)], [field("1", "2")]),
-        ([field("CC BY 3.0", "CC BY 4.0")], [field("CC BY-NC 3.0", "CC BY-NC 4.0")]),
         ([field("mit", "MIT")], [field("mit", "MIT"), field(1, 2, "dataset.size")]),
         ([RESPELT], [prose(RESPELT.old, "It is not under Apache-2.0 today.")]),
         ([RESPELT], [prose(RESPELT.old, RESPELT.new, "Sources")]),
@@ -39,8 +35,26 @@ def test_the_same_words_replaced_in_another_sentence_are_the_same_change():
         ([prose("See [it](a.md) now.", "See [it](b.md) now.")], [prose("See a.md.", "See c.md.")]),
     ],
 )
-def test_changes_that_differ_in_anything_are_not_the_same(one, other):
+def test_other_fields_or_other_words_of_the_body_are_not_read_together(one, other):
     assert likeness(one) != likeness(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (field("mit", "MIT"), field("Mit", "MIT")),
+        (field("mit", "MIT"), field(None, "MIT")),
+        (field(1, 2), field("1", "2")),
+        (field("CC BY 3.0", "CC BY 4.0"), field("CC BY-NC 3.0", "CC BY-NC 4.0")),
+    ],
+)
+def test_other_values_of_one_field_are_rows_of_one_table(one, other):
+    assert likeness([one]) == likeness([other])
+    assert compare({"a": [one], "b": [other]}) == ([], [[(["a"], one), (["b"], other)]])
+
+
+def test_a_change_that_a_page_has_twice_is_shown_twice():
+    assert compare({"a": [RESPELT] * 2, "b": [RESPELT]}) == ([RESPELT], [[(["a"], RESPELT)]])
 
 
 def test_a_change_that_its_text_does_not_show_is_like_no_other():

@@ -158,3 +158,32 @@ def test_progress_on_a_backing_that_was_replaced_is_not_committed(upgraded, size
     back(upgraded, size, turn=9)
     upgraded.ok("review sums --approve --as reviewer")
     assert checkers(upgraded) == {}
+
+
+def test_a_backing_that_came_after_the_reading_is_not_checked_unread(upgraded, size):
+    unbacked = statement(upgraded, "dataset.license")
+    back(upgraded, unbacked["id"], passage=SIZE)
+    refused = upgraded.run(f"review sums --checked {unbacked['version']} --as reviewer")
+    assert ("has changed" in refused.stderr, checkers(upgraded)) == (True, {})
+
+
+def test_a_persons_check_takes_the_place_of_their_agents(upgraded, size):
+    with api.Wiki.open(upgraded.root) as opened:
+        api.check_statements(opened, "sums", [size], name="reviewer", agent=True)
+    upgraded.ok(f"review sums --checked {size} --as reviewer")
+    assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
+
+
+def test_a_joint_check_counts_once_two_writers_have_made_it(upgraded, size):
+    upgraded.edit("sums", "license: MIT", "license: MIT-0")
+    upgraded.ok("research sums --as reviewer")
+    assert "--jointly" in upgraded.run(f"review sums --checked {size} --as reviewer").stderr
+    for spelling in ("reviewer", "Reviewer"):
+        upgraded.ok(f"review sums --checked {size} --jointly --as {spelling}")
+    assert checkers(upgraded) == {}
+    with api.Wiki.open(upgraded.root) as opened:
+        assert size not in walk(opened, "sums", "reviewer", jointly=True).steps
+        assert size in walk(opened, "sums", "researcher", jointly=True).steps
+        agree(opened, "sums", size, name="researcher", jointly=True)
+    upgraded.ok("review sums --request-changes 'Say more.' --jointly --as researcher")
+    assert sorted(checkers(upgraded)["dataset.size"]) == ["researcher", "reviewer"]

@@ -58,6 +58,7 @@ def test_a_group_of_prose_edits_gives_the_words_once_and_each_context(wiki):
     wiki.sign("one", "two", reviewer=None)
     (group,) = groups(wiki)
     replaced = [{"old": "sources", "new": "notes"}]
+    assert [row["ids"] for row in group["changes"][0].pop("rows")] == [["one"], ["two"]]
     assert group["changes"] == [{"kind": "changed", "path": "body[Lineage]", "replaced": replaced}]
     assert "notes on two" in group["pages"][1]["changes"][0]["new"]
 

@@ -159,7 +159,7 @@ def _statement(
     if backing:
         yield from wrap(_standing(shown, in_full), width, MARGIN)
     for each in shown.quotes if in_full else ():
-        yield from passage_lines(statement, each.quote, width, notes=_notes([each]))
+        yield from passage_lines(statement, each.quote, width, notes=quote_notes([each]))
     if not shown.backed.checked_by:
         yield from _hints(shown, values, width)
     if in_full and not backing and shown.proposed and not _differs(values):
@@ -173,14 +173,15 @@ def _standing(shown: ShownStatement, in_full: bool) -> list[str | Span]:
     assert backing
     kinds = {"own": "The page's own", "quoted": "Quoted", "derived": f"Derived: {backing.derived}"}
     line: list[str | Span] = [kinds[backing.kind]]
-    for note in () if in_full else _notes(shown.quotes):
+    for note in () if in_full else quote_notes(shown.quotes):
         line += ["; ", note]
     if backed.checked_by:
         line += ["  ", Span(f"✓ checked by {', '.join(map(str, backed.checked_by))}", "green")]
     return line
 
 
-def _notes(quotes: Sequence[ShownQuote]) -> list[Span]:
+def quote_notes(quotes: Sequence[ShownQuote]) -> list[Span]:
+    """Say whether the reader's copies confirm these quotes, and what was added by hand."""
     notes = list(dict.fromkeys(_STANDINGS[each.standing] for each in quotes))
     if any(each.is_copy_by_hand for each in quotes):
         return [*notes, BY_HAND]

@@ -1,11 +1,16 @@
 """Gathers what `show` and `review` present of one page."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from editor.claims.coverage import Coverage
 from editor.claims.jobs.claims import ClaimChecker, ClaimsToRead
+from editor.claims.jobs.progress import Progress
+from editor.claims.jobs.statements import PageStatements, ShownStatement
+from editor.claims.quoting import QuoteStanding
+from editor.claims.statement import statements_of
 from editor.diff.jobs.comparison import (
     PageDiff,
     PageFile,
@@ -22,6 +27,7 @@ from editor.rules.signoffs.stamps import SentBack
 from editor.rules.standing import Standing, standing_of
 from editor.rules.state import Assessment, State
 from editor.rules.summary import Summary
+from editor.sources.jobs.library import Library
 from editor.threads.jobs.files import read_threads
 from editor.threads.thread import Thread
 from editor.watch.jobs.since_approval import SinceApproval, SourceChange, only_access_dates
@@ -71,6 +77,8 @@ class Briefing(NamedTuple):
     since_approval: PageDiff | None
     unsourced: list[str]
     caveat: str
+    statements: PageStatements
+    agreed: Collection[str]  # the ids of those that the reader agreed with, and has not committed
     last_round: LastRound | None = None
     threads: Sequence[Thread] = ()
     claims: ClaimsToRead | None = None  # None without copies
@@ -106,6 +114,26 @@ class Briefing(NamedTuple):
         return self.kind is ReviewKind.RENEWAL and bool(changes or self.source_changes)
 
     @property
+    def coverage(self) -> Coverage:
+        """Count how far the page is backed and checked."""
+        return Coverage.of(list(self.statements.backed.values()))
+
+    @property
+    def doubtful(self) -> list[ShownStatement]:
+        """List the statements under review that a source speaks against. A check settles a hint."""
+        if not self.claims:
+            return []
+        approved = self.approved if self.kind is ReviewKind.AMENDMENT else None
+        old = {each.id for each in statements_of(approved.meaning)} if approved else set()
+        return [
+            each
+            for each in self.statements.shown
+            if each.is_doubtful and each.id not in old and each.id not in self.agreed
+            if not each.backed.checked_by
+            or any(quote.standing is QuoteStanding.NOT_IN_COPY for quote in each.quotes)
+        ]
+
+    @property
     def signed(self) -> Sequence[PendingSignoff]:
         """List the sign-offs that wait for this review, oldest first."""
         return waiting_signoffs(self.assessment)
@@ -126,7 +154,7 @@ class BriefingBuilder:
 
     def __init__(self, wiki: Wiki, view: View, reader: permission.Reviewer) -> None:
         self._wiki, self._view, self._reader = wiki, view, reader
-        self._checker = ClaimChecker(wiki)
+        self._checker, self._library = ClaimChecker(wiki), Library(wiki)
 
     def briefing(self, read: Page, assessment: Assessment) -> Briefing:
         """Gather a page's earlier revisions, threads and claims, whatever its state."""
@@ -147,12 +175,16 @@ class BriefingBuilder:
         discussion = read_threads(self._view, page_id)
         for damaged in discussion.findings:
             caveat += f" The comment in {damaged.path} cannot be read: {damaged.message}."
+        statements = PageStatements(self._view, self._library, read)
+        saved = Progress(self._view, page_id, self._reader.name).read()
         briefing = Briefing(
             read,
             assessment,
             change,
             unsourced,
             caveat.strip(),
+            statements,
+            [name for name, each in statements.backed.items() if each.version in saved],
             earlier,
             discussion.threads,
             approved=approved,

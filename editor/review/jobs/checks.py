@@ -9,7 +9,7 @@ from contextlib import suppress
 from editor.claims.batch import Backing, Check, Checks
 from editor.claims.jobs.ledger import adding_edits, approved_ids, read_ledger
 from editor.claims.jobs.progress import Progress
-from editor.claims.jobs.statements import PageStatements
+from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.ledger import Backed
 from editor.claims.quoting import QuoteStanding
 from editor.claims.statement import statements_of
@@ -17,7 +17,7 @@ from editor.claims.writers import amended_ids, names_in, stamps_behind
 from editor.errors import Code, Refused, UsageError
 from editor.review.jobs.signing import PageToSign, Signed
 from editor.rules.state import State
-from editor.sources.jobs.library import Library
+from editor.sources.jobs.library import Library, cited_urls
 from editor.text import counted, listed, quoted, shorten
 from editor.threads.jobs.files import read_threads
 from editor.threads.statements import by_statement
@@ -25,6 +25,18 @@ from editor.threads.thread import Thread
 from editor.wiki.signing import Signer
 from editor.wiki.transaction import Edit
 from editor.wiki.wiki import Wiki
+
+
+def offers(shown: ShownStatement) -> list[Backing]:
+    """List the backings that a reviewer may take for a statement: `own`, then each proposal."""
+    own = Backing(statement=shown.id, text=shown.backed.statement.text, kind="own")
+    quoting = (own.model_copy(update={"kind": "quoted", "quotes": (q,)}) for q in shown.proposed)
+    return [own, *quoting]
+
+
+def version_with(shown: ShownStatement, backing: Backing) -> str:
+    """Return the version that a statement would have with this backing."""
+    return Backed(shown.backed.statement, backing).version
 
 
 class Checking:
@@ -44,12 +56,21 @@ class Checking:
     def agree(self, name: str, backing: Backing | None = None) -> Backed:
         """Add a check of the statement with this id or version, or refuse it.
 
-        `backing` is a proposal that the reviewer takes for it.
+        `backing` is a proposal that the reviewer takes for it. The version that an unbacked
+        statement would have with one of its `offers` takes that one.
         """
-        page_id, (statement_id, _, version) = self._subject.found.id, name.strip().partition(":")
+        page_id, (statement_id, colon, version) = (
+            self._subject.found.id,
+            name.strip().partition(":"),
+        )
         backed = self.statements.named(statement_id)
         said = quoted(backed.statement.text)
-        if version and not backed.version.endswith(f":{version}"):
+        if version and not (backed.backing or backing):
+            shown = next(each for each in self.statements.shown if each.id == backed.statement.id)
+            wanted = f"{shown.id}:{version}"
+            named = (each for each in offers(shown) if version_with(shown, each) == wanted)
+            backed = Backed(backed.statement, next(named, None))
+        if colon and backed.version.partition(":")[2] != version:
             message = f"the backing of {said} has changed since you read it"
             raise Refused(
                 message, f"Read it again: benchwiki review {page_id}", code=Code.CHANGED_MEANWHILE
@@ -61,6 +82,9 @@ class Checking:
         if not backed.backing:
             fix = f"Back it first: benchwiki cite {page_id}"
             raise Refused(f"{said} has no backing to check it against", fix, code=Code.NOT_READY)
+        if backing and not self._fits(backing, backed.statement.id):
+            message = f"that backing is not one of {said} from a source that {page_id} cites"
+            raise UsageError(message, "Take one of its proposals.", code=Code.INVALID_ARGUMENT)
         for each in self.statements.quotes(backed):
             if each.standing is QuoteStanding.NOT_IN_COPY:
                 message = f"your copy of {each.quote.source} lacks the passage that backs {said}"
@@ -90,6 +114,10 @@ class Checking:
     def agreed(self) -> Collection[str]:
         """Return the ids of the statements that this person has agreed with."""
         return self._agreed.keys()
+
+    def is_new(self, statement_id: str) -> bool:
+        """Tell whether the page's approved words lack a statement."""
+        return statement_id not in self._approved
 
     def own_objections(self, statement_id: str) -> list[Thread]:
         """List the unresolved threads that this person has started on a statement."""
@@ -134,7 +162,7 @@ class Checking:
         checks = tuple(
             Check(statement=name, of=each.digest, jointly=self.is_own(each))
             for name, each in self._agreed.items()
-            if each.digest != known[name].digest or not self._has_checked(known[name])
+            if each.digest != known[name].digest or not self._has_checked(known[name], agent)
         )
         if not checks:
             return []
@@ -145,6 +173,14 @@ class Checking:
         signed = made.model_copy(update={"digest": stamp.digest, "signature": stamp.signature})
         return adding_edits(self._subject.view, page_id, self.statements.ledger, taken, [signed])
 
+    def _fits(self, backing: Backing, statement_id: str) -> bool:
+        cited = cited_urls(self._subject.page)
+        return (
+            backing.statement == statement_id
+            and bool(backing.quotes) == (backing.kind != "own")
+            and all(each.source in cited for each in backing.quotes)
+        )
+
     def _writers(self, backed: Backed) -> Iterable[str]:
         """Yield who may have written a statement. The approved copy tells the new from the old."""
         subject, name = self._subject, backed.statement.id
@@ -154,9 +190,9 @@ class Checking:
             stamps += stamps_behind(name, subject.standing.base.signoffs)
         return names_in(stamps)
 
-    def _has_checked(self, backed: Backed) -> bool:
+    def _has_checked(self, backed: Backed, or_by_agent: bool = True) -> bool:
         return any(
-            self._signer.is_named(each.name)
+            self._signer.is_named(each.name) and (or_by_agent or not each.agent)
             for each in (*backed.checked_by, *backed.half_checked_by)
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from editor.claims.claim import Verdict
+from editor.claims.coverage import Coverage
 from editor.diff.grouping import Comparison, compare, likeness
 from editor.diff.jobs.comparison import PageDiff
 from editor.errors import BenchwikiError, Refused
@@ -40,6 +41,11 @@ class Group(NamedTuple):
     def digests(self) -> list[str]:
         """List the digests for `approve` to expect."""
         return [page.digest for page in self.pages]
+
+    @property
+    def coverage(self) -> Coverage:
+        """Count how far the pages are backed and checked."""
+        return Coverage.of([each for p in self.pages for each in p.statements.backed.values()])
 
     @property
     def since_approval(self) -> Comparison:

@@ -1,11 +1,13 @@
 """Leads a reviewer through the statements that lack a check: agree, object, next."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from editor.claims.batch import Backing
+from editor.claims.batch import Backing, Quote
+from editor.claims.coverage import Coverage
 from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import ShownStatement
+from editor.claims.quoting import QuoteContext
 from editor.review.jobs.checks import Checking
 from editor.review.jobs.signing import PageToSign
 from editor.sources.jobs.library import Library
@@ -27,23 +29,63 @@ class Walk(NamedTuple):
     own: frozenset[str]  # those that they may check only jointly
     objected: Mapping[str, Sequence[Thread]]  # the unresolved threads on each that has any
     objected_by_me: frozenset[str]  # this person cannot agree with these until they `withdraw`
+    left: Sequence[ShownStatement]  # the steps that this person may check, and has not agreed with
+    digest: str | None  # of the page's words
+    context: Callable[[Quote], QuoteContext]  # what stands around a quote in this person's copy
+
+    @property
+    def coverage(self) -> Coverage:
+        """Count how far the page is backed and checked."""
+        return Coverage.of([each.backed for each in self.statements])
+
+    @staticmethod
+    def passages(shown: ShownStatement) -> tuple[Quote, ...]:
+        """Return a statement's quotes, or the proposals if it has no backing."""
+        return shown.backed.backing.quotes if shown.backed.backing else tuple(shown.proposed)
+
+    @staticmethod
+    def rivals(shown: ShownStatement) -> list[Quote]:
+        """List the proposals for a doubtful statement that it does not quote."""
+        quoted = {each.quote.passage for each in shown.quotes}
+        return [each for each in shown.proposed if shown.is_doubtful and each.passage not in quoted]
 
 
 @job
 def walk(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = False) -> Walk:
-    """List what this person has to read of a page. Doubtful statements come first."""
+    """List what this person has to read of a page.
+
+    Doubtful statements come first, then those that are new since its approval, and each is
+    followed by the others that rest on its passage.
+    """
     checking, progress = _checking(wiki, page, name, jointly)
     waiting = {each.statement.id for each in checking.unchecked()}
     checking.resume(progress.read())
-    shown = checking.statements.shown
-    steps = sorted(
-        (each for each in shown if each.id in waiting), key=lambda each: not each.is_doubtful
-    )
+    shown, summary = checking.statements.shown, checking.statements.summary
+    by_passage: dict[object, list[ShownStatement]] = {}
+    for each in sorted(shown, key=lambda s: (not s.is_doubtful, not checking.is_new(s.id))):
+        if each.id in waiting:
+            by_passage.setdefault(Walk.passages(each) or each.id, []).append(each)
+    steps = [each for together in by_passage.values() for each in together]
     own = frozenset(each.id for each in shown if checking.is_own(each.backed))
-    page_id = checking.statements.summary.id
-    ids, mine = [each.id for each in steps], filter(checking.own_objections, checking.objected)
     agreed = frozenset(checking.agreed)
-    return Walk(page_id, shown, ids, agreed, own, checking.objected, frozenset(mine))
+
+    def context(quote: Quote) -> QuoteContext:
+        source = checking.statements.source(quote.source)
+        found = source.context(quote) if source else QuoteContext()
+        return found._replace(under=found.under or quote.under)
+
+    return Walk(
+        page=summary.id,
+        statements=shown,
+        steps=[each.id for each in steps],
+        agreed=agreed,
+        own=own,
+        objected=checking.objected,
+        objected_by_me=frozenset(filter(checking.own_objections, checking.objected)),
+        left=[s for s in steps if s.id not in agreed and (jointly or s.id not in own)],
+        digest=summary.digest,
+        context=context,
+    )
 
 
 @job
@@ -61,8 +103,9 @@ def agree(
     For a statement without a backing, `backing` is the proposal that they take.
     """
     checking, progress = _checking(wiki, page, name, jointly)
-    agreed = checking.agree(statement, backing).statement.id
-    progress.add(checking.statements.backed[agreed].version, backing)
+    agreed = checking.agree(statement, backing)
+    stored = checking.statements.backed[agreed.statement.id]
+    progress.add(stored.version, None if agreed.digest == stored.digest else agreed.backing)
 
 
 @job
@@ -74,13 +117,20 @@ def disagree(wiki: Wiki, page: str, statement: str, *, name: str | None = None) 
 
 @job
 def withdraw(
-    wiki: Wiki, page: str, statement: str, *, name: str | None = None, commit: bool = True
+    wiki: Wiki,
+    page: str,
+    statement: str,
+    *,
+    thread: str | None = None,
+    name: str | None = None,
+    commit: bool = True,
 ) -> None:
-    """Resolve the threads that this person has started on a statement."""
+    """Resolve the threads that this person has started on a statement, or only `thread`."""
     checking, _ = _checking(wiki, page, name, jointly=False)
-    for thread in checking.own_objections(statement.partition(":")[0]):
-        text = "I withdraw my objection."
-        comment(wiki, page, text, reply=thread.id, resolve=True, name=name, commit=commit)
+    for each in checking.own_objections(statement.partition(":")[0]):
+        if thread in (None, each.id):
+            text = "I withdraw my objection."
+            comment(wiki, page, text, reply=each.id, resolve=True, name=name, commit=commit)
 
 
 def _checking(wiki: Wiki, page: str, name: str | None, jointly: bool) -> tuple[Checking, Progress]:

@@ -8,7 +8,9 @@ from editor.review.commands import tell_signed
 from editor.review.jobs import decisions, signing
 from editor.review.jobs.groups import Agenda, Group, review_groups, with_latest_threads
 from editor.review.prompts import remarks
+from editor.review.prompts.walk import Walker
 from editor.review.views.text import Detail, contexts_text, group_text, threads_text
+from editor.rules.state import State
 from editor.sources import prompts as fetching
 from editor.text import counted, listed
 from editor.ui import asking, keys, terminal
@@ -93,7 +95,7 @@ class _ReviewSession:
         while not is_done:
             position = f"{self._number} of {self._number + len(self._waiting)}"
             label = f"{self._subject()} ({position})"
-            is_done = self._act(keys.ask(label, self._choices(), "s", at_once=(*_VIEWS, "x")))
+            is_done = self._act(keys.ask(label, self._choices(), "s", at_once=(*_VIEWS, "w", "x")))
 
     def _subject(self) -> str:
         first, *others = self._group.ids
@@ -102,15 +104,20 @@ class _ReviewSession:
     def _choices(self) -> dict[str, str]:
         first, *others = self._group.pages
         approve = "approve all" if others else "approve"
+        is_approved = first.assessment.state is State.APPROVED
+        approve += " anew" * is_approved
+        unchecked = self._group.coverage.statements - self._group.coverage.checked - self._saved()
         offers = [
+            ("w", "walk through the statements", unchecked > 0),
             ("a", f"{approve} jointly" if self._group.partners else approve, True),
-            ("r", "request changes", True),
+            ("r", "request changes", not is_approved),
+            ("k", "commit the checks alone", self._saved()),
             ("c", "comment", not others),
             ("g", "suggest", not others),
             ("t", "reply", self._group.has_threads),
             ("f", "fetch sources", True),
             ("l", "leave pages out", others),
-            ("x", "each page's context", others),
+            ("x", "each page's sources", others),
             ("p", "whole page", not others and (first.since_approval or first.last_round)),
             ("d", "diff since approval", first.since_approval and first.last_round),
             ("b", "back to the top", True),
@@ -121,7 +128,16 @@ class _ReviewSession:
 
     def _act(self, key: str) -> bool:
         """Do what the key stands for, and tell whether that settles the group."""
+        if key in ("s", "q") and (saved := self._saved()):
+            question = f"Commit {counted(saved, 'check')} now? Otherwise they wait in this clone."
+            if asking.confirm(question, default=True):
+                self._commit_checks()
         match key:
+            case "w":
+                self._walk()
+            case "k":
+                self._commit_checks()
+                self._brief_again()
             case "a":
                 return self._approve()
             case "r":
@@ -148,6 +164,26 @@ class _ReviewSession:
                 self._show(_VIEWS[key])
         return key in ("s", "q")
 
+    def _saved(self) -> int:
+        return sum(len(page.agreed) for page in self._group.pages)
+
+    def _walk(self) -> None:
+        for page in self._group.pages:
+            if not Walker(self._wiki, page.id, self._terms, bool(page.partners)).run():
+                break
+        self._brief_again()
+
+    def _commit_checks(self) -> None:
+        for page in (page for page in self._group.pages if page.agreed):
+            checked = decisions.check_statements(
+                self._wiki,
+                page.id,
+                name=self._name,
+                jointly=bool(page.partners),
+                commit=self._terms["commit"],
+            )
+            self._report(checked)
+
     def _show(self, showing: Detail) -> None:
         lines = group_text(self._group, self._name, terminal.width(), showing)
         terminal.show_paged(self._wiki, lines, self._rows_of_prompt())
@@ -172,15 +208,16 @@ class _ReviewSession:
         return True
 
     def _send_back(self, answers: dict[str, str]) -> None:
-        note, terms = answers[_NOTE.label], self._on_screen()
-        self._report(decisions.request_changes(self._wiki, self._group.ids, note, **terms))
+        ids, jointly, terms = self._group.ids, bool(self._group.partners), self._on_screen()
+        note = answers[_NOTE.label]
+        self._report(decisions.request_changes(self._wiki, ids, note, jointly=jointly, **terms))
 
     def _report(self, result: signing.Signed) -> None:
         tell_signed(result, "text")
         self._is_smooth &= not result.refused
 
     def _fetch(self) -> None:
-        """Fetch the group's sources, and show it again with its claims judged by the new copies."""
+        """Fetch the group's sources, and show it again beside the new copies."""
         fetched = fetching.fetch(self._wiki, self._group.ids, allow_private=self._allow_private)
         if not fetched:
             return
@@ -195,7 +232,7 @@ class _ReviewSession:
         return any(map(self._fetched.intersection, cited.values()))
 
     def _brief_again(self) -> None:
-        """Judge the group's claims by the present copies. Refuse it if its words have changed."""
+        """Read the group's checks and copies again. Refuse it if its words have changed."""
         groups = review_groups(
             self._wiki, self._group.ids, name=self._name, jointly=bool(self._group.partners)
         ).groups

@@ -3,20 +3,27 @@
 from collections.abc import Sequence
 from typing import Any
 
+from editor.claims.batch import Quote
+from editor.claims.jobs.statements import ShownQuote, ShownStatement
+from editor.claims.quoting import QuoteContext, QuoteStanding
 from editor.claims.views.json import page_claims_json
 from editor.diff.grouping import Comparison, place, replacements
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views.json import page_diff_json
 from editor.page.changes.change import Change, ChangeKind
 from editor.review.jobs.briefing import Briefing, LastRound, waiting_signoffs
+from editor.review.jobs.checks import offers, version_with
 from editor.review.jobs.groups import Agenda, Group
 from editor.review.jobs.queue import Queue
+from editor.review.jobs.walk import Walk
 from editor.threads.views import thread_json
 from editor.ui.changes import change_json
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
 from editor.ui.paging import extent_json
 from editor.watch.jobs.since_approval import SourceChange
+
+_AROUND = 160  # characters on each side of a passage
 
 
 @json_form.register
@@ -67,6 +74,7 @@ def briefing_json(page: Briefing) -> dict[str, Any]:
         "jointly_with": list(page.partners),
         "changes": changes_json(page.since_approval) if page.since_approval else None,
         "sent_back": sent_back_json(page.last_round),
+        "coverage": page.coverage._asdict(),
         "claims": page_claims_json(page.claims.latest) if page.claims else None,
         "source_changes": source_changes_json(page.source_changes),
         "threads": list(map(thread_json, page.threads)),
@@ -74,6 +82,65 @@ def briefing_json(page: Briefing) -> dict[str, Any]:
         "caveat": page.caveat,
         "findings": [finding._asdict() for finding in page.assessment.findings],
     }
+
+
+@json_form.register
+def walk_json(walk: Walk) -> dict[str, Any]:
+    """Return what is left of a walk, with each passage once."""
+    return {
+        "id": walk.page,
+        "digest": walk.digest,
+        "coverage": walk.coverage._asdict(),
+    } | steps_json(walk, walk.left)
+
+
+def steps_json(walk: Walk, steps: Sequence[ShownStatement]) -> dict[str, Any]:
+    """Return these statements and, by name, their passages. Empty keys are left out."""
+    names: dict[Quote, str] = {}
+    passages: dict[str, dict[str, Any]] = {}
+
+    def name_of(shown: ShownQuote, *, with_context: bool) -> str:
+        name = names.setdefault(quote := shown.quote, f"p{len(names) + 1}")
+        around = walk.context(quote) if with_context else QuoteContext(under=quote.under)
+        about = {
+            "source": quote.source,
+            "under": " > ".join(around.under),
+            "before": " ".join(around.before)[-_AROUND:],
+            "passage": quote.passage,
+            "after": " ".join(around.after)[:_AROUND],
+            "standing": shown.standing,
+            "by_hand": quote.by_hand or shown.is_copy_by_hand,
+        }
+        passages[name] = passages.get(name, {}) | _filled(about)
+        return name
+
+    def proposal(quote: Quote) -> str:
+        return name_of(ShownQuote(quote, QuoteStanding.CONFIRMED), with_context=False)
+
+    def step(shown: ShownStatement) -> dict[str, Any]:
+        statement, backing = shown.backed.statement, shown.backed.backing
+        own, *proposed = offers(shown)
+        said = {
+            "id": shown.id,
+            "path": statement.path,
+            "columns": " | ".join(statement.columns),
+            "text": statement.text,
+            "doubtful": shown.is_doubtful,
+            "backing": backing.kind if backing else "unbacked",
+            "threads": list(map(thread_json, walk.objected.get(shown.id, ()))),
+        }
+        if backing:
+            quotes = [name_of(each, with_context=True) for each in shown.quotes]
+            more = {"derived": backing.derived, "quotes": quotes, "version": shown.backed.version}
+            return _filled(said | more | {"see_also": list(map(proposal, walk.rivals(shown)))})
+        choices = {proposal(each.quotes[0]): each for each in proposed} | {"own": own}
+        return _filled(said) | {"take": {k: version_with(shown, v) for k, v in choices.items()}}
+
+    return {"items": list(map(step, steps)), "passages": passages}
+
+
+def _filled(parts: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in parts.items() if value}
 
 
 def sent_back_json(last: LastRound | None) -> dict[str, Any] | None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from editor.claims.views import text as claims
 from editor.claims.views.json import page_claims_json
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views.text import page_lines
 from editor.review.jobs.show import ApprovedWords, Shown
 from editor.review.views.json import changes_json, sent_back_json, source_changes_json
+from editor.review.views.walk import doubts_text
 from editor.rules.steps import Command
 from editor.threads.views import thread_json, thread_lines
 from editor.ui.errors import error_json, finding_lines
@@ -31,8 +31,8 @@ def shown_text(shown: Shown, width: int) -> Iterator[Line]:
         yield from _changes("its last approval", shown.since_approval, width)
     threads = (line for thread in shown.threads for line in thread_lines(thread, width, "  "))
     yield from _part("Threads", threads)
-    if shown.claims:
-        yield from ("", *claims.overview([shown.claims.whole], width))
+    if shown.briefing:
+        yield from _part("Doubtful statements", doubts_text([shown.briefing], width))
     if shown.page:
         yield from _part("The page", page_text(shown.page, width))
         yield from source_lines(shown.page, width) if shown.page.fields.sources else ()
@@ -61,6 +61,7 @@ def _standing(shown: Shown) -> Iterator[tuple[str, str]]:
         )
     elif page.needs(Command.REVIEW):
         yield "review", shown.refusal.message if shown.refusal else f"{shown.name} may give it"
+    yield "backing", str(shown.briefing.coverage) if shown.briefing else ""
     yield "digest", shown.digest or ""
     yield "note", shown.briefing.caveat if shown.briefing else ""
 
@@ -108,6 +109,7 @@ def shown_json(shown: Shown) -> dict[str, Any]:
         "sent_back": sent_back_json(shown.last_round),
         "unsourced": briefing.unsourced if briefing else [],
         "source_changes": source_changes_json(briefing.source_changes) if briefing else [],
+        "coverage": briefing.coverage._asdict() if briefing else None,
         "claims": shown.claims and page_claims_json(shown.claims.whole),
         "threads": list(map(thread_json, shown.threads)),
         "caveat": briefing.caveat if briefing else "",

@@ -1,16 +1,15 @@
-"""Formats a review for a terminal, with the claims and the diff before the rest."""
+"""Formats a review for a terminal, with the doubts and the diff before the rest."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from editor.claims.report import PageClaims
-from editor.claims.views import text as claims
 from editor.claims.views.text import quotation
 from editor.diff.grouping import Comparison
 from editor.diff.views.wording import short_first
 from editor.review.jobs.briefing import Briefing, ReviewKind, waiting_signoffs
 from editor.review.jobs.groups import Group
 from editor.review.jobs.queue import Queue
+from editor.review.views.walk import coverage_text, doubts_text
 from editor.review.views.wording import (
     UNSOURCED,
     checklist,
@@ -23,6 +22,7 @@ from editor.review.views.wording import (
     table_title,
     unsourced_names,
 )
+from editor.rules.state import State
 from editor.text import counted, listed
 from editor.threads.views import thread_lines
 from editor.ui.changes import change_lines, lines_of_change
@@ -31,6 +31,7 @@ from editor.ui.lines import Line, Span, table, wrap
 from editor.ui.page_text import page_text, source_lines
 from editor.watch.jobs.since_approval import SourceChange
 
+_APPROVED = "It is approved already. A walk adds your checks, and leaves its sign-offs as they are."
 _RECORDED_LATE = (
     "First recorded after the last approval. It may have changed before that: "
     "check the page against it."
@@ -54,7 +55,7 @@ def group_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iter
         yield from wrap(signoff, width, "", "  ")
     yield from wrap(Span(first.caveat, "yellow"), width) if first.caveat else ()
     yield ""
-    yield from _claims_and_text(group, reviewer, width, showing)
+    yield from _statements_and_text(group, reviewer, width, showing)
     yield from threads_text(group, "Threads", width)
     for names, ids in pages_by(group, unsourced_names).items():
         warning = f"{UNSOURCED}: {names}.{on_some(ids, group)}"
@@ -65,6 +66,8 @@ def group_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iter
         yield from ("", *wrap(Span(warning, "yellow"), width))
     if group.partners:
         yield from ("", *wrap(Span(joint_terms(group.partners), "yellow"), width))
+    if first.assessment.state is State.APPROVED:
+        yield from ("", *wrap(Span(_APPROVED, "yellow"), width))
     yield from _heading("Approve only if", width)
     for item in checklist(group):
         yield from wrap(item, width, "  - ")
@@ -75,7 +78,7 @@ def contexts_text(group: Group, width: int) -> Iterator[Line]:
     """Yield each page of a group with its own sources and findings."""
     for page in group.pages:
         yield from _title(f"{page.id}: {page.assessment.summary.name}", width)
-        yield from claims.details(page.claims.latest, width) if page.claims else ()
+        yield from coverage_text(Group([page]), width)
         yield from _sources_and_findings(page, width)
     yield ""
 
@@ -97,21 +100,18 @@ def _heading(text: str, width: int) -> Iterator[Line]:
     yield from ("", *wrap(Span(text, "bold"), width))
 
 
-def _claims_and_text(group: Group, reviewer: str, width: int, showing: Detail) -> Iterator[Line]:
-    """Yield the claims and the words. A difference stays on the first screen, below the count."""
+def _statements_and_text(
+    group: Group, reviewer: str, width: int, showing: Detail
+) -> Iterator[Line]:
+    """Yield the doubts and the words. A difference stays on the first screen, below the count."""
     first, words = group.pages[0], _difference(group, reviewer, width, showing)
-    if not (judged := _claims(group, showing)):
-        yield from words
-    elif showing is Detail.WHOLE or not (first.since_approval or first.last_round):
-        yield from (*claims.overview(judged, width), *_title("The page", width), *words)
+    if doubts := list(doubts_text(group.pages, width)):
+        doubts = [*_heading("Doubtful statements", width), *doubts]
+    yield from coverage_text(group, width)
+    if showing is Detail.WHOLE or not (first.since_approval or first.last_round):
+        yield from (*doubts, *_title("The page", width), *words)
     else:
-        yield from (*wrap(claims.count_line(judged), width), "", *words)
-        yield from claims.doubts(judged, width, named=len(group.pages) > 1)
-
-
-def _claims(group: Group, showing: Detail) -> list[PageClaims]:
-    held = [page.claims for page in group.pages if page.claims]
-    return [each.latest if showing is Detail.LATEST else each.whole for each in held]
+        yield from ("", *words, *doubts)
 
 
 def _difference(group: Group, reviewer: str, width: int, showing: Detail) -> Iterator[Line]:
