@@ -14,10 +14,14 @@ import yaml
 from benchmarks.claims.data import Data, Source, document_of, page_of
 from benchmarks.claims.measure import Measure, table
 from benchmarks.claims.options import read_command_line
-from editor.claims.citations import Citation, Citations, parse_citations, short_passage
+from editor.claims.batch import Batch, read_batch
+from editor.claims.ledger import Ledger
+from editor.claims.quoting import SourceText
 from editor.sources.document import Document, Passage
-from editor.watch.compare import Facts, compare
-from editor.watch.recording import TOP_SCORE, Opened, record
+from editor.watch.citation import Citation, short_passage
+from editor.watch.compare import compare
+from editor.watch.facts import TOP_SCORE, Facts
+from editor.watch.recording import Opened, Recorder
 from editor.watch.standing import SourceStatus, WatchedSource
 
 HELD_OUT = frozenset({"mmlu", "openbookqa", "mmlu_anatomy"})
@@ -37,11 +41,14 @@ class Watch:
 
     def __init__(self, text: str, url: str, file: Path) -> None:
         page, self.url, self.document = page_of(text), url, document_of(file, url)
-        written = record(page, Citations(), {url: Opened("", "2026-01-01", self.document)}).content
-        self.citations, self.facts = parse_citations(written, "").resting_on(url), Facts.of(page)
+        self.facts = Facts(page, Ledger({}), [url])
+        made = Recorder(self.facts).record(Opened("", "2026-01-01", SourceText(url, self.document)))
+        assert made
+        (self.record,) = read_batch(Batch(sources=(made,)).content, "").sources
+        self.citations = list(map(Citation.read, self.record.found))
 
     def of(self, document: Document) -> WatchedSource:
-        return compare(self.url, self.citations, document, self.facts)
+        return compare(self.url, self.record, document, self.facts)
 
     def with_passage(self, at: int, *new: Passage) -> WatchedSource:
         old = self.document.passages

@@ -1,6 +1,7 @@
-"""Defines the files that hold backings and checks, as docs/reference/statements.md describes them.
+"""Defines the files that hold backings, checks and the records of sources.
 
 Each batch is a new file, so that two branches merge on a server that has no merge driver.
+docs/reference/statements.md and watching.md describe them.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from editor.claims.claim import Kind
 from editor.claims.statement import Statement
 from editor.errors import Unreadable
 from editor.findings import Finding, Place
@@ -20,6 +22,8 @@ from editor.text import canonical_json, decode
 RULE = "citations"
 SUFFIX = ".json"
 _NAME_LENGTH = 12
+_CHECKSUM_LENGTH = 8
+_DAY = r"^\d{4}-\d\d-\d\d$"
 
 
 class Stored(BaseModel):
@@ -82,7 +86,7 @@ class Checks(Stored):
 
     page: str
     by: str = Field(min_length=1)
-    date: str = Field(pattern=r"^\d{4}-\d\d-\d\d$")
+    date: str = Field(pattern=_DAY)
     agent: bool = False
     checks: tuple[Check, ...]
     digest: str = ""
@@ -101,12 +105,47 @@ class Checks(Stored):
         return Stamp(self.date, self.by, self.digest, self.signature)
 
 
+class Found(Stored):
+    """A passage in which benchwiki found one of a page's values. It backs nothing."""
+
+    path: str
+    value: str  # as the page writes it
+    kind: Kind
+    stated: str = ""  # as the source writes it
+    best: str = ""  # for a top score, the best that its column held
+    lookalikes: tuple[str, ...] = ()  # checksums of what must not pass for it, or for its table
+    quote: Quote
+
+
+class Recorded(Stored):
+    """One source as it was on one day."""
+
+    url: str
+    hash: str
+    date: str = Field(pattern=_DAY)
+    after: str = ""  # the digest of the page's full review that stood then
+    found: tuple[Found, ...] = ()
+    lost: tuple[str, ...] = ()  # checksums of the page's quotes that it did not have
+    checksums: str = ""  # of all its passages, parted by spaces; empty if they are not known
+
+    @property
+    def seen(self) -> frozenset[str]:
+        """Return the checksums of its passages."""
+        return frozenset(self.checksums.split())
+
+
+def checksum(passage: str) -> str:
+    """Return a short name by which a passage is known again without being quoted."""
+    return hashlib.sha256(passage.encode(errors="replace")).hexdigest()[:_CHECKSUM_LENGTH]
+
+
 class Batch(Stored):
     """The content of one file."""
 
     turn: int = 0  # one more than any that its writer could see, since clocks disagree
     backings: tuple[Backing, ...] = ()
     checks: tuple[Checks, ...] = ()
+    sources: tuple[Recorded, ...] = ()
 
     @property
     def content(self) -> bytes:
@@ -127,6 +166,6 @@ def read_batch(data: bytes, path: str) -> Batch:
     except ValidationError as error:
         fault = error.errors()[0]
     where = f"at {'.'.join(map(str, fault['loc']))}: " if fault["loc"] else ""
-    message = f"these backings and checks cannot be read, {where}{fault['msg']}"
+    message = f"these citations cannot be read, {where}{fault['msg']}"
     fix = "Restore the file from Git's history, or delete it and what it holds with it."
     raise Unreadable(Finding.error(path, Place(), RULE, message, fix))

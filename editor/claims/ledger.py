@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import combinations, starmap
 from typing import NamedTuple
 
-from editor.claims.batch import Backing, Batch, Check, Checks
+from editor.claims.batch import Backing, Batch, Check, Checks, Recorded, checksum
 from editor.claims.statement import Statement
 from editor.claims.writers import names_in, stamps_behind
 from editor.page.schema.freshness import Stamp
@@ -56,13 +56,18 @@ class Ledger:
         self._approved = approved
         self.batches = dict(sorted(batches.items(), key=lambda each: (each[1].turn, each[1].name)))
         self._backings: dict[str, list[Backing]] = {}
-        self._checks: dict[str, list[tuple[Checks, Check]]] = {}
+        self._checks: dict[str, list[tuple[int, Checks, Check]]] = {}
+        self._records: dict[str, list[tuple[int, Recorded]]] = {}
         for batch in self.batches.values():
+            for record in batch.sources:
+                self._records.setdefault(record.url, []).append((batch.turn, record))
             for backing in batch.backings:
                 self._backings.setdefault(backing.statement, []).append(backing)
-        for signed in self.signed:
-            for check in signed.checks:
-                self._checks.setdefault(check.of, []).append((signed, check))
+            for signed in (each for each in batch.checks if each.digest == each.expected_digest):
+                for check in signed.checks:
+                    self._checks.setdefault(check.of, []).append((batch.turn, signed, check))
+        for records in self._records.values():
+            records.sort(key=lambda each: each[1].date)  # a branch may bring a later copy
 
     @property
     def next_turn(self) -> int:
@@ -82,13 +87,13 @@ class Ledger:
         cited, found = set(urls), []
         writers = cache(partial(_Writers, context=context))  # most statements have the same
         for statement in statements:
-            backings = reversed(self._backings.get(statement.id, ()))
-            backed = Backed(statement, next((b for b in backings if _holds(b, cited)), None))
+            backed = Backed(statement, self.backing(statement.id, cited))
             if self._checks and page.signoffs.research.is_present:
                 checks = [
                     (signed, check)
-                    for signed, check in self._checks.get(backed.digest, ())
-                    if signed.page in (page.id, *page.former_ids)
+                    for turn, signed, check in self._checks.get(backed.digest, ())
+                    if turn > self._lost_at(backed)
+                    and signed.page in (page.id, *page.former_ids)
                     and (not context.signatures or context.signatures.accepts(signed.stamp))
                 ]
                 stamps = stamps_behind(statement.id, page.signoffs, self._approved)
@@ -96,8 +101,31 @@ class Ledger:
             found.append(backed)
         return found
 
+    def backing(self, statement: str, cited: Collection[str]) -> Backing | None:
+        """Return the latest backing of a statement's id that quotes only cited sources."""
+        backings = reversed(self._backings.get(statement, ()))
+        return next((b for b in backings if _holds(b, cited)), None)
 
-def _holds(backing: Backing, cited: set[str]) -> bool:
+    def records(self, url: str) -> list[Recorded]:
+        """List the records of a source, oldest first."""
+        return [record for _, record in self._records.get(url, ())]
+
+    def record(self, url: str) -> Recorded | None:
+        """Return the latest record of a source, if it has any."""
+        return self._records[url][-1][1] if url in self._records else None
+
+    def _lost_at(self, backed: Backed) -> int:
+        """Return the turn of the latest record, if that lacks a quote. It undoes earlier checks."""
+        turns = (
+            turn
+            for quote in (backed.backing.quotes if backed.backing else ())
+            for turn, record in self._records.get(quote.source, [])[-1:]
+            if checksum(quote.passage) in record.lost
+        )
+        return max(turns, default=-1)
+
+
+def _holds(backing: Backing, cited: Collection[str]) -> bool:
     has_quotes = bool(backing.quotes) or backing.kind != "quoted"
     return has_quotes and all(quote.source in cited for quote in backing.quotes)
 

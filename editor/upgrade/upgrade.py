@@ -1,10 +1,13 @@
 """Upgrades a wiki: writes down what only its history says, and tells what that changes."""
 
+import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
+from editor.claims import citations_v1
+from editor.claims.jobs.ledger import migrating_edits, read_ledger
 from editor.errors import Refused
 from editor.evidence.jobs.files import read_evidence, verdicts
 from editor.evidence.jobs.signing import catching_up_edits
@@ -61,6 +64,17 @@ def upgrading_edits(view: View, day: date) -> list[Edit]:
     # A typed review that did not count before is not made to count.
     evidence, _ = catching_up_edits(view, binds=view.settings.evidence_signoff == "typed")
     return [edit for edit in (*edits.values(), *evidence) if edit.new != edit.old]
+
+
+def citation_edits(view: View) -> list[Edit]:
+    """Return the edits that put batches in place of the old files of citations that can be read."""
+    paths = view.snapshot.files(view.settings.citations, citations_v1.SUFFIX)
+    names = (posixpath.basename(path).removesuffix(citations_v1.SUFFIX) for path in paths)
+    return [
+        edit
+        for page_id in dict.fromkeys(filter(None, map(view.page_for, names)))
+        for edit in migrating_edits(view, page_id, read_ledger(view, view.summary(page_id))[0])
+    ]
 
 
 def _copy_edits(view: View, older: OlderWiki, page: Summary, standing: Standing) -> list[Edit]:

@@ -1,10 +1,37 @@
-"""What changed in a page's sources between two records of them, for the reviewer of a renewal."""
+"""What changed in a page's sources since its last full review, for whoever renews or reviews it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from editor.claims.citations import Citations, short_passage
-from editor.watch.standing import WatchedSource
+from editor.claims.batch import Recorded, checksum
+from editor.page.schema.freshness import Stamp
+from editor.sources.document import Document
+from editor.text import shorten
+from editor.watch.citation import short_passage
+from editor.watch.standing import Lost, WatchedSource
+
+_MOST_ADDED = 100
+_ADDED_WIDTH = 600
+
+
+class Baseline(NamedTuple):
+    """The record that a source is held against, however often it was recorded since."""
+
+    record: Recorded | None
+    is_late: bool  # it had none at the review, so this is the first one since
+
+    @classmethod
+    def of(cls, records: Sequence[Recorded], review: Stamp) -> "Baseline":
+        """Pick the last of a source's records that was made before a review."""
+        before = list(
+            takewhile(lambda r: r.after != review.digest and r.date <= review.date, records)
+        )
+        if not (picked := before[-1:] or records[:1]):
+            return cls(None, True)
+        # A later record of the same bytes may know more of them.
+        fullest = next(each for each in reversed(records) if each.hash == picked[0].hash)
+        return cls(fullest.model_copy(update={"date": picked[0].date}), not before)
 
 
 class Rewording(NamedTuple):
@@ -34,41 +61,80 @@ class SourceChange(NamedTuple):
     reworded: Sequence[Rewording]
     moved: Sequence[NewValue] = ()
     recorded_late: bool = False  # nothing was recorded of it at the approval
+    lost: Sequence[Lost] = ()
+    added: Sequence[str] = ()  # the passages that are new in the reader's own copy
+    added_unseen: int | None = 0  # how many more are new; None if the records cannot tell
 
     @property
     def is_doubtful(self) -> bool:
-        """Tell whether the source has another value for a fact, or none any more."""
-        return bool(self.moved) or not all(each.now for each in self.reworded)
+        """Tell whether the source has added or taken back anything, or may have."""
+        is_gone = not all(each.now for each in self.reworded)
+        return bool(self.moved or self.lost or self.added) or is_gone or self.added_unseen != 0
+
+    @property
+    def unseen_note(self) -> str:
+        """Say how to read what was added and is not shown, if anything was."""
+        read = f"benchwiki sources fetch, then: benchwiki sources show {self.url}"
+        if self.added_unseen is None:
+            return f"It has changed, and its record cannot tell what was added. Run: {read}"
+        more = f"New passages that are not shown here: {self.added_unseen:,}. Run: {read}"
+        return more if self.added_unseen else ""
 
 
-def changes_between(
-    approved: Citations, before: Citations, after: Citations, standings: Sequence[WatchedSource]
-) -> Iterator[SourceChange]:
-    """Yield each source that changed from `before` to `after`, or that `approved` lacks.
+class Reading(NamedTuple):
+    """The reader's own copy of a source, and how it stands against the baseline."""
 
-    `standings` are those of the reviewer's own copies against `before`.
+    hash: str
+    document: Document
+    standing: WatchedSource
+
+
+def change_of(
+    url: str, baseline: Baseline, latest: Recorded | None, own: Reading | None, lost: Sequence[Lost]
+) -> SourceChange | None:
+    """Tell what a source's latest record and the reader's copy have changed, if anything.
+
+    `lost` holds the quotes that the latest record lacks.
     """
-    for url, _, moves, *_ in standings:
-        earlier, source = before.recorded(url), after.recorded(url)
-        is_late = bool(source) and not approved.recorded(url)
-        if (earlier and earlier.hash) == (source and source.hash) and not (is_late or moves):
-            continue
-        was, now = _passages(before, url), _passages(after, url)
-        moved = [
-            NewValue(m.citation.path, m.citation.value, m.now, short_passage(m.passage, m.now).text)
-            for m in moves
-        ]
-        reworded = [
-            Rewording(*fact, min(texts), min(now.get(fact, {""})))
-            for fact, texts in was.items()
-            if not texts & now.get(fact, set())
-        ]
-        since = earlier.date if earlier else ""
-        yield SourceChange(url, since, len(was) - len(reworded), reworded, moved, is_late)
+    old = baseline.record
+    lost = list({each[:2]: each for each in (*lost, *(own.standing.lost if own else ()))}.values())
+    is_same = all(each.hash == old.hash for each in (latest, own) if each) if old else True
+    if is_same and not lost and not baseline.is_late:
+        return None
+    moved = [
+        NewValue(m.citation.path, m.citation.value, m.now, short_passage(m.passage, m.now).text)
+        for m in (own.standing.moved if own else ())
+    ]
+    change = SourceChange(url, old.date if old else "", 0, [], moved, baseline.is_late, lost)
+    if not (old and latest):
+        return change
+    named = {(each.path, each.value) for each in moved}
+    reworded = [each for each in _reworded(old, latest, own) if each[:2] not in named]
+    added, unseen = ([], 0) if is_same else _added(old, latest, own)
+    standing = max(len(old.found) - len(reworded) - len(moved), 0)
+    return change._replace(standing=standing, reworded=reworded, added=added, added_unseen=unseen)
 
 
-def _passages(citations: Citations, url: str) -> dict[tuple[str, str], set[str]]:
-    found: dict[tuple[str, str], set[str]] = {}
-    for citation in citations.resting_on(url):
-        found.setdefault((citation.path, citation.value), set()).add(citation.passage.text)
-    return found
+def _reworded(old: Recorded, latest: Recorded, own: Reading | None) -> Iterator[Rewording]:
+    if own:
+        for move in own.standing.reworded:
+            was, now = move.citation, short_passage(move.passage, move.now)
+            yield Rewording(was.path, was.value, was.passage.text, now.text)
+        yield from (Rewording(c.path, c.value, c.passage.text, "") for c in own.standing.gone)
+        return
+    present = {(each.path, each.value): each.quote.passage for each in latest.found}
+    for each in old.found:
+        words = present.get((each.path, each.value), "")
+        if words != each.quote.passage and checksum(each.quote.passage) not in latest.seen:
+            yield Rewording(each.path, each.value, each.quote.passage, words)
+
+
+def _added(old: Recorded, latest: Recorded, own: Reading | None) -> tuple[list[str], int | None]:
+    """Return the new passages that the reader's copy has, sentences first, and count the rest."""
+    if not (seen := old.seen):
+        return [], None
+    passages = own.document.passages if own else ()
+    prose_first = sorted(passages, key=lambda each: each.kind not in ("sentence", "heading"))
+    new = {mark: p.text for p in prose_first if (mark := checksum(p.text)) not in seen}
+    shown = [shorten(text, _ADDED_WIDTH) for text in list(new.values())[:_MOST_ADDED]]
+    return shown, len(new.keys() | (latest.seen - seen)) - len(shown) if latest.seen else None

@@ -1,55 +1,34 @@
-"""Compares the citations of one source with a new copy of it."""
+"""Compares a source's record, and a page's quotes of it, with a new copy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cache, cached_property
 from itertools import chain
-from typing import NamedTuple
 
-from editor.claims.citations import Citation
-from editor.claims.claim import Claim
-from editor.claims.extraction import claims_of
+from editor.claims.batch import Recorded, checksum
+from editor.claims.quoting import QuoteStanding, SourceText
 from editor.claims.values import values_in
-from editor.page.reader import Page
-from editor.page.schema.standard import Direction
 from editor.sources.document import Document, Passage
 from editor.watch import tables
+from editor.watch.citation import Citation
+from editor.watch.facts import TOP_SCORE, Facts
 from editor.watch.prose import in_prose
-from editor.watch.standing import Anchor, Move, SourceStatus, WatchedSource
+from editor.watch.standing import Anchor, Lost, Move, SourceStatus, WatchedSource
 from editor.watch.words import is_claimed, mark, tells_the_past, tokens, words
 
 _MOST_CANDIDATES = 40
-_MOST_LOOKALIKES = 8
-
-
-class Facts(NamedTuple):
-    """What watching has to know of a page."""
-
-    claims: Sequence[Claim]
-    lower_is_better: bool = False
-
-    @classmethod
-    def of(cls, page: Page) -> "Facts":
-        """Read a page's claims, and the direction of its metric."""
-        return cls(claims_of(page), page.fields.metric.direction == Direction.LOWER_IS_BETTER)
-
-    def include(self, citation: Citation) -> bool:
-        """Tell whether the page still makes the claim of a citation."""
-        return any(map(citation.applies_to, self.claims))
 
 
 class NewCopy:
     """A copy of a source, in which recorded passages are looked for."""
 
-    def __init__(self, document: Document, recorded: Sequence[Citation] = ()) -> None:
-        self._passages = document.passages
+    def __init__(self, document: Document, recorded: Sequence[Citation], seen: Set[str]) -> None:
+        self._passages, self._seen = document.passages, seen
         self._recorded = {(each.passage.headings, each.passage.text) for each in recorded}
         self._rows = [passage for passage in document.passages if passage.cells]
 
     def anchor(self, citation: Citation) -> Anchor | None:
         """Find a citation's passage in this copy, reworded or not. None means that it is gone."""
         old = citation.passage
-        if not citation.value:
-            return Anchor(old, "", True) if self.has_words(old) else None
         if old.key and (found := self._by_key(citation)):
             return found
         cells = tables.cells_stating(citation)
@@ -66,20 +45,9 @@ class NewCopy:
         # Rows and keys are so alike that another value in a similar one means nothing.
         return None if found and not found.agrees and (old.cells or old.key) else found
 
-    def lookalikes(self, citation: Citation) -> tuple[str, ...]:
-        """Return the checksums of the passages that would pass for a cited one if it were gone."""
-        old, marks = citation.passage, set[str]()
-        if old.cells or old.key:
-            return ()
-        rest = [each for each in self._candidates(citation) if old.text not in each.text]
-        while len(marks) < _MOST_LOOKALIKES and (found := in_prose(citation, rest)):
-            marks.add(_mark_of(found.passage))
-            rest.remove(found.passage)
-        return tuple(sorted(marks))
-
-    def has_words(self, passage: Passage) -> bool:
-        """Tell whether the copy has a passage's words in their order, however they are laid out."""
-        return f" {_plain(passage.text)} " in self._text
+    def is_new(self, passage: Passage) -> bool:
+        """Tell whether the source lacked a passage when it was recorded."""
+        return checksum(passage.text) not in self._seen
 
     def better(self, citation: Citation, anchor: Anchor | None, lower: bool) -> Move | None:
         """Return the move of a top score whose column has a better one than it had."""
@@ -118,7 +86,7 @@ class NewCopy:
         return Anchor(same[0], same[0].value, False)
 
     def _candidates(self, citation: Citation) -> list[Passage]:
-        """List the passages that share the most words with a recorded one."""
+        """List the passages most like a recorded one. What stood beside it then is no heir."""
         old = citation.passage
         wanted, section = words(old.text), old.headings[-1:]
         passages = [
@@ -131,7 +99,12 @@ class NewCopy:
             reverse=True,
         )
         best = passages[:_MOST_CANDIDATES]
-        return [each for each in best if _mark_of(each) not in citation.lookalikes]
+        return [
+            each
+            for each in best
+            if old.text in each.text or old.cells or old.key or self.is_new(each)
+            if mark(*each.headings, each.text) not in citation.lookalikes
+        ]
 
     def _is_another_record(self, old: Passage, new: Passage) -> bool:
         """Tell whether a passage was recorded in its own right, and so is no rewording of `old`."""
@@ -147,45 +120,60 @@ class NewCopy:
     def _past(self) -> set[tuple[str, ...]]:
         return set(filter(tells_the_past, {each.headings for each in self._passages}))
 
-    @cached_property
-    def _text(self) -> str:
-        return f" {' '.join(filter(None, (_plain(each.text) for each in self._passages)))} "
-
-
-def _mark_of(passage: Passage) -> str:
-    return mark(*passage.headings, passage.text)
-
-
-def _plain(text: str) -> str:
-    return " ".join(token.word for token in tokens(text))
-
 
 def _unnumbered(key: tuple[str, ...]) -> list[str]:
     return [step for step in key if not step.isdigit()]
 
 
-def compare(
-    url: str, recorded: Sequence[Citation], document: Document, facts: Facts
-) -> WatchedSource:
+def compare(url: str, record: Recorded | None, document: Document, facts: Facts) -> WatchedSource:
     """Tell how a source stands whose copy is not the recorded one."""
     if document.unreadable:
         return WatchedSource(url, SourceStatus.UNREACHABLE, why=document.unreadable)
-    citations = list(filter(facts.include, recorded))
-    if not citations:
-        return WatchedSource(
-            url, SourceStatus.CHANGED, why="no passage of it was recorded to judge by"
-        )
-    copy, gone = NewCopy(document, recorded), []
-    moved: dict[tuple[str, str], Move] = {}
+    recorded = [Citation.read(each) for each in (record.found if record else ())]
+    seen = record.seen if record else frozenset()
+    citations, copy = list(filter(facts.include, recorded)), NewCopy(document, recorded, seen)
+    if not citations and not facts.quotes_of(url):
+        if seen and seen <= {checksum(each.text) for each in document.passages}:
+            return WatchedSource(url, SourceStatus.HOLDS)
+        why = "no passage of it was recorded to judge by"
+        return WatchedSource(url, SourceStatus.CHANGED, why=why)
+    moved, lost, gone, reworded = list[Move](), list[Lost](), [], []
+    for each in _follow_quotes(SourceText(url, document), copy, facts):
+        moved.append(each) if isinstance(each, Move) else lost.append(each)
     anchor_of = cache(copy.anchor)  # a page repeats its facts
     for citation in citations:
-        anchor = anchor_of(citation._replace(path=""))
-        fact = citation.path, citation.value
+        anchor, statement = anchor_of(citation._replace(path="")), facts.statement_of(citation)
         if beaten := copy.better(citation, anchor, facts.lower_is_better):
-            moved[fact] = beaten
-        elif anchor is None:
+            moved.append(beaten._replace(statement=statement))
+        elif anchor and not (anchor.agrees and citation.passage.text in anchor.passage.text):
+            change = Move(citation, anchor.value, anchor.passage, statement=statement)
+            (reworded if anchor.agrees else moved).append(change)
+        elif not anchor and statement not in facts.quoted:  # or else its quote decides
             gone.append(citation)
-        elif not anchor.agrees:
-            moved.setdefault(fact, Move(citation, anchor.value, anchor.passage))
-    status = SourceStatus.MOVED if moved else SourceStatus.CHANGED if gone else SourceStatus.HOLDS
-    return WatchedSource(url, status, list(moved.values()), gone)
+    once: dict[tuple[str, str], Move] = {}
+    for move in sorted(moved, key=lambda each: not each.is_beaten):
+        once.setdefault((move.citation.path, move.citation.value), move)
+    unmoved = SourceStatus.CHANGED if gone or lost else SourceStatus.HOLDS
+    status = SourceStatus.MOVED if moved else unmoved
+    return WatchedSource(url, status, list(once.values()), gone, "", lost, reworded)
+
+
+def _follow_quotes(source: SourceText, copy: NewCopy, facts: Facts) -> Iterator[Lost | Move]:
+    """Yield each quote that a source has lost, and each quoted value that has moved."""
+    for statement, quote in facts.quotes_of(source.url):
+        stands = source.standing(quote) is QuoteStanding.CONFIRMED
+        if stands and statement.path != TOP_SCORE:
+            continue
+        anchors = {each: copy.anchor(each) for each in facts.values_in(statement, quote)}
+        for citation, anchor in anchors.items():
+            top = citation._replace(best=citation.stated if statement.path == TOP_SCORE else "")
+            beaten = copy.better(top, anchor, facts.lower_is_better)
+            if beaten and copy.is_new(beaten.passage):
+                yield beaten._replace(statement=statement)
+            elif anchor and not anchor.agrees and not stands:
+                yield Move(citation, anchor.value, anchor.passage, statement=statement)
+        if not stands:
+            heirs = (anchor.passage.text for anchor in anchors.values() if anchor)
+            nearest = next(chain(heirs, (q.passage for q in source.nearest(quote.passage))), "")
+            is_reworded = bool(anchors) and all(each and each.agrees for each in anchors.values())
+            yield Lost(statement, quote, nearest, is_reworded)

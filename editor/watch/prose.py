@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from editor.claims.citations import Citation
 from editor.claims.values import Value, values_in
 from editor.sources.document import Passage
+from editor.watch.citation import Citation
 from editor.watch.clauses import Clause
 from editor.watch.standing import Anchor
 from editor.watch.words import (

@@ -1,19 +1,20 @@
 """Works out what to write down of a page's sources, so that a later copy can be compared."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from editor.claims.citations import Citation, Citations, Recorded
+from editor.claims.batch import Found, Recorded, checksum
 from editor.claims.claim import Claim, Sighting
+from editor.claims.quoting import QuoteStanding, SourceText
 from editor.claims.values import values_in
 from editor.claims.verdicts import Finder
-from editor.page.reader import Page
 from editor.sources.document import Document, Passage
 from editor.watch import tables
-from editor.watch.compare import Facts, NewCopy
+from editor.watch.citation import Citation
+from editor.watch.facts import TOP_SCORE, Facts
 from editor.watch.words import stated_values
 
-TOP_SCORE = "saturation.top_score"
+_MOST_CHECKSUMS = 50_000  # so that a record stays within the size limit
 
 
 class Opened(NamedTuple):
@@ -21,29 +22,45 @@ class Opened(NamedTuple):
 
     hash: str
     date: str
-    document: Document
+    text: SourceText
 
 
-def record(page: Page, old: Citations, copies: Mapping[str, Opened | None]) -> Citations:
-    """Return a page's citations as these copies give them. `copies` has each URL that it cites.
+class Recorder:
+    """Makes the records of one page's sources. `after` is its full review that stands."""
 
-    A source without a copy, or with one older than its record, keeps what still applies.
-    """
-    facts, sources = Facts.of(page), []
-    finder = Finder(page, facts.claims)
-    cited = [c for c in old.cited if facts.include(c) and (c.derivation or c.source in copies)]
-    for url, copy in copies.items():
-        earlier = old.recorded(url)
-        if copy is None or (earlier and copy.date < earlier.date and copy.hash != earlier.hash):
-            if earlier:
-                sources.append(earlier._replace(found=tuple(filter(facts.include, earlier.found))))
-            continue
-        is_same = earlier is not None and earlier.hash == copy.hash
-        day = max(copy.date, earlier.date) if earlier else copy.date
-        found = _found_in(finder, url, copy.document, facts.lower_is_better)
-        sources.append(Recorded(url, copy.hash, day, tuple(found)))
-        cited = cited if is_same else list(_still_cited(cited, url, copy.document))
-    return Citations(tuple(sources), tuple(cited))
+    def __init__(self, facts: Facts, after: str = "", *, quotes_hand_copies: bool = False) -> None:
+        self._facts, self._after, self._quotes_hand_copies = facts, after, quotes_hand_copies
+        self._finder = Finder(facts.page, facts.claims)
+
+    def record(self, copy: Opened, earlier: Recorded | None = None) -> Recorded | None:
+        """Return a copy's record, or None if it is older than the last one or adds nothing."""
+        source, is_same = copy.text, earlier is not None and earlier.hash == copy.hash
+        if earlier and copy.date < earlier.date and not is_same:
+            return None
+        quotes = (quote for _, quote in self._facts.quotes_of(source.url))
+        lost = (q for q in quotes if source.standing(q) is QuoteStanding.NOT_IN_COPY)
+        checksums = sorted({checksum(each.text) for each in source.document.passages})
+        new = Recorded(
+            url=source.url,
+            hash=copy.hash,
+            date=max(copy.date, earlier.date) if earlier else copy.date,
+            after=self._after,
+            found=tuple(self._found(source, earlier)),
+            lost=tuple(sorted({checksum(each.passage) for each in lost})),
+            checksums=" ".join(checksums) if len(checksums) <= _MOST_CHECKSUMS else "",
+        )
+        return None if earlier and is_same and _contents(new) <= _contents(earlier) else new
+
+    def _found(self, source: SourceText, earlier: Recorded | None) -> Iterable[Found]:
+        if source.by_hand and not self._quotes_hand_copies:  # only what is committed already
+            text = "\n".join(each.text for each in source.document.passages)
+            return (f for f in (earlier.found if earlier else ()) if f.quote.passage in text)
+        found = _found_in(self._finder, source.url, source.document, self._facts.lower_is_better)
+        return (each.stored(source.url, source.by_hand) for each in sorted(set(found)))
+
+
+def _contents(record: Recorded) -> set[object]:
+    return {*map(Citation.read, record.found), *record.lost, record.checksums}
 
 
 def was_beaten(citation: Citation) -> bool:
@@ -54,13 +71,11 @@ def was_beaten(citation: Citation) -> bool:
 
 def _found_in(finder: Finder, url: str, document: Document, lower: bool) -> Iterator[Citation]:
     """Yield a citation for each value that one source states, whatever the others say."""
-    copy = NewCopy(document)
     for claim, sighting in finder.found_in(url, document):
         found = [Citation.of(claim, sighting)] if sighting else []
         if claim.path == TOP_SCORE:
             found = _with_its_column(claim, found, url, document, lower)
-        for each in found:
-            yield each._replace(lookalikes=each.lookalikes or copy.lookalikes(each))
+        yield from found
 
 
 def _with_its_column(
@@ -93,14 +108,3 @@ def _with_best(
     better = (t for t in tops if (t.number < best.number if lower else t.number > best.number))
     marks = sorted({tables.table_mark(top.row) for top in better})
     return citation._replace(best=best.written, lookalikes=tuple(marks))
-
-
-def _still_cited(cited: Sequence[Citation], url: str, document: Document) -> Iterator[Citation]:
-    """Keep what a person cited of a source while its copy bears that out, in its present words."""
-    copy = NewCopy(document)
-    for citation in cited:
-        if citation.source != url or copy.has_words(citation.passage):
-            yield citation
-        elif (anchor := copy.anchor(citation)) and anchor.agrees:
-            claim = Claim(citation.path, citation.quote, citation.value, citation.kind)
-            yield Citation.by_hand(claim, Sighting(url, anchor.passage, anchor.value, True))

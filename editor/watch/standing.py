@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from editor.claims.citations import Citation
+from editor.claims.batch import Quote
+from editor.claims.statement import Statement
 from editor.sources.document import Passage
+from editor.watch.citation import Citation
 
 
 class SourceStatus(StrEnum):
@@ -45,11 +47,21 @@ class Move(NamedTuple):
     now: str
     passage: Passage  # that says so
     is_beaten: bool = False  # the old score may still be there, below a better one
+    statement: Statement | None = None
 
     @property
     def was(self) -> str:
         """Return the value as the source used to write it."""
         return self.citation.stated or self.citation.value
+
+
+class Lost(NamedTuple):
+    """A statement whose quote is not in its source any more."""
+
+    statement: Statement
+    quote: Quote
+    nearest: str  # the passage that is most like the quote now; empty if none is
+    is_reworded: bool = False  # it had values, and the source still states them all
 
 
 class WatchedSource(NamedTuple):
@@ -60,3 +72,11 @@ class WatchedSource(NamedTuple):
     moved: Sequence[Move] = ()
     gone: Sequence[Citation] = ()  # whose passages are not in the copy any more
     why: str = ""
+    lost: Sequence[Lost] = ()
+    reworded: Sequence[Move] = ()  # values that stand, in other words
+
+    @property
+    def bears_out_its_values(self) -> bool:
+        """Tell whether it is sound, or would be if its reworded quotes were taken anew."""
+        is_reworded = bool(self.lost) and all(each.is_reworded for each in self.lost)
+        return self.status.is_sound or (is_reworded and not self.moved and not self.gone)

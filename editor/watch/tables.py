@@ -5,9 +5,9 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from editor.claims.citations import Citation
 from editor.claims.values import Value, values_in
 from editor.sources.document import Cell, Passage
+from editor.watch.citation import Citation
 from editor.watch.standing import Anchor
 from editor.watch.words import (
     could_replace,

@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from editor.claims.citations import short_passage
+from editor.claims.statement import Statement
 from editor.text import counted, listed
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, Style, commit_span, wrap
 from editor.ui.markdown import code, escape, heading_row, row
 from editor.ui.paging import extent_json
+from editor.watch.changes import SourceChange
+from editor.watch.citation import short_passage
 from editor.watch.jobs.record import Recording
 from editor.watch.jobs.watch import Watched
-from editor.watch.standing import Move, SourceStatus, WatchedSource
+from editor.watch.standing import Lost, Move, SourceStatus, WatchedSource
 
 _STYLES: dict[SourceStatus, Style] = {SourceStatus.MOVED: "red", SourceStatus.DEAD: "red"}
 _NEXT = {
@@ -21,6 +23,10 @@ _NEXT = {
     SourceStatus.CHANGED: "To check a page against a changed source: benchwiki claims PAGE",
     SourceStatus.UNRECORDED: "To watch what is unrecorded, run: benchwiki sources record",
 }
+_BACK_AGAIN = (
+    "Mend each statement that lost its quote, or back it again:"
+    " benchwiki cite PAGE --statement ID --url URL --passage WORDS"
+)
 _MOST_ROWS = 100
 _TITLES = {
     SourceStatus.DEAD: "Dead sources",
@@ -43,6 +49,8 @@ def watched_text(result: Watched, width: int) -> Iterator[Line]:
             yield ""
     yield Span(summary(result), "bold")
     met = {source.status for page in result.pages for source in page.sources}
+    if any(source.lost for page in result.pages for source in page.sources):
+        yield _BACK_AGAIN
     yield from (advice for status, advice in _NEXT.items() if status in met)
 
 
@@ -51,11 +59,37 @@ def _source_lines(source: WatchedSource, width: int) -> Iterator[Line]:
     yield ["  ", Span(source.status.ljust(12), style), source.url]
     for move in source.moved:
         yield from wrap([Span(move.citation.path, "cyan"), f": {move_phrase(move)}"], width, "    ")
+        if (statement := move.statement) and statement.text != move.citation.value:
+            yield from wrap(statement.text, width, Span(f"      {statement.id}: ", "dim"))
         now = short_passage(move.passage, move.now)
         for label, passage in (("was", move.citation.passage), ("now", now)):
             yield from wrap(passage.text, width, Span(f"      {label}: ", "dim"))
+    told = {(move.statement, move.citation.passage.text) for move in source.moved}
+    for lost in source.lost:
+        if (lost.statement, lost.quote.passage) not in told:
+            yield from _lost_lines(lost, width)
     if why := reason(source):
         yield from wrap(Span(why, "dim"), width, "    ")
+
+
+def _lost_lines(lost: Lost, width: int) -> Iterator[Line]:
+    statement = lost.statement
+    yield from wrap([Span(statement.path, "cyan"), ": a statement lost its quote"], width, "    ")
+    said = {statement.id: statement.text, "was": lost.quote.passage, "nearest": lost.nearest}
+    for label, words in said.items():
+        yield from wrap(words, width, Span(f"      {label}: ", "dim")) if words else ()
+
+
+def lost_and_added(change: SourceChange, width: int) -> Iterator[Line]:
+    """Yield the quotes that a source has lost since the approval, and the passages it has added."""
+    for lost in change.lost:
+        yield from _lost_lines(lost, width)
+    if change.added:
+        yield Span("    Added since the approval:", "yellow")
+    for passage in change.added:
+        yield from wrap(passage, width, Span("      + ", "green"), "        ")
+    if change.unseen_note:
+        yield from wrap(Span(change.unseen_note, "yellow"), width, "    ")
 
 
 def recording_text(result: Recording) -> Iterator[Line]:
@@ -71,6 +105,9 @@ def recording_text(result: Recording) -> Iterator[Line]:
         for move in (move for source in page.before.sources for move in source.moved):
             fact = f"{page.id} {move.citation.path}: {move_phrase(move)}."
             yield [Span("warning: ", "yellow"), f"{fact} Mend it now: no watch will say so again."]
+    if by_hand := list(dict.fromkeys(url for page in result.pages for url in page.by_hand)):
+        note = f"The record quotes copies that were added by hand: {listed(by_hand)}"
+        yield [Span("note: ", "yellow"), note]
     if lacking := {url for page in result.pages for url in page.without_copy}:
         yield f"There is no copy of {counted(len(lacking), 'source')}. Run: benchwiki sources fetch"
 
@@ -91,7 +128,7 @@ def move_phrase(move: Move) -> str:
 def reason(source: WatchedSource) -> str:
     """Say why a source is not known to hold, apart from any facts that moved."""
     if source.gone:
-        values = list(dict.fromkeys(each.value or each.path for each in source.gone))
+        values = list(dict.fromkeys(each.value for each in source.gone))
         return f"no passage is left for {listed(values, 5)}"
     return source.why
 
@@ -101,12 +138,14 @@ def watch_markdown(result: Watched) -> str:
     moves = list(_move_rows(result))
     parts = ["## Source watch", summary(result) + ("" if moves else " No fact was seen to move.")]
     parts += _section("Facts that moved", ("Page", "Fact", "Was", "Now", "Source"), moves)
+    columns = ("Page", "Statement", "Quote", "Nearest now", "Source")
+    parts += _section("Statements that lost their quote", columns, list(_lost_rows(result)))
     for status, title in _TITLES.items():
         rows = [
             row(code(page.id), code(source.url), escape(reason(source)))
             for page in result.pages
             for source in page.sources
-            if source.status is status
+            if source.status is status and (reason(source) or not source.lost)
         ]
         parts += _section(title, ("Page", "Source", "Why"), rows)
     findings = [finding for page in result.pages for finding in page.findings]
@@ -122,6 +161,15 @@ def _move_rows(result: Watched) -> Iterator[str]:
                 fact = f"{code(move.citation.path)}: {escape(move_phrase(move))}"
                 was, now = move.citation.passage.text, short_passage(move.passage, move.now).text
                 yield row(code(page.id), fact, escape(was), escape(now), code(source.url))
+
+
+def _lost_rows(result: Watched) -> Iterator[str]:
+    for page in result.pages:
+        for source in page.sources:
+            for statement, quote, nearest, _ in source.lost:
+                said = f"{code(statement.id)} {code(statement.path)}: {escape(statement.text)}"
+                passages = map(escape, (quote.passage, nearest))
+                yield row(code(page.id), said, *passages, code(source.url))
 
 
 def _section(title: str, columns: tuple[str, ...], rows: list[str]) -> list[str]:
@@ -164,10 +212,32 @@ def recording_json(result: Recording) -> dict[str, Any]:
     return {"pages": pages, "findings": findings, "commit": result.commit}
 
 
+def source_change_json(change: SourceChange) -> dict[str, Any]:
+    """Return what a source has reworded, moved, lost or added since the approval."""
+    return change._asdict() | {
+        "reworded": [each._asdict() for each in change.reworded],
+        "moved": [each._asdict() for each in change.moved],
+        "lost": list(map(_lost, change.lost)),
+        "added": list(change.added),
+    }
+
+
 def _source(source: WatchedSource) -> dict[str, Any]:
-    return {"url": source.url, "status": source.status, "moved": list(map(_move, source.moved))}
+    moved, lost = list(map(_move, source.moved)), list(map(_lost, source.lost))
+    return {"url": source.url, "status": source.status, "moved": moved, "lost": lost}
 
 
-def _move(move: Move) -> dict[str, str]:
+def _move(move: Move) -> dict[str, str | None]:
     fact = move.citation
-    return {"path": fact.path, "value": fact.value, "was": move.was, "now": move.now}
+    values = {"path": fact.path, "value": fact.value, "was": move.was, "now": move.now}
+    return values | _named(move.statement)
+
+
+def _lost(lost: Lost) -> dict[str, str | None]:
+    passages = {"passage": lost.quote.passage, "nearest": lost.nearest or None}
+    return _named(lost.statement) | {"path": lost.statement.path} | passages
+
+
+def _named(statement: Statement | None) -> dict[str, str | None]:
+    name, text = (statement.id, statement.text) if statement else (None, None)
+    return {"statement": name, "text": text}

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from editor.claims.agreement import Fit, fit
-from editor.claims.citations import Citation
 from editor.claims.claim import Kind
 from editor.claims.values import Value, values_in
 from editor.sources.document import Passage
 from editor.tokens import STOP_WORDS, WORD
+from editor.watch.citation import Citation
 
 _PAST = re.compile(r"(?i)change ?log|\bhistory\b|release notes|previous (version|release)s")
 

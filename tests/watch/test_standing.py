@@ -1,12 +1,16 @@
 import pytest
 
-from editor.claims.citations import Citation, Citations, parse_citations
+from editor.claims.batch import Batch, Recorded, read_batch
 from editor.claims.claim import Claim, Kind, Sighting
+from editor.claims.ledger import Ledger
+from editor.claims.quoting import SourceText
 from editor.page.reader import read_page
-from editor.sources.document import Document
+from editor.sources.document import Document, Passage
 from editor.sources.readers.reading import read_source
-from editor.watch.compare import Facts, compare
-from editor.watch.recording import Opened, record
+from editor.watch.citation import Citation, short_passage
+from editor.watch.compare import compare
+from editor.watch.facts import Facts
+from editor.watch.recording import Opened, Recorder
 from tests.support.wiki import page_text
 
 URL = "https://example.org/sums"
@@ -21,7 +25,10 @@ def outcome(before, after, value, kind=Kind.NUMBER, suffix=".md"):
     claim = Claim("dataset.size", value, value, kind)
     passage = next(each for each in read(before, suffix).passages if value in each.text)
     citation = Citation.of(claim, Sighting(URL, passage, value, True))
-    standing = compare(URL, [citation], read(after, suffix), Facts([claim]))
+    record = Recorded(url=URL, hash="1", date="2026-09-01", found=(citation.stored(URL, False),))
+    facts = Facts(page_with(1), Ledger({}), [URL])
+    facts.claims = [claim]
+    standing = compare(URL, record, read(after, suffix), facts)
     return standing.moved[0].now if standing.moved else standing.status
 
 
@@ -134,8 +141,10 @@ def page_with(top, direction="higher_is_better"):
 
 
 def watched(page, before, after):
-    written = record(page, Citations(), {URL: Opened("1", "2026-09-01", read(before))}).content
-    return compare(URL, parse_citations(written, "").resting_on(URL), after, Facts.of(page))
+    facts = Facts(page, Ledger({}), [URL])
+    made = Recorder(facts).record(Opened("1", "2026-09-01", SourceText(URL, read(before))))
+    (record,) = read_batch(Batch(sources=(made,)).content, "").sources
+    return compare(URL, record, after, facts)
 
 
 @pytest.mark.parametrize(
@@ -162,18 +171,10 @@ def test_an_unreadable_copy_says_nothing():
     assert watched(page_with(71.5), BOARD, Document(unreadable="a wall")).status == "unreachable"
 
 
-def test_recording_keeps_what_a_person_cited_while_it_applies():
-    page, claim = page_with(71.5), Claim("dataset.size", "1319", "1319", Kind.NUMBER)
-    by_hand = Citation.by_hand(claim, Sighting(URL, read(TEST).passages[0], "1,319", True))
-    outdated = Citation.derived(claim._replace(text="9", value="9"), "4 + 5")
-    old = Citations(cited=(by_hand, outdated))
-
-    def kept(text):
-        return record(page, old, {URL: text and Opened("1", "2026-09-01", read(text))}).cited
-
-    assert kept(None) == kept(SPLITS) == (by_hand,)
-    assert kept("The test split has 1319 hard problems.")[0].stated == "1319"
-    assert kept("The test split has 1,419 problems.") == ()
+def test_a_long_passage_is_cut_to_whole_words_around_its_value():
+    short = short_passage(Passage("before " * 100 + "is 42 and " + "after " * 100), "42").text
+    assert len(short) <= 280
+    assert set(short.split()) == {"before", "is", "42", "and", "after"}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from editor.author.jobs.amend import amended
 from editor.author.jobs.rewriting import Move, not_carried_over, rewrites
-from editor.claims.jobs import citations
+from editor.claims.jobs import citations, ledger
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.evidence.jobs.scores import evidence_naming, models_scored
 from editor.findings import errors_in
@@ -219,5 +219,5 @@ class PageFiles(NamedTuple):
 
 PAGE_FILES = (
     PageFiles("threads", threads.pages_with_threads, threads.moving_edits),
-    PageFiles("citations", citations.pages_with_citations, citations.moving_edits),
+    PageFiles("citations", citations.pages_with_citations, ledger.moving_edits),
 )

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache
 
 from editor.author.jobs.research import is_researched_today, researched
-from editor.claims.citations import Recorded
+from editor.claims.batch import Recorded
 from editor.claims.claim import Verdict
 from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.report import PageClaims
@@ -15,12 +15,13 @@ from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pag
 from editor.rules.state import Assessment, State
 from editor.rules.steps import Command, Step
 from editor.sources.jobs.library import Library
-from editor.text import listed
-from editor.watch.jobs.record import recording_edit
-from editor.watch.jobs.since_approval import SinceApproval
+from editor.text import listed, quoted
+from editor.watch.citation import Citation
+from editor.watch.jobs.record import recording_edits
+from editor.watch.jobs.since_approval import SinceApproval, SourceChange
 from editor.watch.jobs.watch import WatchedPage, Watcher
 from editor.watch.recording import was_beaten
-from editor.watch.standing import SourceStatus
+from editor.watch.standing import SourceStatus, WatchedSource
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
@@ -45,11 +46,13 @@ def renew(
     """Fetch the pages' sources, and sign as researcher those pages whose sources all hold.
 
     Their access dates are set and their sources recorded, in one commit. They then need a review.
+    The result tells what their sources have lost or added since the approval.
     """
     if not offline:  # before the lock is taken, as it may be slow
         view = wiki.working()
         Watcher(wiki, view).fetch(view.resolve(pages), allow_private)
     library, dated = Library(wiki), dict[str, Page]()
+    changes: dict[str, list[SourceChange]] = {}
     since_approval, checker = (
         cache(lambda view: SinceApproval(tx, view)),
         cache(lambda: ClaimChecker(tx)),
@@ -68,13 +71,17 @@ def renew(
         if is_researched_today(page.summary, signer):
             message = f"{page_id} has today's research already, so there is nothing to renew"
             raise Refused(message, "Leave it out: its approval stands.", code=Code.NOT_READY)
+        changes[page_id] = [c for c in since_approval(view).changes(page_id) if c.is_doubtful]
         return page.edits(researched(page, signer))
 
     def record(view: View, signed: Collection[str]) -> list[Edit]:
-        return [recording_edit(view, dated[page_id], library) for page_id in signed]
+        return [
+            edit for each in signed for edit in recording_edits(view, each, dated[each], library)
+        ]
 
     with transaction(wiki, commit=commit) as tx:
-        return sign_pages(tx, pages, Act.RENEW, sign, name, keep_going, also=record)
+        signed = sign_pages(tx, pages, Act.RENEW, sign, name, keep_going, also=record)
+    return signed._replace(source_changes={p: changes[p] for p in signed.pages if changes.get(p)})
 
 
 def _require_approved(page: Assessment) -> None:
@@ -88,11 +95,12 @@ def _require_sound(page: WatchedPage, library: Library) -> None:
     for finding in page.findings:
         raise Unreadable(finding)
     research = Step(Command.RESEARCH, page.id)
-    if not page.status.is_sound:
-        faults = [
-            f"{each.url} ({each.status})" for each in page.sources if not each.status.is_sound
-        ]
+    unsound = [each for each in page.sources if not each.bears_out_its_values]
+    if unsound or not page.sources:
+        faults = [f"{each.url} ({each.status})" for each in unsound]
         message = f"not all sources of {page.id} are known to hold: {listed(faults) or 'none'}"
+        if lost := [fact for each in unsound for fact in _lost(each)]:
+            message += f", and {listed(lost)}"
         fix = f"See: benchwiki sources watch {page.id}. Check the page, and run: {research}"
         if page.status is SourceStatus.UNREACHABLE:
             fix = "Try again later, or save a copy by hand: benchwiki sources add URL FILE"
@@ -107,13 +115,18 @@ def _require_sound(page: WatchedPage, library: Library) -> None:
 def _require_as_approved(page: WatchedPage) -> None:
     """Refuse a page whose sources hold only against a record that was made anew."""
     faults = []
-    for source in (each for each in page.sources if not each.status.is_sound):
+    for source in (each for each in page.sources if not each.bears_out_its_values):
         facts = [f"{move.citation.value} is now {move.now}" for move in source.moved]
-        facts += [f"{each.value or each.path} is no longer stated" for each in source.gone]
+        facts += [f"{each.value} is no longer stated" for each in source.gone] + _lost(source)
         faults.append(f"{source.url} ({listed(facts) or source.why})")
     if faults:
         message = f"not all sources of {page.id} say what they did when it was approved"
         raise _needs_research(page.id, f"{message}: {listed(faults)}")
+
+
+def _lost(source: WatchedSource) -> list[str]:
+    statements = dict.fromkeys(each.statement for each in source.lost)
+    return [f"{each.id} ({quoted(each.text)}) has lost its quote" for each in statements]
 
 
 def _require_agreement(page: PageClaims) -> None:
@@ -125,7 +138,7 @@ def _require_borne_out(page: PageClaims, late: Sequence[Recorded]) -> None:
     """Refuse a page with a fact that may have moved before its source was first recorded."""
     missing = page.having(Verdict.NOT_FOUND, Verdict.NO_SOURCE)
     facts = [f"{entry.claim.value} is not found" for entry in missing]
-    citations = (citation for source in late for citation in source.found)
+    citations = (Citation.read(found) for source in late for found in source.found)
     facts += [f"{each.value} is beaten by {each.best}" for each in citations if was_beaten(each)]
     if late and facts:
         urls, facts = listed([source.url for source in late]), list(dict.fromkeys(facts))

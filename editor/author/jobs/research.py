@@ -16,7 +16,7 @@ from editor.rules.state import State, assess
 from editor.rules.steps import Command
 from editor.rules.summary import Summary
 from editor.threads.jobs.objections import require_objections_seen
-from editor.watch.jobs.record import recording_edit
+from editor.watch.jobs.record import recording_edits
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
@@ -41,7 +41,7 @@ def research(
 
     `expect` holds the digests of the words that the researcher stands by. If `seen` is given, it
     has to name each request for changes. Where a page's sources have copies, the same commit
-    records what they say, and the result holds the page's claims.
+    records them, quoting none that was added by hand, and the result holds the page's claims.
     """
     amendable, unopened = set(), set()
     unrecorded: list[str] = []
@@ -66,11 +66,11 @@ def research(
         for page_id, page in checker.with_copies(signed):
             opened[page_id] = page
             with suppress(Unreadable):  # a damaged note stops no sign-off; the claims tell of it
-                edit = recording_edit(view, page, checker.library)
-                if len(edit.new or b"") > edit.limit:
+                new = recording_edits(view, page_id, page, checker.library)
+                if any(len(edit.new or b"") > edit.limit for edit in new):
                     unrecorded.append(page_id)
                 else:
-                    edits.append(edit)
+                    edits += new
         return edits
 
     with transaction(wiki, commit=commit) as tx:

@@ -82,7 +82,7 @@ class Briefing(NamedTuple):
     last_round: LastRound | None = None
     threads: Sequence[Thread] = ()
     claims: ClaimsToRead | None = None  # None without copies
-    source_changes: Sequence[SourceChange] = ()  # since its approval, if it is a renewal
+    source_changes: Sequence[SourceChange] = ()  # since its approval, if it was researched again
     approved: Page | None = None  # the revision that `since_approval` starts from
     partners: Sequence[str] = ()  # the other writers, if the reader is one
 
@@ -190,7 +190,7 @@ class BriefingBuilder:
             approved=approved,
             partners=permission.partners(assessment, self._reader),
         )
-        if briefing.kind is ReviewKind.RENEWAL:
+        if briefing.kind in (ReviewKind.RENEWAL, ReviewKind.RESEARCH):
             briefing = self._with_source_changes(briefing)
         if not self._checker.has_copies(read):
             return briefing
@@ -226,7 +226,11 @@ class BriefingBuilder:
 
     def _with_source_changes(self, page: Briefing) -> Briefing:
         try:
-            return page._replace(source_changes=self._since_approval.changes(page.id))
+            changes, is_renewal = (
+                self._since_approval.changes(page.id),
+                page.kind is ReviewKind.RENEWAL,
+            )
+            return page._replace(source_changes=[c for c in changes if is_renewal or c.is_doubtful])
         except Unreadable as error:
             caveat = f"{page.caveat} {error.finding.path} cannot be read: {error.message}."
             return page._replace(caveat=caveat.strip())

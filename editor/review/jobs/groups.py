@@ -134,7 +134,7 @@ def _shared_key(page: Briefing) -> Hashable | None:
     if page.is_renewed and not (page.caveat or page.last_round):
         is_late = any(change.recorded_late for change in page.source_changes)
         return None if _is_doubtful(page, is_late) else (ReviewKind.RENEWAL, is_late)
-    if page.kind in (ReviewKind.FIRST, ReviewKind.RENEWAL) or page.caveat:
+    if page.kind in (ReviewKind.FIRST, ReviewKind.RENEWAL) or page.caveat or page.source_changes:
         return None
     change = _likeness(page.since_approval)
     requests, mended, _ = page.last_round or (None, None, None)

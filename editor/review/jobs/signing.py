@@ -19,6 +19,7 @@ from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
 from editor.threads.jobs.objections import filing_edits, objection_ids
 from editor.threads.thread import Thread
+from editor.watch.changes import SourceChange
 from editor.wiki.commit_messages import Act
 from editor.wiki.copy_edits import approving_edits, keeping_edits, superseded_by_next
 from editor.wiki.signing import Signer, sign_each, signer_name
@@ -46,6 +47,7 @@ class Signed(NamedTuple):
     unopened: Sequence[str] = ()  # researched, though no source was accessed lately
     unrecorded: Sequence[str] = ()  # researched, with too many passages for a file of citations
     left_open: Mapping[str, Sequence[Thread]] = _NONE  # other people's, after an approval
+    source_changes: Mapping[str, Sequence[SourceChange]] = MappingProxyType({})  # at a renewal
     half_approved: Sequence[str] = ()  # jointly, and waiting for the other writer
     checked: Mapping[str, Sequence[str]] = MappingProxyType({})  # ids of statements, by page
 

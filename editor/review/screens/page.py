@@ -1,18 +1,17 @@
 """Lays out one page: its words with their changes and marks, and what stands beside them."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from starlette.responses import Response
 
-from editor.claims.jobs.citations import citations_path
+from editor.claims.jobs.ledger import read_ledger
 from editor.claims.screens import Panel, claim_mark, place_of
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views import wording
-from editor.errors import BenchwikiError, Unreadable
+from editor.errors import BenchwikiError
 from editor.page.changes.change import Change
 from editor.page.reader import Page
 from editor.review.jobs.groups import Group
@@ -107,10 +106,8 @@ class Screen:
             judged[shown.id] = grounds, panel
         return panel
 
-    def _citations(self) -> bytes | None:
-        with suppress(Unreadable):  # the claims' caveat tells of it
-            return self._view.snapshot.read(citations_path(self._view, self.shown.id))
-        return b""
+    def _citations(self) -> list[str]:
+        return list(read_ledger(self._view, self._view.summary(self.shown.id))[0].batches)
 
     @cached_property
     def article(self) -> Article | None:

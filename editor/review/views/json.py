@@ -22,6 +22,7 @@ from editor.ui.errors import error_json
 from editor.ui.json import json_form
 from editor.ui.paging import extent_json
 from editor.watch.jobs.since_approval import SourceChange
+from editor.watch.views import source_change_json
 
 _AROUND = 160  # characters on each side of a passage
 
@@ -152,15 +153,8 @@ def sent_back_json(last: LastRound | None) -> dict[str, Any] | None:
 
 
 def source_changes_json(changes: Sequence[SourceChange]) -> list[dict[str, Any]]:
-    """Return what each source has reworded or moved since the approval."""
-    return [
-        change._asdict()
-        | {
-            "reworded": [each._asdict() for each in change.reworded],
-            "moved": [each._asdict() for each in change.moved],
-        }
-        for change in changes
-    ]
+    """Return what each source has changed since the approval."""
+    return list(map(source_change_json, changes))
 
 
 def changes_json(diff: PageDiff) -> list[dict[str, Any]]:

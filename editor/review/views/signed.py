@@ -13,6 +13,7 @@ from editor.threads.views import thread_json, thread_lines
 from editor.ui.errors import error_json
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, commit_span, wrap
+from editor.watch.views import lost_and_added, source_change_json
 from editor.wiki.commit_messages import Act
 
 
@@ -68,6 +69,10 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
             yield from thread_lines(thread, width, "  ")
     for warning in warnings_of(result):
         yield from wrap(Span(warning, "yellow"), width)
+    for page_id, changes in result.source_changes.items():
+        yield Span(f"Read what has changed in the sources of {page_id}:", "yellow")
+        for change in changes:
+            yield from (Span(f"  {change.url}", "cyan"), *lost_and_added(change, width))
     yield f"Next: {next_step}"
 
 
@@ -116,6 +121,11 @@ def signed_json(result: Signed) -> dict[str, Any]:
         "claims": claims,
         "unopened": list(result.unopened),
         "unrecorded": list(result.unrecorded),
+        "source_changes": [
+            {"id": page_id} | source_change_json(change)
+            for page_id, changes in result.source_changes.items()
+            for change in changes
+        ],
     }
     return {
         "name": result.name,

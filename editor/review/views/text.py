@@ -30,6 +30,7 @@ from editor.ui.errors import finding_lines
 from editor.ui.lines import Line, Span, table, wrap
 from editor.ui.page_text import page_text, source_lines
 from editor.watch.jobs.since_approval import SourceChange
+from editor.watch.views import lost_and_added
 
 _APPROVED = "It is approved already. A walk adds your checks, and leaves its sign-offs as they are."
 _RECORDED_LATE = (
@@ -127,10 +128,13 @@ def _difference(group: Group, reviewer: str, width: int, showing: Detail) -> Ite
         yield from page_text(first.page, width)
     elif first.is_renewed:
         yield from renewal_text(group, width)
+        return
     elif group.kind is ReviewKind.RENEWAL:
         yield from wrap("No word has changed since its last approval. Is it still true?", width)
     else:
         yield from _changed("its last approval", group.since_approval, width)
+    for change in first.source_changes:
+        yield from ("", *_source(change, width))
 
 
 def _changed(moment: str, changes: Comparison, width: int) -> Iterator[Line]:
@@ -187,6 +191,7 @@ def _source(change: SourceChange, width: int) -> Iterator[Line]:
             Span(f"{path}: {value}, but the source now has {now}", "red"), width, "    "
         )
         yield from quotation(passage, now, "now", width)
+    yield from lost_and_added(change, width)
     if change.since:
         standing = counted(change.standing, "passage")
         yield from wrap(f"Word for word as on {change.since}: {standing}.", width, "    ")

@@ -15,7 +15,13 @@ from editor.store.merging import Textconv, register_merge_driver, set_textconv, 
 from editor.store.snapshot import WorkTree
 from editor.store.templates import built_in_templates, starter_file
 from editor.upgrade.settings import with_format
-from editor.upgrade.upgrade import Difference, differences, outcomes, upgrading_edits
+from editor.upgrade.upgrade import (
+    Difference,
+    citation_edits,
+    differences,
+    outcomes,
+    upgrading_edits,
+)
 from editor.wiki.arguments import job
 from editor.wiki.evidence import evidence_paths
 from editor.wiki.transaction import Edit, transaction
@@ -77,6 +83,7 @@ def init(
             if path in kept:
                 kept.remove(path)
                 upgrade.append(marked)
+        upgrade += citation_edits(view)
         tx.write([*upgrade, *edits])
         register_merge_driver(repo)
         return Initialized(

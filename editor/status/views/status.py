@@ -136,7 +136,7 @@ def remark(page: Assessment) -> str:
 
 def moved_remark(overview: Overview, page: Assessment) -> str:
     """Return which of a page's facts the last watch saw move, or else an empty string."""
-    facts = (f"{each.path} {each.value} → {each.now}" for each in overview.moved.get(page.id, ()))
+    facts = (each.phrase for each in overview.moved.get(page.id, ()))
     moved = listed(list(dict.fromkeys(facts)), 3)
     return moved and f"moved: {moved}"
 

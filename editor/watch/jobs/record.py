@@ -1,19 +1,21 @@
 """Writes down what each page's sources say now."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from editor.claims.citations import Citations, parse_citations
-from editor.claims.jobs.citations import citations_path, replacing_edit
+from editor.claims.batch import Recorded
+from editor.claims.jobs.ledger import adding_edits, batch_folder, last_full_review, read_ledger
+from editor.claims.ledger import Ledger
+from editor.claims.quoting import SourceText
 from editor.errors import Unreadable
 from editor.findings import Finding
 from editor.page.reader import Page, read_page
 from editor.page.schema.schema import Schema
 from editor.sources.jobs.library import Library, cited_urls
 from editor.store.parallel import map_on_all_cores
+from editor.watch.facts import Facts
 from editor.watch.jobs.watch import WatchedPage, Watcher
-from editor.watch.recording import Opened, record
+from editor.watch.recording import Opened, Recorder
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import named_in_subject
 from editor.wiki.transaction import Edit, transaction
@@ -30,6 +32,7 @@ class RecordedPage(NamedTuple):
     sources: int
     passages: int
     without_copy: list[str]
+    by_hand: Sequence[str] = ()  # the copies added by hand, of which passages were written
 
     @property
     def id(self) -> str:
@@ -44,27 +47,27 @@ class Recording(NamedTuple):
     commit: str | None
 
 
-class NewRecord(NamedTuple):
-    """A page's citations as its sources give them now, and the edit that saves them."""
-
-    citations: Citations
-    edit: Edit
-
-
-class _Files(NamedTuple):
+class _Task(NamedTuple):
     """What a worker is given of one page."""
 
-    page_path: str
-    page: bytes
-    citations_path: str
-    citations: bytes | None
+    path: str
+    content: bytes
+    ledger: Ledger
+    review: str
+
+
+class _Made(NamedTuple):
+    """A page's new records, and how many quotes its statements have."""
+
+    records: list[Recorded]
+    quotes: int
 
 
 @job
 def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True) -> Recording:
     """Record the copies that the clone has of these pages' sources, or of all. Nothing is fetched.
 
-    No page is touched, so no sign-off is voided.
+    No page is touched, so no sign-off is voided. Copies that were added by hand are quoted too.
     """
     with transaction(wiki, commit=commit) as tx:
         view = tx.working()
@@ -76,61 +79,78 @@ def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True
             if isinstance(result, Finding):
                 findings.append(result)
                 continue
-            recorded.append(_outcome(watcher, page_id, result))
-            if recorded[-1].is_written:
-                edits[page_id] = result.edit
-        made = tx.write(edits.values(), f"Record the sources of {named_in_subject(edits)}\n")
+            new = adding_edits(view, page_id, watcher.ledger(page_id), sources=result.records)
+            recorded.append(_outcome(watcher, page_id, batch_folder(view, page_id), result))
+            edits |= {page_id: new} if new else {}
+        every = [edit for each in edits.values() for edit in each]
+        made = tx.write(every, f"Record the sources of {named_in_subject(edits)}\n")
     return Recording(recorded, findings, made)
 
 
-def _record_all(view: View, ids: Sequence[str], library: Library) -> Iterator[NewRecord | Finding]:
-    """Yield each page's new record, or why the page or its citations cannot be read."""
-    calls = ((_files_of(view, page_id), view.schema, library) for page_id in ids)
+def recording_edits(view: View, page_id: str, page: Page, library: Library) -> list[Edit]:
+    """Return the edits that record a page's sources as it is signed. Damage raises `Unreadable`.
+
+    No word is taken from a copy that was added by hand.
+    """
+    if isinstance(task := _task(view, page_id), Finding):
+        raise Unreadable(task)
+    made = _made(page, task, library, quotes_hand_copies=False)
+    return adding_edits(view, page_id, task.ledger, sources=made.records)
+
+
+def _record_all(view: View, ids: Sequence[str], library: Library) -> Iterator[_Made | Finding]:
+    """Yield each page's new records, or why the page or its citations cannot be read."""
+    calls = ((_task(view, page_id), view.schema, library) for page_id in ids)
     return map_on_all_cores(_record, calls, len(ids))
 
 
-def _files_of(view: View, page_id: str) -> _Files | Finding:
-    path = citations_path(view, page_id)
+def _task(view: View, page_id: str) -> _Task | Finding:
     try:
-        return _Files(view.path_of(page_id), view.content(page_id), path, view.snapshot.read(path))
+        content, summary = view.content(page_id), view.summary(page_id)
+    except Unreadable as error:
+        return error.finding
+    (ledger, findings), review = read_ledger(view, summary), last_full_review(view, summary)
+    return findings[0] if findings else _Task(view.path_of(page_id), content, ledger, review.digest)
+
+
+def _record(task: _Task | Finding, schema: Schema, library: Library) -> _Made | Finding:
+    if isinstance(task, Finding):
+        return task
+    try:
+        page = read_page(task.content, task.path, schema)
+        return _made(page, task, library, quotes_hand_copies=True)
     except Unreadable as error:
         return error.finding
 
 
-def _record(files: _Files | Finding, schema: Schema, library: Library) -> NewRecord | Finding:
-    if isinstance(files, Finding):
-        return files
-    try:
-        page = read_page(files.page, files.page_path, schema)
-        return new_record(page, files.citations_path, files.citations, library)
-    except Unreadable as error:
-        return error.finding
-
-
-def _outcome(watcher: Watcher, page_id: str, record: NewRecord) -> RecordedPage:
-    before, (citations, edit) = watcher.watch(page_id), record
-    passages = sum(len(set(citations.resting_on(source.url))) for source in citations.sources)
-    copies = {source.url: watcher.library.copy(source.url) for source in before.sources}
-    lacking = [url for url, copy in copies.items() if not (copy and copy.hash)]
-    sources = len(citations.sources)
-    return RecordedPage(before, edit.path, edit.new != edit.old, sources, passages, lacking)
-
-
-def recording_edit(view: View, page: Page, library: Library) -> Edit:
-    """Return the edit that records what a page's sources say now. Damage raises `Unreadable`."""
-    path = citations_path(view, posixpath.basename(page.path).removesuffix(".md"))
-    return new_record(page, path, view.snapshot.read(path), library).edit
-
-
-def new_record(page: Page, path: str, old: bytes | None, library: Library) -> NewRecord:
-    """Record a page's sources over `old`, which is the content of its file of citations."""
-    copies = {url: _opened(url, library) for url in cited_urls(page)}
-    citations = record(page, parse_citations(old or b"", path), copies)
-    return NewRecord(citations, replacing_edit(path, old, citations))
+def _made(page: Page, task: _Task, library: Library, *, quotes_hand_copies: bool) -> _Made:
+    facts = Facts(page, task.ledger, urls := cited_urls(page))
+    recorder = Recorder(facts, task.review, quotes_hand_copies=quotes_hand_copies)
+    copies = {url: copy for url in urls if (copy := _opened(url, library))}
+    records = (recorder.record(copy, task.ledger.record(url)) for url, copy in copies.items())
+    return _Made(list(filter(None, records)), sum(map(len, facts.quoted.values())))
 
 
 def _opened(url: str, library: Library) -> Opened | None:
     copy, document = library.copy(url), library.document(url)
     if copy is None or document is None or document.unreadable:
         return None
-    return Opened(copy.hash, str(copy.confirmed), document)
+    return Opened(copy.hash, str(copy.confirmed), SourceText(url, document, copy.by_hand))
+
+
+def _outcome(watcher: Watcher, page_id: str, folder: str, made: _Made) -> RecordedPage:
+    urls, new = watcher.cited_by(page_id), {each.url: each for each in made.records}
+    records = [
+        each for url in urls if (each := new.get(url) or watcher.ledger(page_id).record(url))
+    ]
+    return RecordedPage(
+        before=watcher.watch(page_id),
+        path=folder,
+        is_written=bool(new),
+        sources=len(records),
+        passages=made.quotes + sum(len(each.found) for each in records),
+        without_copy=[
+            url for url in urls if not ((copy := watcher.library.copy(url)) and copy.hash)
+        ],
+        by_hand=[url for url, each in new.items() if any(f.quote.by_hand for f in each.found)],
+    )

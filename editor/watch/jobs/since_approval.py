@@ -1,17 +1,14 @@
 """Tells `renew` and its reviewer how a page's sources have changed since its approval."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property
-from typing import NamedTuple
 
-from editor.claims.citations import Citations, Recorded, parse_citations
-from editor.claims.jobs.citations import citations_path, read_citations
-from editor.errors import Unreadable
+from editor.claims.batch import Recorded, checksum
+from editor.claims.jobs.ledger import last_full_review
 from editor.page.changes.change import Change
-from editor.store.history import History
-from editor.watch.changes import SourceChange, changes_between
+from editor.watch.changes import Baseline, Reading, SourceChange, change_of
+from editor.watch.compare import compare
 from editor.watch.jobs.watch import WatchedPage, Watcher
+from editor.watch.standing import Lost
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -23,81 +20,52 @@ def only_access_dates(changes: Sequence[Change]) -> bool:
     return all(each.is_in_source and each.field_steps[2:] == ("accessed",) for each in changes)
 
 
-class _Baseline(NamedTuple):
-    approved: Citations  # the record at the approval
-    earliest: Citations  # that, and the first later record of each source that it lacks
-
-
 class SinceApproval:
-    """Compares sources with their records in history, as anyone can rewrite today's record."""
+    """Holds sources against their records at the last full review, which no later one replaces.
+
+    A damaged record raises `Unreadable`.
+    """
 
     def __init__(self, wiki: Wiki, view: View) -> None:
-        self._wiki, self._view, self._watcher = wiki, view, Watcher(wiki, view)
+        self._view, self._watcher = view, Watcher(wiki, view)
 
     def watch(self, page_id: str) -> WatchedPage:
-        """Tell how a page's sources stand against their record at its last approval."""
-        now = read_citations(self._view, page_id)
-        return self._watcher.watch(page_id, self._baseline(page_id, now).earliest.filled_from(now))
+        """Tell how a page's sources stand against their baselines."""
+        records = {url: each.record for url, each in self._baselines(page_id).items()}
+        return self._watcher.watch(page_id, records)
 
     def recorded_late(self, page_id: str) -> list[Recorded]:
-        """List today's records of the sources that had none at the page's last approval."""
-        now = read_citations(self._view, page_id)
-        approved = self._baseline(page_id, now).approved
-        return [source for source in now.sources if not approved.recorded(source.url)]
+        """List today's records of the sources that had none at the review."""
+        late = (url for url, each in self._baselines(page_id).items() if each.is_late)
+        return list(filter(None, map(self._watcher.ledger(page_id).record, late)))
 
     def changes(self, page_id: str) -> list[SourceChange]:
-        """List the sources that are not as at the approval. Damage raises `Unreadable`."""
-        now = read_citations(self._view, page_id)
-        approved, earliest = self._baseline(page_id, now)
-        standings = self._watcher.watch(page_id, earliest).sources
-        return list(changes_between(approved, earliest, now, standings))
+        """List the sources that are not known to be as they were at the review."""
+        return list(filter(None, self._changes(page_id)))
 
-    def _baseline(self, page_id: str, now: Citations) -> _Baseline:
-        approved, found = Citations(), self._approving_commit(page_id)
-        if found:
-            with suppress(Unreadable):
-                approved = read_citations(self._wiki.at(found[0]), found[1])
-        earliest = approved
-        if found and not all(approved.recorded(source.url) for source in now.sources):
-            for record in self._records_after(found[0], page_id):
-                earliest = earliest.filled_from(record)
-        return _Baseline(approved, earliest)
+    def _changes(self, page_id: str) -> Iterator[SourceChange | None]:
+        ledger = self._watcher.ledger(page_id)
+        for url, baseline in self._baselines(page_id).items():
+            latest, own = ledger.record(url), self._reading(page_id, url, baseline.record)
+            quotes = self._watcher.facts(page_id).quotes_of(url) if latest and latest.lost else ()
+            lost = [
+                Lost(s, q, "") for s, q in quotes if latest and checksum(q.passage) in latest.lost
+            ]
+            if latest or (own and self._watcher.facts(page_id).quotes_of(url)):
+                yield change_of(url, baseline, latest, own, lost)
 
-    def _approving_commit(self, page_id: str) -> tuple[str, str] | None:
-        """Find the commit that wrote the page's approval, and the id that the page had then."""
-        approval = self._view.approvals.last(self._view.summary(page_id))
-        if not (approval and approval.page and self._head and page_id in self._head.paths):
+    def _reading(self, page_id: str, url: str, old: Recorded | None) -> Reading | None:
+        """Read the clone's copy, unless it is the baseline's or an older one."""
+        copy = self._watcher.library.copy(url)
+        if not copy or (old and (copy.hash == old.hash or str(copy.confirmed) < old.date)):
             return None
-        commit, digest = approval.copy.commit, approval.copy.approval.encode()
-        for revision in () if commit else self._page_history.of(self._head.version(page_id)):
-            if digest in self._wiki.repo.blob(revision.version.blob):
-                commit = revision.commit.id
-            elif commit:
-                break
-        return (
-            (commit, approval.page.id) if commit and self._wiki.repo.find_commit(commit) else None
+        if not (document := self._watcher.library.document(url)) or document.unreadable:
+            return None
+        return Reading(
+            copy.hash, document, compare(url, old, document, self._watcher.facts(page_id))
         )
 
-    def _records_after(self, commit: str, page_id: str) -> Iterator[Citations]:
-        """Yield the page's records that were committed after this commit, oldest first."""
-        repo, history = self._wiki.repo, self._record_history
-        path = self._view.snapshot.in_repo(citations_path(self._view, page_id))
-        revisions = filter(None, map(history.origin, history.every_version(path)))
-        for revision in sorted(revisions, reverse=True):
-            if repo.merge_base(revision.commit.id, commit) != revision.commit.id:
-                with suppress(Unreadable):
-                    yield parse_citations(repo.blob(revision.version.blob), path)
-
-    @cached_property
-    def _head(self) -> View | None:
-        has_commits = self._wiki.repo.find_commit("HEAD")
-        return self._wiki.head_under(self._view.policy) if has_commits else None
-
-    @cached_property
-    def _page_history(self) -> History:
-        return self._wiki.head_under(self._view.policy).history()
-
-    @cached_property
-    def _record_history(self) -> History:
-        folder = self._view.snapshot.in_repo(self._view.settings.citations)
-        return History(self._wiki.repo, self._page_history.tip, folder)
+    def _baselines(self, page_id: str) -> dict[str, Baseline]:
+        review = last_full_review(self._view, self._view.summary(page_id))
+        ledger, urls = self._watcher.ledger(page_id), self._watcher.cited_by(page_id)
+        return {url: Baseline.of(ledger.records(url), review) for url in urls}

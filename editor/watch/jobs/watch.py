@@ -1,17 +1,19 @@
-"""Compares each source's present copy with what a page's citations recorded of it."""
+"""Compares each source's present copy with its record, and with a page's quotes of it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from editor.claims.citations import Citations
-from editor.claims.jobs.citations import read_citations
+from editor.claims.batch import Recorded
+from editor.claims.jobs.ledger import read_ledger
+from editor.claims.ledger import Ledger
 from editor.errors import Unreadable
 from editor.findings import Finding
 from editor.sources.jobs.library import Copy, Library, Outcome, cited_urls
 from editor.store.files import exclusively
-from editor.watch.compare import Facts, compare
+from editor.watch.compare import compare
+from editor.watch.facts import Facts
 from editor.watch.jobs.last_watch import MovedFact, remember_watch
 from editor.watch.standing import SourceStatus, WatchedSource, worst
 from editor.wiki.arguments import job
@@ -38,8 +40,8 @@ class Watcher:
 
     def __init__(self, wiki: Wiki, view: View) -> None:
         self.library, self._view = Library(wiki), view
-        self._urls: dict[str, list[str]] = {}
-        self._citations = cache(partial(read_citations, view))
+        self.cited_by = cache(lambda page_id: cited_urls(view.front_matter(page_id)))
+        self.ledger, self.facts = lru_cache(1)(self._ledger), lru_cache(1)(self._facts)
 
     def fetch(self, ids: Collection[str], allow_private: bool) -> None:
         """Bring the copies of all that these pages cite up to date."""
@@ -47,31 +49,36 @@ class Watcher:
         recorded: set[str] = set()
         for page_id in self._view.progress(ids, len(ids), "Reading pages"):
             with suppress(Unreadable):  # `watch` reports it
-                urls |= dict.fromkeys(self._cited_by(page_id))
-                recorded |= {each.hash for each in self._citations(page_id).sources}
+                urls |= dict.fromkeys(self.cited_by(page_id))
+                records = map(self.ledger(page_id).record, self.cited_by(page_id))
+                recorded |= {each.hash for each in records if each}
         outcomes = self.library.refresh(urls, allow_private=allow_private, recorded=recorded)
         for _ in self._view.progress(outcomes, len(urls), "Fetching"):
             pass
 
-    def watch(self, page_id: str, record: Citations | None = None) -> WatchedPage:
-        """Tell how a page's sources stand by the clone's copies, against its record or this."""
-        facts = cache(lambda: Facts.of(self._view.page(page_id)))
+    def watch(
+        self, page_id: str, records: Mapping[str, Recorded | None] | None = None
+    ) -> WatchedPage:
+        """Tell how a page's sources stand by the clone's copies, against its records or these."""
         try:
-            citations, urls = record or self._citations(page_id), self._cited_by(page_id)
-            return WatchedPage(page_id, [self._standing(url, citations, facts) for url in urls])
+            urls, ledger = self.cited_by(page_id), self.ledger(page_id)
+            records = records or {url: ledger.record(url) for url in urls}
+            return WatchedPage(page_id, [self._standing(page_id, u, records[u]) for u in urls])
         except Unreadable as error:
             return WatchedPage(page_id, findings=[error.finding])
 
-    def _cited_by(self, page_id: str) -> list[str]:
-        if page_id not in self._urls:
-            self._urls[page_id] = cited_urls(self._view.front_matter(page_id))
-        return self._urls[page_id]
+    def _ledger(self, page_id: str) -> Ledger:
+        ledger, findings = read_ledger(self._view, self._view.summary(page_id))
+        for finding in findings:
+            raise Unreadable(finding)
+        return ledger
 
-    def _standing(
-        self, url: str, citations: Citations, facts: Callable[[], Facts]
-    ) -> WatchedSource:
+    def _facts(self, page_id: str) -> Facts:
+        return Facts(self._view.page(page_id), self.ledger(page_id), self.cited_by(page_id))
+
+    def _standing(self, page_id: str, url: str, record: Recorded | None) -> WatchedSource:
         copy = self.library.copy(url)
-        last_good = self._by_last_good_copy(url, copy, citations, facts)
+        last_good = self._by_last_good_copy(page_id, url, copy, record)
         # A failed attempt does not take back a move that the copy before it showed.
         if copy is None or copy.outcome is Outcome.OK or last_good.moved:
             return last_good
@@ -80,19 +87,26 @@ class Watcher:
         return WatchedSource(url, SourceStatus.UNREACHABLE, why=copy.why)
 
     def _by_last_good_copy(
-        self, url: str, copy: Copy | None, citations: Citations, facts: Callable[[], Facts]
+        self, page_id: str, url: str, copy: Copy | None, record: Recorded | None
     ) -> WatchedSource:
-        if (recorded := citations.recorded(url)) is None:
+        if record is None and not self._is_quoted(page_id, url):
             return WatchedSource(url, SourceStatus.UNRECORDED)
-        if copy and copy.hash == recorded.hash:
+        is_same = bool(copy and record and copy.hash == record.hash)
+        if is_same and record and not record.lost:
             return WatchedSource(url, SourceStatus.UNCHANGED)
-        if copy and copy.hash and str(copy.confirmed) < recorded.date:
-            why = f"this clone's copy is older than the record of {recorded.date}"
+        if copy and copy.hash and record and not is_same and str(copy.confirmed) < record.date:
+            why = f"this clone's copy is older than the record of {record.date}"
             return WatchedSource(url, SourceStatus.UNREACHABLE, why=why)
         document = self.library.document(url)
         if document is None:
             return WatchedSource(url, SourceStatus.UNREACHABLE, why="this clone has no copy of it")
-        return compare(url, citations.resting_on(url), document, facts())
+        standing = compare(url, record, document, self.facts(page_id))
+        is_unchanged = is_same and not standing.lost
+        return WatchedSource(url, SourceStatus.UNCHANGED) if is_unchanged else standing
+
+    def _is_quoted(self, page_id: str, url: str) -> bool:
+        has_backings = any(each.backings for each in self.ledger(page_id).batches.values())
+        return has_backings and bool(self.facts(page_id).quotes_of(url))
 
 
 class Watched(NamedTuple):
@@ -103,9 +117,12 @@ class Watched(NamedTuple):
 
     @property
     def needs_attention(self) -> bool:
-        """Tell whether a fact has moved, a source is dead, or a page could not be watched."""
+        """Tell whether a fact has moved, a quote or a source is gone, or a page is unreadable."""
         alarming = (SourceStatus.MOVED, SourceStatus.DEAD)
-        return any(page.status in alarming or page.findings for page in self.pages)
+        return any(
+            page.status in alarming or page.findings or any(each.lost for each in page.sources)
+            for page in self.pages
+        )
 
 
 @job
@@ -133,8 +150,15 @@ def watch_sources(
 
 
 def _moved_facts(page: WatchedPage) -> list[MovedFact]:
-    return [
-        MovedFact(source.url, move.citation.path, move.citation.value, move.now)
-        for source in page.sources
-        for move in source.moved
-    ]
+    facts = []
+    for source in page.sources:
+        for citation, now, _, _, statement in source.moved:
+            place = (statement.id, statement.text) if statement else ()
+            facts.append(MovedFact(source.url, citation.path, citation.value, now, *place))
+        named = {move.statement for move in source.moved}
+        facts += [
+            MovedFact(source.url, each.path, "", "", each.id, each.text)
+            for each in dict.fromkeys(lost.statement for lost in source.lost)
+            if each not in named
+        ]
+    return facts
