@@ -137,7 +137,7 @@ def compare(url: str, record: Recorded | None, document: Document, facts: Facts)
             return WatchedSource(url, SourceStatus.HOLDS)
         why = "no passage of it was recorded to judge by"
         return WatchedSource(url, SourceStatus.CHANGED, why=why)
-    moved, lost, gone, reworded = list[Move](), list[Lost](), [], []
+    moved, lost, gone, reworded = list[Move](), list[Lost](), [], list[Move]()
     for each in _follow_quotes(SourceText(url, document), copy, facts):
         moved.append(each) if isinstance(each, Move) else lost.append(each)
     anchor_of = cache(copy.anchor)  # a page repeats its facts

@@ -73,7 +73,7 @@ def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True
         view = tx.working()
         ids = view.resolve(pages) if pages else list(view.paths)
         watcher = Watcher(tx, view)
-        recorded, edits, findings = [], {}, []
+        recorded, edits, findings = [], dict[str, list[Edit]](), []
         results = tx.progress(_record_all(view, ids, watcher.library), len(ids), "Recording")
         for result, page_id in zip(results, ids, strict=True):
             if isinstance(result, Finding):
