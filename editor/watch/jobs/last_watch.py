@@ -1,7 +1,7 @@
 """Remembers which facts moved at this clone's last watch, so that `status` reads no source."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -35,48 +35,52 @@ class MovedFact(NamedTuple):
         )
 
 
-_Notes = dict[str, list[tuple[str, MovedFact]]]  # by page, each fact after what it rested on
+class _Note(NamedTuple):
+    """The moved facts of one page."""
+
+    grounds: list[str]  # of each fact
+    facts: list[MovedFact]
 
 
 def moved_at_last_watch(view: View) -> dict[str, list[MovedFact]]:
-    """Return the moved facts by page, but for those that were recorded or backed again since."""
+    """Return the moved facts by page, but for those that were mended or recorded again since."""
     moved = {}
-    for page_id, notes in _read(view).items():
+    for page_id in (notes := _read(view)).keys() & view.paths.keys():
         with suppress(BenchwikiError):
-            present = (
-                _noted(view, page_id, [fact for _, fact in notes]) if page_id in view.paths else []
-            )
-            moved[page_id] = [fact for grounds, fact in present if (grounds, fact) in notes]
-    return {page_id: facts for page_id, facts in moved.items() if facts}
+            then, facts = notes[page_id]
+            every = zip(facts, then, _grounds(view, page_id, facts), strict=False)
+            moved[page_id] = [fact for fact, was, now in every if was == now]
+    return {page_id: facts for page_id, facts in sorted(moved.items()) if facts}
 
 
 def remember_watch(view: View, moved: Mapping[str, Sequence[MovedFact]]) -> None:
     """Note the moved facts of the pages that were watched. The caller must hold a lock."""
     notes = {page_id: note for page_id, note in _read(view).items() if page_id not in moved}
-    notes |= {each: _noted(view, each, facts) for each, facts in moved.items() if facts}
+    for page_id, facts in moved.items():
+        if facts:
+            notes[page_id] = _Note(list(_grounds(view, page_id, facts)), list(facts))
     write_whole(_file(view), json.dumps(notes).encode())
 
 
-def _read(view: View) -> _Notes:
+def _read(view: View) -> dict[str, _Note]:
+    notes = {}
     with suppress(BenchwikiError, OSError, ValueError, TypeError):  # the next watch writes it anew
         pages = dict(json.loads(read_file(_file(view), _MOST_BYTES)))
-        return {
-            page_id: [(grounds, MovedFact(*map(str, fact))) for grounds, fact in notes]
-            for page_id, notes in pages.items()
-        }
-    return {}
-
-
-def _noted(view: View, page_id: str, facts: Sequence[MovedFact]) -> list[tuple[str, MovedFact]]:
-    """Put before each fact what it rests on: its source's record, or else its lost quotes."""
-    ledger, notes = read_ledger(view, view.summary(page_id))[0], []
-    page = view.page(page_id)
-    urls, stated = cited_urls(page), {each.id for each in statements_of(page.meaning)}
-    for fact in (each for each in facts if not each.statement or each.statement in stated):
-        record, backing = ledger.record(fact.url), ledger.backing(fact.statement, urls)
-        grounds = record.hash if record and fact.value else ""
-        notes.append((grounds + (checksum(backing.model_dump_json()) if backing else ""), fact))
+        for page_id, (grounds, facts) in pages.items():
+            each = grounds if isinstance(grounds, list) else [""] * len(facts)  # an old record's
+            notes[page_id] = _Note(each, [MovedFact(*map(str, fact)) for fact in facts])
     return notes
+
+
+def _grounds(view: View, page_id: str, facts: Sequence[MovedFact]) -> Iterator[str]:
+    """Yield what each fact rests on: its statement's backing, and for a value the record too."""
+    ledger, page = read_ledger(view, view.summary(page_id))[0], view.page(page_id)
+    urls, stated = cited_urls(page), {each.id for each in statements_of(page.meaning)}
+    for fact in facts:
+        record, backing = ledger.record(fact.url), ledger.backing(fact.statement, urls)
+        recorded = record.hash if record and record.checksums and fact.value else ""
+        backed = checksum(backing.model_dump_json()) if backing else ""
+        yield recorded + backed + (fact.statement if fact.statement in stated else "")
 
 
 def _file(view: View) -> Path:
