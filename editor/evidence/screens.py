@@ -63,6 +63,7 @@ def approve(request: DeskRequest) -> Response:
     ids, expect = [request.path["evidence"]], [request.field("expect")]
 
     def act() -> Done:
+        request.require_no_note()
         jointly = bool(request.field("jointly"))
         signed = approve_evidence(
             request.wiki, ids, name=request.name, expect=expect, jointly=jointly

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
+from editor.evidence.jobs.review import evidence_queue
 from editor.status.jobs.status import worklist
 from editor.status.listing import Filters, Show
 from editor.status.views.html import address, listing_values
@@ -35,6 +36,8 @@ def show_queue(request: DeskRequest) -> Response:
     return request.render(
         "status/queue.html",
         amended_alike=found.amended_alike,
+        asked=asked,
+        evidence=found.overview.evidence_is_sound and evidence_queue(request.wiki, request.name),
         start=start,
         earlier=part > 1 and address("/?", filters, part=part - 1),
         later=part < len(starts) and address("/?", filters, part=part + 1),

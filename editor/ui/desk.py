@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from editor.errors import BenchwikiError, Code
+from editor.errors import BenchwikiError, Code, UsageError
 from editor.store.crash_log import unexpected
 from editor.ui.html import render_page
 from editor.wiki.wiki import Wiki
@@ -84,6 +84,12 @@ class DeskRequest(ExitStack):
     def fields(self, name: str) -> list[str]:
         """Return every value of a form field, with the line ends that were typed."""
         return [str(value).replace("\r\n", "\n") for value in self.form.getlist(name)]
+
+    def require_no_note(self) -> None:
+        """Refuse an approval whose form has a note, which would be lost."""
+        if self.field("note").strip():
+            fix = "Request changes with it, or empty it and approve."
+            raise UsageError("You typed a note, and an approval keeps none.", fix)
 
     def render(self, template: str, /, status: int = 200, **values: Any) -> Response:
         """Answer with a template, in which this request is `request`."""

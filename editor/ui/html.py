@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from editor.ui import changes
+from editor.ui.controls import in_desk_words
 from editor.ui.lines import visible
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def _environment() -> "Environment":
         keep_trailing_newline=True,
     )
     environment.globals["change_wording"] = changes
+    environment.filters["in_desk_words"] = in_desk_words
     return environment
 
 

@@ -119,11 +119,16 @@ def _outcome(change: Change) -> str:
     return Change.between(change.location, removed, change.new).identity()
 
 
+def _title(field: str) -> str:
+    """Return the key of a section's title, which may be written as a diff labels it."""
+    return title_key(field.removeprefix("§").strip().removeprefix("(opening)"))
+
+
 def _is_about(field: str, change: Change) -> bool:
     location = change.location
     if isinstance(location, BodyPart):
         # `lineage` is the field, and `Lineage` the section.
-        is_section = field not in _FIELD_NAMES and title_key(location.title) == title_key(field)
+        is_section = field not in _FIELD_NAMES and title_key(location.title) == _title(field)
         return is_section or field == "body"
     if not isinstance(location, FieldPath):
         return False
@@ -147,7 +152,7 @@ def _only(field: str, diff: PageDiff) -> PageDiff:
 def _require_known(field: str, view: View, entries: list[LogEntry]) -> None:
     names = [*view.schema.names, "body"]
     titles = set(map(title_key, _titles(entries)))
-    if FieldPath.parse(field).without_items().path not in names and title_key(field) not in titles:
+    if FieldPath.parse(field).without_items().path not in names and _title(field) not in titles:
         fix = "Give a field such as dataset.size, or a section's title."
         fix = did_you_mean(field, [*names, *sorted(titles)], fix)
         raise UsageError(
@@ -158,4 +163,4 @@ def _require_known(field: str, view: View, entries: list[LogEntry]) -> None:
 def _titles(entries: list[LogEntry]) -> Iterator[str]:
     yield from STANDARD_SECTIONS
     locations = (change.location for entry in entries for change in entry.diff.changes)
-    yield from (part.title for part in locations if isinstance(part, BodyPart) and part.title)
+    yield from (part.title for part in locations if isinstance(part, BodyPart))

@@ -14,6 +14,7 @@ from editor.review.views.wording import what_remains
 from editor.text import counted
 from editor.threads.jobs.comment import comment as add_comment
 from editor.threads.jobs.threads import apply_suggestion
+from editor.ui.controls import in_desk_words
 from editor.ui.desk import DeskRequest, Handler
 from editor.ui.once import Done, once
 
@@ -90,7 +91,7 @@ def apply(request: DeskRequest, page: str) -> Done:
     # The change was shown before the button, so only what else has changed is still unread.
     seen = text_key(applied.text) if is_as_seen else request.field("seen")
     to = address(page, request.query.get("since"), seen)
-    return Done(to, f"Applied the suggestion. Next: {applied.next_step}")
+    return Done(to, f"Applied the suggestion. Next: {in_desk_words(applied.next_step)}")
 
 
 @action

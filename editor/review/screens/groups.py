@@ -12,7 +12,7 @@ from editor.errors import BenchwikiError, UsageError
 from editor.review.jobs.briefing import ReviewKind
 from editor.review.jobs.decisions import approve, request_changes
 from editor.review.jobs.groups import Group, review_groups
-from editor.review.jobs.queue import review_queue
+from editor.review.jobs.queue import list_queue, review_queue
 from editor.review.jobs.signing import Signed
 from editor.review.screens.meanwhile import text_key
 from editor.review.views import wording as group_wording
@@ -94,16 +94,20 @@ def decide_on_group(request: DeskRequest) -> Response:
 def _waiting(request: DeskRequest) -> tuple[list[Group], int]:
     """Return the groups of several pages, and the number of pages that wait to be read alone."""
     # A briefing reads a page's history, and most of a long queue waits for its first review.
-    firsts, queue = request.desk.kept(_FirstReviews), review_queue(request.wiki, request.name)
+    firsts = request.desk.kept(_FirstReviews)
+    queue = list_queue(request.wiki, request.name, jointly=True).pages
     ids = [page.id for page in queue if page.summary.signoffs.last_link not in firsts]
-    groups = (
-        review_groups(request.wiki, ids, name=request.name, keep_going=True).groups if ids else []
-    )
+    groups = _groups(request, ids) if ids else []
     for page in (page for group in groups for page in group.pages):
         if page.kind is ReviewKind.FIRST and not page.caveat:  # a shallow clone may yet grow
             firsts.add(page.digest)
     shared = [group for group in groups if group.pages[1:]]
-    return shared, len(queue) - sum(len(group.pages) for group in shared)
+    own = {page.id for page in review_queue(request.wiki, request.name)}
+    return shared, len(own.difference(*(group.ids for group in shared)))
+
+
+def _groups(request: DeskRequest, ids: list[str]) -> list[Group]:
+    return review_groups(request.wiki, ids, name=request.name, jointly=True, keep_going=True).groups
 
 
 def _decide(request: DeskRequest, ids: list[str], digests: list[str]) -> Signed:
@@ -116,9 +120,7 @@ def _decide(request: DeskRequest, ids: list[str], digests: list[str]) -> Signed:
         )
     if decision != "approve":
         raise UsageError("The note is empty.", "Say what has to change.")
-    if note:
-        fix = "Send the pages back with it, or empty it and approve."
-        raise UsageError("You typed a note, and an approval keeps none.", fix)
+    request.require_no_note()
     seen, jointly = request.fields("thread"), bool(request.field("jointly"))
     return approve(
         request.wiki,
@@ -134,7 +136,7 @@ def _decide(request: DeskRequest, ids: list[str], digests: list[str]) -> Signed:
 def _still_as_shown(request: DeskRequest, shown: Mapping[str, str]) -> Group:
     """Return the pages that still wait with the digest shown. No other digest joins the form."""
     present = [page_id for page_id in request.wiki.working().paths if page_id in shown]
-    groups = review_groups(request.wiki, present, name=request.name, keep_going=True).groups
+    groups = _groups(request, present)
     same = ([page for page in each.pages if shown.get(page.id) == page.digest] for each in groups)
     return Group(max(same, key=len, default=[]))
 
@@ -175,6 +177,8 @@ def _screen(
 
 def _outcome(signed: Signed, left_out: list[str]) -> str:
     done = "Approved" if signed.act is Act.APPROVE else "Sent back"
+    if len(signed.half_approved) == len(signed.pages):
+        done = "Half approved"
     sentences = [f"{done} {counted(len(signed.pages), 'page')} in one commit."]
     if left_out:
         sentences.append(f"Left out: {listed(left_out)}.")

@@ -21,7 +21,7 @@ from editor.review.views import wording as group_wording
 from editor.rules.state import State
 from editor.sources.jobs.library import Library, cited_urls
 from editor.text import counted
-from editor.threads.screens import preview, thread_marks
+from editor.threads.screens import new_comments, preview, thread_marks
 from editor.threads.thread import Thread, ThreadState
 from editor.ui.article.article import Article, render_article
 from editor.ui.article.marks import Mark
@@ -72,6 +72,7 @@ class Screen:
         self.has_changed = self.seen != now  # even if the desk has forgotten how
         self.unresolved = [thread for thread in self.shown.threads if not thread.is_resolved]
         self.resolved = [thread for thread in self.shown.threads if thread.is_resolved]
+        self.new_comments = new_comments(self.shown.threads, request.name)
         self.field_names = [n for n in self._view.schema.names if not n.startswith("freshness")]
 
     @cached_property
@@ -118,7 +119,11 @@ class Screen:
         return render_article(
             page.meaning,
             old=old.meaning if old and not page.flaws else None,
-            marks=[*self._claim_marks(), *thread_marks(page, self.unresolved)],
+            marks=[
+                *self._claim_marks(),
+                *thread_marks(page, self.unresolved),
+                *thread_marks(page, self.resolved, "faint"),
+            ],
             page_url=lambda page_id: address(page_id) if page_id in self._view.paths else None,
             unseen=True,
         )

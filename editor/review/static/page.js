@@ -1,87 +1,49 @@
 // Enhances the page screen. All of it works without this script, by links and plain forms.
-const $ = (selector, within = document) => within.querySelector(selector);
-const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+import { discard, fill, mayDecide, orphans, restoreDrafts, saveDraft, setDraft, swapDraft } from "./drafts.js";
+import { $, $$, NOT_WORDS, elementOf, inContext, selection, unfold } from "./reading.js";
+import { closeSheet, inSheet, openSheet } from "./sheet.js";
+
 const POLL_MS = 1000;
-const TYPED = "textarea, select, input:not([type=hidden], [required])";
-const BLOCKS = "p, ul, ol, li, div, blockquote, pre, tbody, tr, th, td, h2, h3, h4, h5, h6";
-const NOT_WORDS = "del, .unseen, .as-written, sup, .box";
 const announce = (text) => { $("#announcer").textContent = text; };
-
-// Drafts: what is typed outlives a reload, and is dropped only once the desk has taken it.
-
-const draftsKey = `drafts ${location.pathname.split("/")[2]}`;
-const drafts = JSON.parse(sessionStorage.getItem(draftsKey) ?? "{}");
-const valueIn = (input) => (input.type === "checkbox" ? "checked" : "value");
-
-function setDraft(id, draft) {
-  drafts[id] = draft;
-  sessionStorage.setItem(draftsKey, JSON.stringify(drafts));
-}
-
-function saveDraft(form) {
-  const entries = $$(TYPED, form).map((input) => [input.name, input[valueIn(input)]]);
-  setDraft(form.id, { ...Object.fromEntries(entries), places: placesOf(form.elements.quote?.value) });
-}
-
-// Returns each place of some words in the page, with the letters around it.
-function placesOf(quote) {
-  if (!quote || !$(".paper")) return "";
-  const all = new Range();
-  all.selectNodeContents($(".paper"));
-  const between = textOf(all).split(quote);
-  return between.slice(1).map((rest, index) => between[index].slice(-20) + rest.slice(0, 20)).join("\n");
-}
-
-function fill(form, values) {
-  const { on } = form.elements;
-  if (values.on && ![...on.options].some((option) => option.value === values.on)) on.add(new Option(values.on));
-  for (const input of $$(TYPED, form)) if (input.name in values) input[valueIn(input)] = values[input.name] ?? "";
-}
-
-function restoreDrafts() {
-  $("#orphans").hidden = true;
-  $("#orphans pre").replaceChildren();
-  for (const [id, draft = {}] of Object.entries(drafts)) {
-    const form = document.getElementById(id);
-    const words = [draft.text, draft.note, draft.reason, draft.suggestion].filter(Boolean).join("\n");
-    // After an edit near them, "the second place" may be other words.
-    if (form) fill(form, draft.places === placesOf(draft.quote) ? draft : { ...draft, match: "" });
-    if (form && words) form.closest("details").open = true;
-    if (!form && words) {
-      $("#orphans").hidden = false;
-      $("#orphans pre").append(`${words}\n`);
-    }
-  }
-}
 
 // Choosing a claim or a thread marks it in the page, and shows its card beside it.
 
-let chosen = null;
+let chosen = null, aimedAt = null, aiming = null;
 const marksOf = (card) => $$(`[data-mark="at-${card.id}"]`);
 
 function choose(card, { reveal = true } = {}) {
+  closeSheet();
   for (const each of $$(".chosen")) each.classList.remove("chosen");
   chosen = card;
   if (!card) return;
   const marks = marksOf(card);
   for (const each of [card, ...marks, ...$$(`.doubts a[href="#${card.id}"]`)]) each.classList.add("chosen");
-  for (const each of [card, ...marks]) each.closest("details")?.setAttribute("open", "");
-  if (reveal) marks[0]?.scrollIntoView({ block: "center" });
+  for (const each of [card, ...marks]) unfold(each);
   showBeside(card);
+  if (reveal || inSheet()) marks[0]?.scrollIntoView({ block: "center" });
   card.focus({ preventScroll: true });
 }
 
+function showForm(form, focused = $("textarea, button", form)) {
+  const card = form.closest(".thread-card, #compose");
+  unfold(form);
+  if (card) showBeside(card);
+  focused.focus({ preventScroll: !!card && !inSheet() });
+  if (card) focused.scrollIntoView({ block: "nearest" });
+}
+
 function showBeside(element) {
+  openSheet(element);
   const beside = $(".beside"), box = element.getBoundingClientRect(), frame = beside.getBoundingClientRect();
   const bottom = Math.min(frame.bottom, innerHeight);
   if (box.top < frame.top || box.bottom > bottom) beside.scrollTop += box.top - frame.top - 48;
 }
 
 function close() {
-  const mark = chosen && marksOf(chosen)[0];
+  const place = chosen ? (marksOf(chosen)[0] ?? chosen) : $("#compose").open && aimedAt;
   choose(null);
   $("#compose").open = false;
-  if (mark) Object.assign(mark, { tabIndex: -1 }).focus({ preventScroll: true });
+  if (place) Object.assign(place.isConnected ? place : $(".reading"), { tabIndex: -1 }).focus({ preventScroll: true });
 }
 
 const after = (items, current, by) => items.at(items.includes(current) ? (items.indexOf(current) + by) % items.length : Math.min(by, 0));
@@ -110,33 +72,7 @@ function stepBlocks(by) {
   getSelection().selectAllChildren(block);
 }
 
-function selection() {
-  const selected = getSelection();
-  const range = selected.isCollapsed ? null : selected.getRangeAt(0);
-  return range && $(".paper")?.contains(range.commonAncestorContainer) ? range : null;
-}
-
-function textOf(range) {
-  const copy = range.cloneContents();
-  for (const each of $$(NOT_WORDS, copy)) each.remove();
-  for (const each of $$(BLOCKS, copy)) if (each.previousSibling) each.before(" ");
-  return copy.textContent.replace(/\s+/g, " ");
-}
-
-// Returns the selected words and the rest of their section or field, which tells like words apart.
-function inContext(selected, section, staysInside) {
-  const range = selected.cloneRange();
-  if (staysInside && !section.contains(range.startContainer)) range.setStart(section, 0);
-  if (staysInside && !section.contains(range.endContainer)) range.setEnd(section, section.childNodes.length);
-  const [head, tail] = [new Range(), new Range()];
-  head.selectNodeContents(section);
-  head.setEnd(range.startContainer, range.startOffset);
-  tail.selectNodeContents(section);
-  tail.setStart(range.endContainer, range.endOffset);
-  return { before: textOf(head), words: textOf(range), after: textOf(tail) };
-}
-
-async function compose() {
+function compose() {
   const form = $("#comment"), mark = chosen && marksOf(chosen)[0];
   let range = selection();
   if (!range && mark) {
@@ -144,22 +80,24 @@ async function compose() {
     range.setEndAfter(marksOf(chosen).at(-1));
   }
   choose(null);
-  $("#compose").open = true;
-  showBeside($("#compose"));
-  form.elements.text.focus({ preventScroll: true });
-  if (range) await aim(form, range);
+  aimedAt = range ? elementOf(range.startContainer) : $("#threads");
+  // The range is read at once, as the focus takes the selection with it.
+  if (range) aiming = reach(aim(form, range));
+  showForm(form);
 }
 
 async function aim(form, range) {
-  const start = range.startContainer.closest ? range.startContainer : range.startContainer.parentElement;
+  const start = elementOf(range.startContainer);
   const place = start.closest("[data-path]"), isProse = place?.closest(".prose");
   const on = isProse ? "" : (place?.dataset.path ?? "");
   const value = isProse || place?.matches("span") ? place : place && $(":scope > dd", place);
   let target = { on, quote: "", match: "" };
-  const holder = range.commonAncestorContainer;
+  const hasWords = value && range.intersectsNode(value) && !elementOf(range.commonAncestorContainer).closest(NOT_WORDS);
+  const selected = { path: place?.dataset.path, ...(hasWords && inContext(range, value, !isProse)) };
   fill(form, target);
-  if (value && range.intersectsNode(value) && !(holder.closest ? holder : holder.parentElement).closest(NOT_WORDS)) {
-    const body = new URLSearchParams({ on, path: place.dataset.path, ...inContext(range, value, !isProse) });
+  swapDraft(form, JSON.stringify([selected.path, selected.before?.slice(-20), selected.words]));
+  if (hasWords) {
+    const body = new URLSearchParams({ on, ...selected });
     target = { ...target, ...(await (await fetch(`${home.url}/locate`, { method: "POST", body })).json()) };
   }
   fill(form, target);
@@ -175,6 +113,8 @@ function redraw(html) {
   const focused = document.activeElement, top = $(".beside")?.scrollTop, scrolled = scrollY;
   for (const each of $$("details[id]")) $(`#${each.id}`, fresh)?.toggleAttribute("open", each.open);
   const [formId, caret] = [focused.form?.id, [focused.selectionStart, focused.selectionEnd]];
+  const [chosenId, sheetId] = [chosen?.id, inSheet()?.id];
+  closeSheet();
   if (!$("#screen", fresh)) fresh.append($("#orphans"));
   $("#main").replaceWith(fresh);
   chosen = block = null;
@@ -183,6 +123,8 @@ function redraw(html) {
   if (!$("#screen")) return;
   home.seen = $("#screen").dataset.seen;
   history.replaceState(null, "", addressOf(home.seen)); // a reload then says what was read
+  if (chosenId) choose(document.getElementById(chosenId), { reveal: false });
+  if (sheetId === "compose") openSheet($("#compose"));
   $(".beside").scrollTop = top;
   const again = document.getElementById(formId)?.elements[focused.name];
   again?.focus?.({ preventScroll: true });
@@ -197,21 +139,36 @@ function addressOf(seen) {
 
 const refresh = async (seen) => (await fetch(addressOf(seen))).text();
 
+// A refusal stands in the form that drew it, unless the page's changes have to be read first.
+function showRefusal(form) {
+  const refusal = $("#refusal");
+  if (!refusal) return;
+  choose(null);
+  if (!form || $("#meanwhile")) return refusal.focus();
+  form.prepend(refusal);
+  showForm(form, refusal);
+}
+
 async function send(form, button) {
+  await aiming;
+  if (form.closest("#decision") && !(await mayDecide(form, showForm))) return;
   const body = new URLSearchParams(new FormData(form, button));
   const answer = await fetch(form.action, { method: "POST", body, headers: { "X-Script": "yes" } });
   if (answer.status === 403) throw new Error("the desk was started anew");
   if (answer.status !== 204) {
     redraw(await answer.text());
-    return $("#refusal")?.focus();
+    return showRefusal(document.getElementById(form.id));
   }
   setDraft(form.id, undefined);
   const to = new URL(answer.headers.get("Location"), location);
   if (to.pathname !== home.url) return location.assign(to);
+  choose(null);
   form.closest("details")?.removeAttribute("open");
   redraw(await refresh(to.searchParams.get("seen") ?? home.seen));
   announce("Saved.");
-  to.hash ? choose($(to.hash), { reveal: false }) : $("[role=status].notice")?.scrollIntoView();
+  if (to.hash === "#threads") $(to.hash).focus();
+  else if (to.hash) choose($(to.hash), { reveal: false });
+  else $("[role=status].notice")?.scrollIntoView();
 }
 
 async function poll() {
@@ -240,7 +197,7 @@ const KEYS = {
 };
 
 addEventListener("keydown", (event) => {
-  if (!$("#screen")) return;
+  if (!$("#screen") || $("#unsent").open) return;
   const isTyping = event.target.matches("input, textarea, select");
   if (event.key === "Escape") close();
   else if (event.key === "Enter" && isTyping && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
@@ -253,14 +210,18 @@ addEventListener("keydown", (event) => {
 addEventListener("click", (event) => {
   // By the second click of a double click, another form's button may stand in the same spot.
   if (event.detail > 1 && event.target.closest("[data-action] button")) return event.preventDefault();
-  const control = event.target.closest("a[href], [data-key], [data-mark]");
-  if (!control?.matches("[data-key], [data-close], [data-mark], [href^='#claim-'], [href^='#thread-']")) return;
+  const control = event.target.closest("a[href], button, [data-mark]:not(.faint)");
+  if (!control?.matches("[data-key], [data-close], [data-discard], [data-mark], [href^='#claim-'], [href^='#thread-'], [href^='#at-thread-']")) return;
   if (control.dataset.mark && selection()) return;
   event.preventDefault();
   if (control.dataset.key) KEYS[control.dataset.key]();
   else if ("close" in control.dataset) close();
+  else if ("discard" in control.dataset) {
+    discard(control.dataset.discard ? [control.dataset.discard] : orphans());
+    if ($("#screen")) close();
+  }
   else if (control.dataset.mark) choose($(control.dataset.mark.replace("at-", "#")), { reveal: false });
-  else choose($(control.hash));
+  else choose($(control.hash.replace("#at-", "#")));
 });
 
 addEventListener("submit", async (event) => {

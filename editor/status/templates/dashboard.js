@@ -69,7 +69,7 @@ function draw() {
 
 search.addEventListener("input", () => {
   // One search is one step of the history, however many letters it has.
-  history[view().q ? "replaceState" : "pushState"](null, "", address({ q: search.value }));
+  history[view().q ? "replaceState" : "pushState"](null, "", address({ ...view(), q: search.value }));
   draw();
 });
 search.form.addEventListener("submit", (event) => event.preventDefault());

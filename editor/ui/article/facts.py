@@ -35,6 +35,7 @@ _LABELS = {
     "harness.bigbench": "BIG-bench",
 }
 _LEAD = ("summary", "measures", "task_format")
+_SINGLE_FIELDS = "Overview"
 _TITLE = ("id", "name")  # the caller's heading shows these
 _TELLING_DEFAULTS = ("metric.direction",)
 _LONG = 100  # characters: in a narrow column, such a value goes below its label
@@ -47,6 +48,19 @@ def label_of(path: str) -> str:
     words = path.rpartition(".")[2].replace("_", " ").split(" ")
     text = " ".join("URL" if word == "url" else word for word in words)
     return _LABELS.get(path, text[:1].upper() + text[1:])
+
+
+def fields_called(label: str, names: Sequence[str]) -> list[str]:
+    """List the fields that a page shows under this label, with or without their group's."""
+
+    def labels(name: str) -> Iterator[str]:
+        yield from (name, label_of(name), name.rpartition(".")[2])
+        if group := name.rpartition(".")[0]:
+            yield from (f"{label_of(group)} {label_of(name)}", name.replace(".", " "))
+        elif name not in (*_LEAD, "sources") and not any(n.startswith(f"{name}.") for n in names):
+            yield _SINGLE_FIELDS
+
+    return [name for name in names if label.casefold() in map(str.casefold, labels(name))]
 
 
 class Facts:
@@ -74,7 +88,7 @@ class Facts:
             elif rows := list(self._members(name, old or {}, new or {}, self._specs.get(name))):
                 groups.append(self._group(name, label_of(name), Element(tag("dl"), *rows)))
         if single:
-            yield self._group("", "Overview", Element(tag("dl"), *single))
+            yield self._group("", _SINGLE_FIELDS, Element(tag("dl"), *single))
         yield from groups
 
     def sources(self) -> Iterator[Element]:
