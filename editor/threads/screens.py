@@ -92,7 +92,7 @@ def _nearby(thread: Thread, text: Text) -> Passage | None:
 def _by_section(text: Reading, passage: Passage) -> Iterator[Passage]:
     """Split a passage at each heading that it crosses."""
     for _, run in groupby(range(*passage), lambda at: text.section(Passage(at, at))):
-        offsets = list(run)
+        offsets = [at for at in run if not text.text[at].isspace()]
         yield Passage(offsets[0], offsets[-1] + 1)
 
 
