@@ -33,9 +33,13 @@ _ESCAPE = re.compile(r"\\(?=[_*%&#$\[\]])")
 _SPARE_SPACE = re.compile(r" (?=[,.;:%)](?!\d))|(?<=\() ")
 _DASH = re.compile(r" ?-+ | -+(?!\d)|--+")  # but for a minus sign
 _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
-_BLOCK_MARKER = re.compile(r"^[ \t]*(?:(?:[-+*>]|#+)[ \t]+)+|^[-|: ]+$", re.MULTILINE)
+_BLOCK_MARKER = re.compile(
+    r"^.*\n(?=.*\|)[-|: ]+\r?$"  # a table's header, with the rule below it
+    r"|^[ \t]*(?:(?:[-+*>]|#+|\d{1,2}[.)])[ \t]+)+",
+    re.MULTILINE,
+)
 _LINK_OR_TAG = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z]+(?: [^<>]*)?/?>")
-_AFTER_A_SIGN = re.compile(r"(?<=[ (=][-.])\d|(?<=^[-.])\d")
+_AFTER_A_SIGN = re.compile(r"(?<=[ (=][-.\u2212])\d|(?<=^[-.\u2212])\d")
 
 
 class QuoteStanding(StrEnum):
@@ -124,7 +128,8 @@ class SourceText:
         return []
 
     def _readings(self) -> Iterator["_FoldedText"]:
-        yield self._as_written
+        yield self._verbatim
+        yield self._without_markup
         yield self._unhyphenated
         yield self._without_columns
 
@@ -152,12 +157,16 @@ class SourceText:
         return Index(passage.text for passage in self._passages)
 
     @cached_property
-    def _as_written(self) -> "_FoldedText":
+    def _verbatim(self) -> "_FoldedText":
+        return _FoldedText([as_typed(each.text) for each in self._passages], as_typed)
+
+    @cached_property
+    def _without_markup(self) -> "_FoldedText":
         return _FoldedText([_plain(each.text) for each in self._passages], _plain)
 
     @cached_property
     def _unhyphenated(self) -> "_FoldedText":
-        return _FoldedText([_HYPHEN.sub("", each) for each in self._as_written.texts], _loose)
+        return _FoldedText([_HYPHEN.sub("", each) for each in self._without_markup.texts], _loose)
 
     @cached_property
     def _without_columns(self) -> "_FoldedText":
@@ -173,11 +182,18 @@ class _FoldedText:
     """A copy's passages in one normal form, and the function that gives other words that form."""
 
     def __init__(self, texts: Sequence[str], fold: Callable[[str], str]) -> None:
-        self.texts, self._fold, self._text = texts, fold, " ".join(texts)
-        self._starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
+        self.texts, self._fold = texts, fold
+        pieces, last = [], ""
+        for text in texts:
+            # The fold may take out the space between two passages, as it does before a bracket.
+            is_spaced = last.isalnum() and text[:1].isalnum()
+            is_spaced = is_spaced or (text and " " in fold(f"a{last} {text[:2]}")[:3])
+            pieces.append(f" {text}" if is_spaced else text)
+            last = text[-1:] or last
+        self._text, self._starts = "".join(pieces), list(accumulate(map(len, pieces), initial=0))
 
     def places(self, words: str) -> list[range]:
-        wanted = self._fold(words).removeprefix("...").rstrip(" .,;:")
+        wanted = self._fold(words).strip().removeprefix("...").rstrip(" .,;:")
         found = (
             range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1))
             for start, end in places_of(wanted, self._text)

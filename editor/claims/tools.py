@@ -72,6 +72,7 @@ def statements(
 
     Fetch the sources first. A proposal only shares words with its statement: read whether it says
     the same, and correct the page if it does not. Then give all backings to `cite` at once.
+    `sources` has the URL that a proposal's `source` stands for.
     """
     with session.open() as wiki:
         result = judging.claims(wiki, [page])
@@ -80,19 +81,24 @@ def statements(
     (report,) = result.pages
     shown = result.statements[report.id]
     wanted = [each for each in shown if not (only_unbacked and each.backed.backing)]
+    urls = dict.fromkeys(quote.source for each in wanted for quote in each.proposed)
+    names = {url: f"s{number}" for number, url in enumerate(urls, 1)}
     summary = {
         "digest": report.digest,
         "statements": len(shown),
         "backed": sum(bool(each.backed.backing) for each in shown),
-        "without_copy": bounded(list(report.without_copy)),
+        "sources": {name: url for url, name in names.items()},
+        "copies_by_hand": list(report.by_hand),
+        "without_copy": list(report.without_copy),
     }
-    return summary | paged(list(map(_brief, wanted)), offset, limit, room=_ROOM_FOR_A_PAGE)
+    items = paged([_brief(each, names) for each in wanted], offset, limit, _ROOM_FOR_A_PAGE)
+    return {key: bounded(value) for key, value in summary.items()} | items
 
 
 def cite(
     session: Session,
     page: PageId,
-    expect: Expect,
+    expect: Expect = "",
     entries: _Entries = None,
     statement: Annotated[str | None, Field(description="An id from `statements`.")] = None,
     on: OnField = None,
@@ -111,11 +117,12 @@ def cite(
     one |= {"url": url, "passage": passage, "derived": derived}
     if entries is not None and (own or any(each is not None for each in one.values())):
         raise invalid("entries name their own statements", "Leave out the other arguments.")
+    expected = [expect] if expect else []  # an id already names a statement's very words
     with session.open() as wiki, _marking_source_text():
         if entries is None:
-            result = citing.cite(wiki, page, **one, own=own, expect=[expect])
+            result = citing.cite(wiki, page, **one, own=own, expect=expected)
         else:
-            result = citing.cite_many(wiki, page, entries, expect=[expect])
+            result = citing.cite_many(wiki, page, entries, expect=expected)
     differing = [each.claim for each in result.entries if each.verdict is Verdict.DIFFERS]
     looks = [
         {"id": each.id, "not_in_its_quotes": numbers, "a_source_differs_on": values}
@@ -127,17 +134,17 @@ def cite(
     answer: Answer = {"id": result.page, "commit": result.commit, "backed": len(result.statements)}
     answer |= {"unbacked": result.unbacked, "look_again": bounded(looks)}
     if entries is None:
-        answer["statements"] = bounded(list(map(_brief, result.statements)))
+        answer["statements"] = bounded([_brief(each, {}) for each in result.statements])
         answer["claims"] = paged(marked(cited_json(result)["claims"]))
     return answer
 
 
-def _brief(shown: ShownStatement) -> Answer:
+def _brief(shown: ShownStatement, names: dict[str, str]) -> Answer:
     """Return a statement without the keys that hold nothing. One that is backed needs no offers."""
     full = statement_json(shown)
     del full["version"]
-    offers = [] if shown.backed.backing else full["proposed"]
-    full["proposed"] = [{key: value for key, value in each.items() if value} for each in offers]
+    offers = () if shown.backed.backing else shown.proposed
+    full["proposed"] = [{"source": names[each.source], "passage": each.passage} for each in offers]
     return dict(marked({key: value for key, value in full.items() if value}))
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import combinations
 
 import pytest
 
@@ -35,6 +36,7 @@ def standing(text, passage, **rest):
         ("Size: 1,319 rows of num_rows.", "- **Size**: `1,319` rows of num\\_rows"),
         ("See the paper & its code.", "[the paper](https://example.org/p) &amp; <b>its</b> code"),
         ("It is small. It is old.", "small.\nIt is"),
+        ("It has two parts.", "2. It has **two** parts."),
         ("It has many parts, and more.", "\u2026has many parts\u2026"),
     ],
 )
@@ -97,6 +99,15 @@ def test_any_copied_stretch_is_found_and_no_altered_one(seed):
         assert text.nearest(altered)[0].passage in every
 
 
+def test_any_run_of_passages_is_found_and_confirmed():
+    lines = ["run(", '"""', "--size 3 \\", "- 5 more", ")", ", and_", "-4", "end-", "*", "of it"]
+    text = source("```\n" + "\n".join(lines) + "\n```")
+    for start, stop in combinations(range(len(lines) + 1), 2):
+        if any(map(str.isalnum, words := " ".join(lines[start:stop]))):
+            assert text.quote(words).passage == words
+            assert text.standing(text.quote(words)) is QuoteStanding.CONFIRMED
+
+
 def test_only_whole_sentences_are_confirmed():
     text = "Do not assume that it is public. It is old."
     assert standing(text, text) is QuoteStanding.CONFIRMED
@@ -109,7 +120,7 @@ def test_of_several_places_the_one_that_fits_the_statement_is_taken():
     assert text.quote("250", about="There are 250 problems").passage == "It has 250 problems."
 
 
-@pytest.mark.parametrize("typed", ["14.5", "| Beta | 14.5 |", "Beta\t14.5", "Score: 14.5"])
+@pytest.mark.parametrize("typed", ["14.5", "| Beta | 14.5 |", "Beta\t14.5", "Score: 14.5", "|Model|Score|\n|-|-|\n|Beta|14.5|"])
 def test_a_cell_comes_with_its_row_and_column(typed):
     assert source(TABLE).quote(typed).passage == "Model: Beta | Score: 14.5 | Cost: 9"
 
