@@ -64,7 +64,7 @@ class _Walk:
         """Ask about one statement until it is answered or left, and return the last key."""
         shown = self._todo[at]
         statement = shown.backed.statement
-        offered = self._builder.quotable(statement, shown.proposed)
+        offered = shown.proposed
         while True:
             offered = [each for each in offered if each not in kept]
             terminal.show(self._lines(at, shown, offered))

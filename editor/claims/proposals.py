@@ -7,7 +7,7 @@ from typing import NamedTuple
 from editor.claims.batch import Quote
 from editor.claims.labels import Label, merged, overlap
 from editor.claims.question import FIELDS
-from editor.claims.quoting import SourceText
+from editor.claims.quoting import SourceText, short_ones
 from editor.claims.ranking import WeightedIndex, tokens, weights_of
 from editor.claims.statement import Statement
 from editor.sources.document import Passage
@@ -40,7 +40,7 @@ def propose(statements: Sequence[Statement], sources: Sequence[SourceText]) -> l
     """Return the best passages for each statement, in order."""
     passages = _Passages(sources)
     notes = {each.path: each.text for each in reversed(statements)}
-    return [list(passages.best(_query(each, notes))) for each in statements]
+    return [short_ones(passages.best(_query(each, notes)), each.text) for each in statements]
 
 
 def _query(statement: Statement, notes: dict[str, str]) -> Label:

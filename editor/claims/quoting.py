@@ -4,7 +4,7 @@ import difflib
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 from itertools import accumulate
@@ -17,7 +17,7 @@ from editor.page.quotes import as_typed, places_of
 from editor.sources.document import Cell, Document, Passage
 from editor.sources.readers.outline import clean
 
-LONGEST_QUOTE = 800  # characters: most sources may be quoted, but not passed on
+LONGEST_QUOTE = 1000  # characters: most sources may be quoted, but not passed on
 _NEAREST = 3
 _AROUND = 2  # passages on either side of a quote
 _WORDS_IN_A_LINK = 5  # at either end of a long quote
@@ -200,6 +200,17 @@ class _FoldedText:
             if not (self._text.startswith("'t", end) or _AFTER_A_SIGN.match(self._text, start))
         )
         return list(dict.fromkeys(found)) if any(map(str.isalnum, wanted)) else []
+
+
+def short_ones(quotes: Iterable[Quote], about: str) -> list[Quote]:
+    """Return the quotes that are short enough to store, with long rows cut to what is meant."""
+    cut = (
+        Quote.of(each.source, _narrowed(each.as_passage(), each.passage, about), each.by_hand)
+        if len(each.passage) > LONGEST_QUOTE
+        else each
+        for each in quotes
+    )
+    return [each for each in cut if len(each.passage) <= LONGEST_QUOTE]
 
 
 def link_to(quote: Quote) -> str:

@@ -85,7 +85,7 @@ def test_a_sum_is_stored_with_a_passage_for_each_number(sums):
         (f"--on dataset.size {PASSAGE} 'holds 1,391 word problems'", SIZE),
         (f"--on dataset.size {PASSAGE} '319 word problems'", "is not in the copy"),
         (f"--on dataset.size {PASSAGE} 'Calculators are allowed'", "Calculators are not allowed."),
-        (f"--on dataset.size {PASSAGE} '{'Words go on and on. ' * 50}'", "too long"),
+        (f"--on dataset.size {PASSAGE} '{'Words go on and on. ' * 55}'", "too long"),
         (f"--on dataset.size {PASSAGE} ' '", "is empty"),
         ("--on dataset.size --url https://example.org/other --passage x", "does not cite"),
         ("--quote 8,792 --derived '7473 + 1318'", "gives 8,791"),

@@ -120,7 +120,10 @@ def test_of_several_places_the_one_that_fits_the_statement_is_taken():
     assert text.quote("250", about="There are 250 problems").passage == "It has 250 problems."
 
 
-@pytest.mark.parametrize("typed", ["14.5", "| Beta | 14.5 |", "Beta\t14.5", "Score: 14.5", "|Model|Score|\n|-|-|\n|Beta|14.5|"])
+@pytest.mark.parametrize(
+    "typed",
+    ["14.5", "| Beta | 14.5 |", "Beta\t14.5", "Score: 14.5", "|Model|Score|\n|-|-|\n|Beta|14.5|"],
+)
 def test_a_cell_comes_with_its_row_and_column(typed):
     assert source(TABLE).quote(typed).passage == "Model: Beta | Score: 14.5 | Cost: 9"
 

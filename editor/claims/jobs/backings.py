@@ -1,7 +1,6 @@
 """Builds backings from what a researcher gives, and refuses what the sources do not bear out."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from editor.claims.agreement import Fit
@@ -10,7 +9,7 @@ from editor.claims.backing import states
 from editor.claims.batch import Backing, Quote
 from editor.claims.entries import invalid
 from editor.claims.jobs.statements import PageStatements
-from editor.claims.quoting import LONGEST_QUOTE, QuoteStanding, SourceText
+from editor.claims.quoting import LONGEST_QUOTE, QuoteStanding, SourceText, short_ones
 from editor.claims.ranking import Index
 from editor.claims.statement import Statement
 from editor.claims.values import values_in
@@ -52,22 +51,13 @@ class BackingBuilder:
             raise Refused(message, fix)
         return found
 
-    def quotable(self, statement: Statement, offers: Iterable[Quote]) -> list[Quote]:
-        """Return those of some real passages that are short enough, with long rows cut down."""
-        found = []
-        for offer in offers:
-            with suppress(Refused):
-                is_short = len(offer.passage) <= LONGEST_QUOTE
-                found += [offer if is_short else self.quote(statement, offer.source, offer.passage)]
-        return found
-
     def search(self, statement: Statement, words: str) -> list[Quote]:
         """List the passages that have these words in any source, or else the nearest ones."""
         if not words.strip():
             return []
         if holding := [each for each in self.sources if each.quote(words)]:
             return [self.quote(statement, each.url, words) for each in holding[:_OFFERED]]
-        near = self.quotable(statement, (q for each in self.sources for q in each.nearest(words)))
+        near = short_ones((q for each in self.sources for q in each.nearest(words)), words)
         if not near:
             raise Refused(f"no copy of a source has {quoted(words)}, or anything like it")
         return [near[at] for at in Index(q.passage for q in near).best(words, _OFFERED)] or near[:1]
@@ -127,10 +117,8 @@ class BackingBuilder:
 
     def _in_copies(self, part: str) -> Iterator[Quote]:
         for source in self.sources:
-            for passage in source.document.passages:
-                if states(passage.text, part, Fit.EXACT):
-                    found = source.quote(passage.text, part)
-                    yield from [found] if found and len(found.passage) <= LONGEST_QUOTE else ()
+            stating = (p for p in source.document.passages if states(p.text, part, Fit.EXACT))
+            yield from short_ones((Quote.of(source.url, p, source.by_hand) for p in stating), part)
 
 
 def _parts(statement: Statement, text: str) -> Sequence[str]:
