@@ -186,8 +186,8 @@ class _FoldedText:
         pieces, last = [], ""
         for text in texts:
             # The fold may take out the space between two passages, as it does before a bracket.
-            is_spaced = last.isalnum() and text[:1].isalnum()
-            is_spaced = is_spaced or (text and " " in fold(f"a{last} {text[:2]}")[:3])
+            is_plain = last.isalnum() and text[:1].isalnum()
+            is_spaced = is_plain or (text and " " in fold(f"a{last} {text[:2]}")[:3])
             pieces.append(f" {text}" if is_spaced else text)
             last = text[-1:] or last
         self._text, self._starts = "".join(pieces), list(accumulate(map(len, pieces), initial=0))

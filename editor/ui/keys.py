@@ -36,6 +36,8 @@ def ask(label: str, choices: Mapping[str, str], default: str, at_once: Collectio
 
     for key in set(at_once) & set(choices):
         bindings.add(key, filter=Condition(lambda: not session.default_buffer.text))(take)
+    if set(choices) <= set(at_once):
+        bindings.add("<any>")(lambda event: None)  # a stray letter would stop the others acting
     hint = Span(
         "Press a key:" if set(choices) <= set(at_once) else "Type a letter, then Enter:", "dim"
     )

@@ -187,7 +187,7 @@ def test_a_walk_takes_one_key_for_each_statement_and_loses_nothing(sums, leaving
         terminal.sees("Press a key:")
         terminal.types(keys)
 
-    press("── 1 of", "o")
+    press("── 1 of", "xo")
     press("── 2 of", "ous")
     press("── 3 of", "p")
     terminal.answers("Passage:", "250 annotators")
