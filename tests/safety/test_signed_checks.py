@@ -2,6 +2,8 @@
 
 import pytest
 
+from editor import api
+from editor.claims.batch import Batch, read_batch
 from tests.support.statements import SIZE, back, check_by_hand, checkers, statement
 
 pytestmark = pytest.mark.long
@@ -69,3 +71,30 @@ def test_a_branch_cannot_bring_a_check_of_a_retired_key(upgraded, keys, size):
     assert checkers(upgraded) == {"dataset.size": ["third"]}
     assert upgraded.rules_broken(f"--since {base}") == ["void-check"]
     assert upgraded.rules_broken("--since HEAD") == []
+
+
+def test_a_check_with_a_borrowed_signature_is_walked_again(upgraded, keys, size):
+    require(upgraded, keys.line("third"))
+    sign(upgraded, keys, f"review sums --checked {size}", "third")
+    (path,) = (path for path, data in upgraded.files().items() if b'"checks"' in data)
+    (signed,) = read_batch(upgraded.read(path).encode(), path).checks
+    forged = signed.model_copy(update={"agent": True})
+    forged = forged.model_copy(update={"digest": forged.expected_digest})
+    upgraded.write(path, Batch(checks=(forged,)).content)
+    upgraded.commit()
+    with api.Wiki.open(upgraded.root) as opened:
+        assert size in api.walk(opened, "sums", "third").steps
+        api.agree(opened, "sums", size, name="third")
+        api.check_statements(opened, "sums", name="third")
+    assert checkers(upgraded) == {"dataset.size": ["third"]}
+
+
+def test_progress_is_kept_when_its_checks_cannot_be_signed(upgraded, keys, size):
+    require(upgraded, keys.line("third"))
+    upgraded.git("config", "user.signingKey", str(keys.file("stranger")))
+    with api.Wiki.open(upgraded.root) as opened:
+        api.agree(opened, "sums", size, name="third")
+        with pytest.raises(api.BenchwikiError):
+            api.check_statements(opened, "sums", name="third")
+        assert api.walk(opened, "sums", "third").agreed == {size}
+    assert checkers(upgraded) == {}
