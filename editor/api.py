@@ -22,9 +22,9 @@ from editor.author.jobs.sections import SectionText, read_section, replace_secti
 from editor.check.jobs.check import Checked, check
 from editor.check.jobs.fix import Fixed, FixedPage, fix
 from editor.claims.claim import Verdict
-from editor.claims.coverage import Coverage
 from editor.claims.jobs.cite import CitedClaim, cite, cite_many
 from editor.claims.jobs.claims import Claims, claims
+from editor.claims.tally import Tally
 from editor.diff.jobs import diff as diff_jobs
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.jobs.diff import Diff, diff, diff_files, diff_since_review

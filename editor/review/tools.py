@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from editor.claims.jobs.statements import PageStatements
 from editor.claims.report import tally
+from editor.claims.tally import tally_json
 from editor.review.jobs import decisions
 from editor.review.jobs import show as showing
 from editor.review.jobs import walk as walking
@@ -116,7 +117,7 @@ def walk(
     return {
         "id": found.page,
         "digest": found.digest,
-        "coverage": found.coverage._asdict(),
+        "statements": tally_json(found.tally),
         "only_jointly": 0 if jointly else len(found.own.intersection(found.steps)),
         "items": list(map(bounded, part["items"])),
         "passages": {name: bounded(each) for name, each in part["passages"].items()},
@@ -271,7 +272,7 @@ def show(
         "jointly_with": list(shown.partners),
         "half_approved_by": shown.half_approved_by,
         "open_threads": [each.version for each in shown.threads if not each.is_resolved],
-        "coverage": briefing.get("coverage"),
+        "statements": briefing.get("statements"),
         "caveat": briefing.get("caveat"),
         "sent_back": sent_back or None,
         "unsourced": briefing.get("unsourced"),

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from editor.claims.tally import tally_json
 from editor.rules.state import State
 from editor.status.jobs import search as searching
 from editor.status.jobs.status import status
-from editor.status.views.status import page_json, tally_json
+from editor.status.views.status import page_json
 from editor.ui.tools import Answer, Limit, Offset, Session, Shard, paged
 from editor.wiki.paging import Window
 

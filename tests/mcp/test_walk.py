@@ -43,7 +43,7 @@ async def test_checks_and_objections_go_with_the_decision_and_name_an_agent(sums
     paths = ("measures", "dataset.size", "dataset.license")
     assert checkers(sums) == {path: ["model (agent)"] for path in paths}
     assert "MIT" in statement(sums, "dataset.license")["quotes"][0]["passage"]
-    assert (again["total"], again["coverage"]["checked"]) == (walk["total"] - 3, 3)
+    assert (again["total"], again["statements"]["checked"]) == (walk["total"] - 3, 3)
     assert [each["path"] for each in again["items"] if "threads" in each] == ["summary"]
 
 

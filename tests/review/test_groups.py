@@ -1,5 +1,6 @@
 """A group shows every change that its approval covers, and each once."""
 
+from tests.support.statements import SOURCE, add_copy
 from tests.support.terminal import Terminal
 
 IDS = ["one", "two", "three", "four"]
@@ -49,3 +50,21 @@ def test_each_sentence_is_shown_where_the_same_word_is_replaced(upgraded):
         assert screen.exit_code() == 0
         assert f"has {change} authors" in screen.screen and f"scores {change}" in screen.screen
         upgraded.ok("review one two --request-changes 'Look again.' --as reviewer")
+
+
+def test_renewals_are_one_decision_unless_a_source_added_something(upgraded):
+    for page_id in IDS:
+        # The source has always had another size, which the first review accepted.
+        add_copy(upgraded, SOURCE.replace("1,319", "1,391"), f"https://example.org/{page_id}")
+        upgraded.approved(page_id)
+    upgraded.calendar.advance(5)
+    for page_id in IDS:
+        upgraded.edit(page_id, "2026-09-01", "2026-09-14")
+    upgraded.sign(*IDS, reviewer=None)
+    more = SOURCE.replace("1,319", "1,391") + "\nIt was withdrawn.\n"
+    add_copy(upgraded, more, "https://example.org/four")
+    groups = upgraded.ok("review --as reviewer --format json").json["groups"]
+    assert [[page["id"] for page in group["pages"]] for group in groups] == [
+        ["four"],
+        ["one", "three", "two"],
+    ]

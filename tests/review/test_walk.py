@@ -115,6 +115,6 @@ def test_an_amendments_words_come_first_and_its_page_says_how_far_it_is_checked(
     assert steps(sums) == ["dataset.license", "summary"]
     done = (total := len(statements(sums))) - 2
     (group,) = sums.ok("review --as reviewer --format json").json["groups"]
-    counts = {"statements": total, "backed": done, "own": done, "checked": done}
-    assert group["pages"][0]["coverage"] == counts
-    assert sums.ok("show sums --format json").json["coverage"] == counts
+    counts = {"total": total, "backed": done, "checked": done}
+    assert group["pages"][0]["statements"] == counts
+    assert sums.ok("show sums --format json").json["statements"] == counts

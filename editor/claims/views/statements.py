@@ -12,6 +12,7 @@ from editor.claims.marks import Shared, marked
 from editor.claims.quoting import QuoteStanding
 from editor.claims.report import ClaimResult, PageClaims
 from editor.claims.statement import Statement
+from editor.claims.tally import Tally
 from editor.claims.views.text import (
     BAR,
     BY_HAND,
@@ -129,9 +130,7 @@ def _page(
 
 
 def _progress(shown: Sequence[ShownStatement]) -> list[str | Span]:
-    backed = sum(bool(each.backed.backing) for each in shown)
-    checked = sum(bool(each.backed.checked_by) for each in shown)
-    return [f"{counted(len(shown), 'statement')}: {backed:,} backed, {checked:,} checked."]
+    return [f"{Tally.of([each.backed for each in shown])}."]
 
 
 def _next_step(page: PageClaims, shown: Sequence[ShownStatement]) -> str:

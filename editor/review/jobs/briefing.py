@@ -5,12 +5,12 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from editor.claims.coverage import Coverage
 from editor.claims.jobs.claims import ClaimChecker, ClaimsToRead
 from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.quoting import QuoteStanding
 from editor.claims.statement import statements_of
+from editor.claims.tally import Tally
 from editor.diff.jobs.comparison import (
     PageDiff,
     PageFile,
@@ -114,9 +114,9 @@ class Briefing(NamedTuple):
         return self.kind is ReviewKind.RENEWAL and bool(changes or self.source_changes)
 
     @property
-    def coverage(self) -> Coverage:
+    def tally(self) -> Tally:
         """Count how far the page is backed and checked."""
-        return Coverage.of(list(self.statements.backed.values()))
+        return Tally.of(list(self.statements.backed.values()))
 
     @property
     def doubtful(self) -> list[ShownStatement]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from editor.claims.claim import Verdict
-from editor.claims.coverage import Coverage
+from editor.claims.tally import Tally
 from editor.diff.grouping import Comparison, compare, likeness
 from editor.diff.jobs.comparison import PageDiff
 from editor.errors import BenchwikiError, Refused
@@ -43,9 +43,9 @@ class Group(NamedTuple):
         return [page.digest for page in self.pages]
 
     @property
-    def coverage(self) -> Coverage:
+    def tally(self) -> Tally:
         """Count how far the pages are backed and checked."""
-        return Coverage.of([each for p in self.pages for each in p.statements.backed.values()])
+        return Tally.total(page.tally for page in self.pages)
 
     @property
     def since_approval(self) -> Comparison:
@@ -144,12 +144,11 @@ def _shared_key(page: Briefing) -> Hashable | None:
 
 def _is_doubtful(page: Briefing, is_late: bool) -> bool:
     """Tell whether a source speaks against a renewed page, or against its record."""
-    # Without a record from the approval, a value that is not found may have moved.
-    against = (Verdict.DIFFERS, Verdict.NOT_FOUND) if is_late else (Verdict.DIFFERS,)
-    return any(change.is_doubtful for change in page.source_changes) or any(
-        entry.verdict in against or (entry.cited and entry.cited.is_exposed)
-        for entry in (page.claims.whole.entries if page.claims else ())
-    )
+    if any(change.is_doubtful for change in page.source_changes):
+        return True
+    # Only without a record from the approval may a value have moved and left no trace.
+    entries = page.claims.whole.entries if is_late and page.claims else ()
+    return any(entry.verdict in (Verdict.DIFFERS, Verdict.NOT_FOUND) for entry in entries)
 
 
 def _likeness(diff: PageDiff | None) -> str | None:

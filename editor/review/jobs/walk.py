@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from editor.claims.batch import Backing, Quote
-from editor.claims.coverage import Coverage
 from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import ShownStatement
 from editor.claims.quoting import QuoteContext
+from editor.claims.tally import Tally
 from editor.review.jobs.checks import Checking
 from editor.review.jobs.signing import PageToSign
 from editor.sources.jobs.library import Library
@@ -34,9 +34,9 @@ class Walk(NamedTuple):
     context: Callable[[Quote], QuoteContext]  # what stands around a quote in this person's copy
 
     @property
-    def coverage(self) -> Coverage:
+    def tally(self) -> Tally:
         """Count how far the page is backed and checked."""
-        return Coverage.of([each.backed for each in self.statements])
+        return Tally.of([each.backed for each in self.statements])
 
     @staticmethod
     def passages(shown: ShownStatement) -> tuple[Quote, ...]:

@@ -106,7 +106,7 @@ class _ReviewSession:
         approve = "approve all" if others else "approve"
         is_approved = first.assessment.state is State.APPROVED
         approve += " anew" * is_approved
-        unchecked = self._group.coverage.statements - self._group.coverage.checked - self._saved()
+        unchecked = self._group.tally.statements - self._group.tally.checked - self._saved()
         offers = [
             ("w", "walk through the statements", unchecked > 0),
             ("a", f"{approve} jointly" if self._group.partners else approve, True),

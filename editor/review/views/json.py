@@ -6,6 +6,7 @@ from typing import Any
 from editor.claims.batch import Quote
 from editor.claims.jobs.statements import ShownQuote, ShownStatement
 from editor.claims.quoting import QuoteContext, QuoteStanding
+from editor.claims.tally import tally_json
 from editor.claims.views.json import page_claims_json
 from editor.diff.grouping import Comparison, place, replacements
 from editor.diff.jobs.comparison import PageDiff
@@ -75,7 +76,7 @@ def briefing_json(page: Briefing) -> dict[str, Any]:
         "jointly_with": list(page.partners),
         "changes": changes_json(page.since_approval) if page.since_approval else None,
         "sent_back": sent_back_json(page.last_round),
-        "coverage": page.coverage._asdict(),
+        "statements": tally_json(page.tally),
         "claims": page_claims_json(page.claims.latest) if page.claims else None,
         "source_changes": source_changes_json(page.source_changes),
         "threads": list(map(thread_json, page.threads)),
@@ -91,7 +92,7 @@ def walk_json(walk: Walk) -> dict[str, Any]:
     return {
         "id": walk.page,
         "digest": walk.digest,
-        "coverage": walk.coverage._asdict(),
+        "statements": tally_json(walk.tally),
     } | steps_json(walk, walk.left)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from editor.claims.tally import tally_json
 from editor.claims.views.json import page_claims_json
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views.text import page_lines
@@ -61,7 +62,7 @@ def _standing(shown: Shown) -> Iterator[tuple[str, str]]:
         )
     elif page.needs(Command.REVIEW):
         yield "review", shown.refusal.message if shown.refusal else f"{shown.name} may give it"
-    yield "backing", str(shown.briefing.coverage) if shown.briefing else ""
+    yield "backing", str(shown.briefing.tally) if shown.briefing else ""
     yield "digest", shown.digest or ""
     yield "note", shown.briefing.caveat if shown.briefing else ""
 
@@ -109,7 +110,7 @@ def shown_json(shown: Shown) -> dict[str, Any]:
         "sent_back": sent_back_json(shown.last_round),
         "unsourced": briefing.unsourced if briefing else [],
         "source_changes": source_changes_json(briefing.source_changes) if briefing else [],
-        "coverage": briefing.coverage._asdict() if briefing else None,
+        "statements": tally_json(briefing.tally) if briefing else None,
         "claims": shown.claims and page_claims_json(shown.claims.whole),
         "threads": list(map(thread_json, shown.threads)),
         "caveat": briefing.caveat if briefing else "",

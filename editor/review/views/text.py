@@ -9,7 +9,7 @@ from editor.diff.views.wording import short_first
 from editor.review.jobs.briefing import Briefing, ReviewKind, waiting_signoffs
 from editor.review.jobs.groups import Group
 from editor.review.jobs.queue import Queue
-from editor.review.views.walk import coverage_text, doubts_text
+from editor.review.views.walk import doubts_text, tally_text
 from editor.review.views.wording import (
     UNSOURCED,
     checklist,
@@ -79,7 +79,7 @@ def contexts_text(group: Group, width: int) -> Iterator[Line]:
     """Yield each page of a group with its own sources and findings."""
     for page in group.pages:
         yield from _title(f"{page.id}: {page.assessment.summary.name}", width)
-        yield from coverage_text(Group([page]), width)
+        yield from tally_text(Group([page]), width)
         yield from _sources_and_findings(page, width)
     yield ""
 
@@ -108,7 +108,7 @@ def _statements_and_text(
     first, words = group.pages[0], _difference(group, reviewer, width, showing)
     if doubts := list(doubts_text(group.pages, width)):
         doubts = [*_heading("Doubtful statements", width), *doubts]
-    yield from coverage_text(group, width)
+    yield from tally_text(group, width)
     if showing is Detail.WHOLE or not (first.since_approval or first.last_round):
         yield from (*doubts, *_title("The page", width), *words)
     else:

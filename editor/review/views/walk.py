@@ -26,11 +26,11 @@ _OWN = "Own: no source is offered. It passes only as the page's judgement, or as
 _AROUND = 200  # characters on each side of a passage
 
 
-def coverage_text(group: Group, width: int) -> Iterator[Line]:
+def tally_text(group: Group, width: int) -> Iterator[Line]:
     """Yield how far the pages are backed and checked, and what this reader has saved."""
     saved = sum(len(page.agreed) for page in group.pages)
     more = f" You agreed with {saved:,} more, which your decision commits." if saved else ""
-    yield from wrap([Span(f"{group.coverage}.", "bold"), more], width)
+    yield from wrap([Span(f"{group.tally}.", "bold"), more], width)
 
 
 def doubts_text(pages: Sequence[Briefing], width: int) -> Iterator[Line]:

@@ -6,7 +6,8 @@ from datetime import date
 from types import MappingProxyType
 from typing import NamedTuple
 
-from editor.claims.jobs.tallies import Tally, tallies
+from editor.claims.jobs.tallies import tallies
+from editor.claims.tally import Tally
 from editor.errors import Refused
 from editor.evidence.jobs.eligibility import in_present_ids
 from editor.evidence.jobs.files import read_evidence, verdicts

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from editor.claims.jobs.tallies import Tally
+from editor.claims.tally import tally_json
 from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State
 from editor.status.jobs.status import Overview
@@ -78,11 +78,6 @@ def status_text(overview: Overview) -> Iterator[Line]:
 def _progress(overview: Overview, page: Assessment) -> list[str]:
     tally = overview.tallies.get(page.id)
     return [f"{each}/{tally.statements}" for each in (tally.backed, tally.checked)] if tally else []
-
-
-def tally_json(tally: Tally | None) -> dict[str, int] | None:
-    """Return how many statements there are, and how many of them are backed and checked."""
-    return tally and {"total": tally.statements, "backed": tally.backed, "checked": tally.checked}
 
 
 def tally_sentence(overview: Overview) -> str:
