@@ -121,6 +121,7 @@ def walk(
         "only_jointly": 0 if jointly else len(found.own.intersection(found.steps)),
         "items": list(map(bounded, part["items"])),
         "passages": {name: bounded(each) for name, each in part["passages"].items()},
+        "sources": part["sources"],
         "total": len(found.left),
         "next_offset": offset + count if offset + count < len(found.left) else None,
     }

@@ -97,27 +97,28 @@ def walk_json(walk: Walk) -> dict[str, Any]:
 
 
 def steps_json(walk: Walk, steps: Sequence[ShownStatement]) -> dict[str, Any]:
-    """Return these statements and, by name, their passages. Empty keys are left out."""
+    """Return these statements and, by name, their passages and sources. Empty keys are left out."""
     names: dict[Quote, str] = {}
+    urls: dict[str, str] = {}
     passages: dict[str, dict[str, Any]] = {}
 
-    def name_of(shown: ShownQuote, *, with_context: bool) -> str:
+    def name_of(shown: ShownQuote, *, is_quoted: bool) -> str:
         name = names.setdefault(quote := shown.quote, f"p{len(names) + 1}")
-        around = walk.context(quote) if with_context else QuoteContext(under=quote.under)
+        around = walk.context(quote) if is_quoted else QuoteContext(under=quote.under)
         about = {
-            "source": quote.source,
+            "source": urls.setdefault(quote.source, f"s{len(urls) + 1}"),
             "under": " > ".join(around.under),
             "before": " ".join(around.before)[-_AROUND:],
             "passage": quote.passage,
             "after": " ".join(around.after)[:_AROUND],
-            "standing": shown.standing,
+            "standing": is_quoted and shown.standing,
             "by_hand": quote.by_hand or shown.is_copy_by_hand,
         }
         passages[name] = passages.get(name, {}) | _filled(about)
         return name
 
     def proposal(quote: Quote) -> str:
-        return name_of(ShownQuote(quote, QuoteStanding.CONFIRMED), with_context=False)
+        return name_of(ShownQuote(quote, QuoteStanding.CONFIRMED), is_quoted=False)
 
     def step(shown: ShownStatement) -> dict[str, Any]:
         statement, backing = shown.backed.statement, shown.backed.backing
@@ -132,13 +133,14 @@ def steps_json(walk: Walk, steps: Sequence[ShownStatement]) -> dict[str, Any]:
             "threads": list(map(thread_json, walk.objected.get(shown.id, ()))),
         }
         if backing:
-            quotes = [name_of(each, with_context=True) for each in shown.quotes]
+            quotes = [name_of(each, is_quoted=True) for each in shown.quotes]
             more = {"derived": backing.derived, "quotes": quotes, "version": shown.backed.version}
             return _filled(said | more | {"see_also": list(map(proposal, walk.rivals(shown)))})
         choices = {proposal(each.quotes[0]): each for each in proposed} | {"own": own}
         return _filled(said) | {"take": {k: version_with(shown, v) for k, v in choices.items()}}
 
-    return {"items": list(map(step, steps)), "passages": passages}
+    items = list(map(step, steps))
+    return {"items": items, "passages": passages, "sources": {v: k for k, v in urls.items()}}
 
 
 def _filled(parts: dict[str, Any]) -> dict[str, Any]:
