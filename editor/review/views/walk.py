@@ -1,6 +1,7 @@
 """Formats the statements of a walk with their passages, for a terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from editor.claims.batch import Quote
 from editor.claims.claim import Verdict
@@ -23,6 +24,7 @@ _STYLES: dict[Shared, Style] = {
     Shared.NOTHING: "",
 }
 _OWN = "Own: no source is offered. It passes only as the page's judgement, or as not established."
+_COMMITS = Span("taking a passage commits its words", "yellow")
 _AROUND = 200  # characters on each side of a passage
 
 
@@ -64,10 +66,7 @@ def step_text(
             around = walk.context(each.quote)
             yield from _passage(each.quote, quote_notes([each]), shown, width, around)
     else:
-        for number, quote in enumerate(quotes, 1):
-            by_hand = "from a copy added by hand: taking it commits these words" * quote.by_hand
-            notes = [Span(by_hand, "yellow")] if by_hand else []
-            yield from _passage(quote, notes, shown, width, number=f"{number} ")
+        yield from _proposals(quotes, shown, width)
     pieces = marked(shown.backed.statement.text, " ".join(q.passage for q in quotes)).statement
     if backing and quotes and (lone := [p.text for p in pieces if p.shared is Shared.LONE_VALUE]):
         yield from wrap(Span(f"Not written so in the passage: {listed(lone)}", "yellow"), width)
@@ -94,9 +93,29 @@ def _statement(shown: ShownStatement, page: str, width: int) -> Iterator[Line]:
 
 
 def _rivals(shown: ShownStatement, width: int) -> Iterator[Line]:
-    for quote in Walk.rivals(shown):
-        notes = [Span("not quoted", "dim"), *[BY_HAND] * quote.by_hand]
-        yield from _passage(quote, notes, shown, width)
+    if rivals := Walk.rivals(shown):
+        yield "The nearest passages that it does not quote:"
+        yield from _proposals(rivals, shown, width, is_offered=False)
+
+
+def _proposals(
+    quotes: Sequence[Quote], shown: ShownStatement, width: int, *, is_offered: bool = True
+) -> Iterator[Line]:
+    """Yield passages, with each source named once above a run of them."""
+    for source, run in groupby(enumerate(quotes, 1), lambda each: each[1].source):
+        numbered = list(run)
+        by_hand = [BY_HAND, *[_COMMITS] * is_offered] if numbered[0][1].by_hand else []
+        yield from _noted(source, by_hand, width)
+        for number, quote in numbered:
+            pieces = _spans(marked(shown.backed.statement.text, quote.passage).passage)
+            under = [Span(f" (under {each})", "dim") for each in quote.under[-1:]]
+            lead: Line = ["  ", Span(str(number) if is_offered else " ", "cyan"), " │ "]
+            yield from wrap([*pieces, *under], width, lead, "    │ ")
+
+
+def _noted(place: str, notes: Sequence[Span], width: int) -> Iterator[Line]:
+    said = [part for note in notes for part in ("; ", note)]
+    return wrap([Span(place, "dim"), *said], width, "  ")
 
 
 def _passage(
@@ -105,13 +124,10 @@ def _passage(
     shown: ShownStatement,
     width: int,
     around: QuoteContext | None = None,
-    number: str = "",
 ) -> Iterator[Line]:
     around = around or QuoteContext(under=quote.under)
     where = [quote.source, *around.under, *([f"page {quote.page}"] if quote.page else [])]
-    said = [part for note in notes for part in ("; ", note)]
-    lead: Line = ["  ", Span(number, "cyan")]
-    yield from wrap([Span(" > ".join(where), "dim"), *said], width, lead, "    ")
+    yield from _noted(" > ".join(where), notes, width)
     if before := " ".join(around.before):
         text = "…" * (len(before) > _AROUND) + before[-_AROUND:]
         yield from wrap(Span(text, "dim"), width, "  ┊ ", "  ┊ ")
