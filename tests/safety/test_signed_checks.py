@@ -80,7 +80,7 @@ def test_a_check_with_a_borrowed_signature_is_walked_again(upgraded, keys, size)
     (signed,) = read_batch(upgraded.read(path).encode(), path).checks
     forged = signed.model_copy(update={"agent": True})
     forged = forged.model_copy(update={"digest": forged.expected_digest})
-    upgraded.write(path, Batch(checks=(forged,)).content)
+    upgraded.write(path, Batch(turn=9, checks=(forged,)).content)
     upgraded.commit()
     with api.Wiki.open(upgraded.root) as opened:
         assert size in api.walk(opened, "sums", "third").steps
