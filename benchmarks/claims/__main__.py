@@ -1,10 +1,12 @@
-"""Measure the checking of claims: `python -m benchmarks.claims`. See docs/measurements.md."""
+"""Measure proposals and verdicts: `python -m benchmarks.claims`. See docs/measurements.md."""
 
 from benchmarks.claims.accuracy import Checker, Scores
 from benchmarks.claims.data import Data, page_of
-from benchmarks.claims.labels import Labelling, Layout
+from benchmarks.claims.labels import Labelling, Layout, Truth
 from benchmarks.claims.measure import Measure, table
 from benchmarks.claims.options import read_command_line
+from benchmarks.claims.planting import digit_errors
+from benchmarks.claims.statements import Reading, StatementScores, ValueProposals
 from benchmarks.claims.wice import measure_ranking
 from editor.claims.claim import Judged
 from editor.claims.extraction import claims_of
@@ -23,20 +25,26 @@ def checker(data: Data, page_id: str) -> Checker:
 
 
 def report(data: Data, name: str, title: str, seed: int) -> list[Measure]:
-    labelling, scores = Labelling.named(name), Scores()
+    labelling, scores, proposals = Labelling.named(name), Scores(), ValueProposals()
     for page_id in labelling.labels:
         text = data.text(page_id)
         labels = labelling.of(page_id, Layout(text))
         scores.add(page_id, text, labels, checker(data, page_id), seed)
-    print(table(title, scores.measures()))
-    print(f"Model-labelled: {', '.join(labelling.labels)}. Corrected: {labelling.corrected}.\n")
+        stated = [label for label in labels if label.truth is Truth.STATED]
+        proposals.add(Reading(text, data.documents(page_id)), digit_errors(text, stated, seed))
+    statements = StatementScores()
+    statements.add_pages(data.folder / "statements", held_out=name == "held_out")
+    of_values = [*proposals.measures(), *scores.measures()]
+    print(table(f"{title}: labelled statements", statements.measures()))
+    print(table(f"{title}: labelled values", of_values))
     if unlabelled := scores.unlabelled.failures:
         print(f"Label these under `late` in {name}.yaml:", *unlabelled, sep="\n  ", end="\n\n")
-    return scores.measures()
+    return [*statements.measures(), *of_values]
 
 
 def main() -> None:
     data, options = read_command_line(__doc__, planted="digit errors")
+    print("The pages' labels are model-labelled.\n")
     tuning = report(data, "tuning", "Tuning pages", options.seed)
     if options.held_out:
         report(data, "held_out", "Held-out pages", options.seed)

@@ -46,6 +46,19 @@ def digit_errors(text: str, labels: list[Label], seed: int) -> Iterator[Planted]
         yield Planted(text[:start] + wrong + text[end:], (label.span,), (label,))
 
 
+def borrowed(text: str, labels: list[Label], seed: int) -> Iterator[Planted]:
+    """Put another of the page's values, of the same shape, in the place of each in turn."""
+    every = _with_digits(labels)
+    for label in every:
+        alike = {it.value for it in every if _shape(it.value) == _shape(label.value)}
+        digits = re.sub(r"\D", "", label.value)
+        if others := sorted(it for it in alike if re.sub(r"\D", "", it) != digits):
+            start, end = label.span
+            wrong = Random(f"{seed} {label.path} {start}").choice(others)
+            span = Span(start, start + len(wrong))
+            yield Planted(text[:start] + wrong + text[end:], (span,), (label,))
+
+
 def swaps(text: str, labels: list[Label]) -> Iterator[Planted]:
     """Swap each two different values of one shape that share a sentence, a field or a table."""
     for first, second in combinations(sorted(_with_digits(labels), key=lambda it: it.span), 2):

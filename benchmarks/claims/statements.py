@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from benchmarks.claims.data import document_of, page_of
 from benchmarks.claims.measure import Measure
+from benchmarks.claims.planting import Planted
 from editor.claims.batch import Quote
 from editor.claims.claim import Verdict
 from editor.claims.extraction import claims_of
@@ -41,6 +42,33 @@ class Reading:
     def proposed(self) -> dict[str, list[Quote]]:
         proposals = propose(self.statements, list(self.sources.values()))
         return {it.id: quotes for it, quotes in zip(self.statements, proposals, strict=True)}
+
+
+class ValueProposals:
+    """Counts how often a proposal has the true value, on pages whose values are labelled."""
+
+    def __init__(self) -> None:
+        self.true = Measure("a stated number is in a proposal", 90)
+        self.altered = Measure("it still is, once the page has a wrong digit", 85)
+        self.ids = Measure("the wrong digit changes one id", 100)
+
+    def measures(self) -> list[Measure]:
+        return list(vars(self).values())
+
+    def add(self, honest: Reading, mistakes: Iterable[Planted]) -> None:
+        pairs: list[tuple[Measure, Statement, str]] = []
+        for planted in mistakes:
+            altered, value = Reading(planted.text, honest.documents), planted.labels[0].value
+            new, lost = altered.changed_since(honest), honest.changed_since(altered)
+            self.ids.add(len(new) == len(lost) == 1, str(planted))
+            if new and lost and re.fullmatch(r"[\d,.]+", value):
+                pairs += [(self.true, lost[0], value), (self.altered, new[0], value)]
+        statements = [*honest.statements, *(statement for _, statement, _ in pairs)]
+        proposals = propose(statements, list(honest.sources.values()))[len(honest.statements) :]
+        for (measure, statement, value), quotes in zip(pairs, proposals, strict=True):
+            shown = " ".join(each.passage for each in quotes).replace(",", "")
+            pattern = rf"(?<![\d.]){re.escape(value.replace(',', ''))}(?!\d)"
+            measure.add(bool(re.search(pattern, shown)), f"{value} in {statement.text}")
 
 
 class StatementScores:

@@ -11,6 +11,7 @@ from editor.claims.claim import Kind
 from editor.claims.values import Value
 
 _SHORTEST_HASH = 7
+_LONGEST_SLIP = 12  # digits
 
 
 class Fit(IntEnum):
@@ -53,8 +54,23 @@ def looks_like(claimed: Value, stated: Value) -> bool:
     """Tell whether one slip of the pen turns one value into the other."""
     ours, theirs = _as_typed(claimed), _as_typed(stated)
     if claimed.kind is Kind.DATE:
-        theirs = theirs[: len(ours)]
-    return len(ours) == len(theirs) and OSA.distance(ours, theirs) == 1
+        parts = zip(ours.split("-"), theirs.split("-"), strict=False)
+        return len(theirs) >= len(ours) and sum(one != other for one, other in parts) == 1
+    is_alike = len(ours) == len(theirs) or min(len(ours), len(theirs)) > 2
+    return is_alike and OSA.distance(ours, theirs) == 1
+
+
+@lru_cache(maxsize=8192)
+def lookup_keys(value: Value) -> tuple[str, ...]:
+    """Return keys of which a value shares one with most that agree with it, or look like it."""
+    if value.kind is Kind.DATE:
+        return value.form, value.form[:7], value.form[:4], value.form[4:]
+    if value.number is None:
+        return value.form, value.form[:_SHORTEST_HASH], value.form.rstrip(".0")
+    typed, size = _as_typed(value), abs(value.number) * (100 if _is_fraction(value) else 1)
+    slips = range(len(typed) if 2 < len(typed) < _LONGEST_SLIP else 0)
+    rounded = (f"~{float(size):.{digits}g}" for digits in (1, 2, 3, 4))
+    return value.form, *rounded, *(f"?{typed[:at]}{typed[at + 1 :]}" for at in slips)
 
 
 def telling_digits(value: Value) -> int:

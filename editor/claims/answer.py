@@ -1,92 +1,104 @@
 """The verdict on one value, and the passages to show with it."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-from itertools import takewhile
+from collections.abc import Iterator, Mapping
 
-from editor.claims.agreement import Fit, looks_like, telling_digits
-from editor.claims.binding import contradicts, is_bound, is_swapped, outweighs
-from editor.claims.candidates import Candidate, candidates
-from editor.claims.claim import Sighting, Verdict
-from editor.claims.labels import BACKGROUND
+from editor.claims.agreement import Fit, are_comparable, fit, looks_like, telling_digits
+from editor.claims.binding import (
+    Candidate,
+    counts_other_things,
+    is_bound,
+    is_neighbour,
+    is_of_something_else,
+    is_swapped,
+)
+from editor.claims.claim import Kind, Sighting, Verdict
+from editor.claims.labels import overlap, words_in
 from editor.claims.question import Question
-from editor.claims.sense import says_otherwise
 from editor.claims.stated import StatedValues
-from editor.claims.subjects import SPLITS
 
-_WORTH_SHOWING = 0.3  # the likelihood of a rival
-_LEAD_TO_STAND_FIRST = 1.8  # times the support of a value that agrees, but is not bound
+# Support starts as the overlap of two labels: one word that stands next to both values gives 1.
+_SAME_FIELD = 5.0
+_NEWEST_DATE = 1.0  # of a source, when the question is the last update
+_PER_COMPANION = 0.3  # for another value of the sentence that the passage has too
+_MOST_COMPANIONS = 3
+_CROWD = 8  # values in a passage, beyond which each counts for less as a companion
+_SAME_CONTEXT = {1: 1.5, 2: 1.0, 3: 0.6, 4: 0.3}  # the support of a near miss, by telling digits
+_SPLITS = frozenset(words_in("train validation test"))
+_LEAD = 1.3  # times the support of a value that agrees
 
 
 def answer(
     question: Question, stated: Mapping[str, StatedValues]
 ) -> tuple[Verdict, tuple[Sighting, ...]]:
     """Return the verdict of some sources on a value, and the passages that led to it."""
-    weighed = [each for source in stated for each in candidates(question, source, stated[source])]
-    weighed.sort(key=lambda each: -each.support)
-    verdict, shown = _decide(question, weighed, stated)
+    if question.field == "dataset.size":  # the size of a split does not contradict the whole's
+        parts = (each.value for it in stated.values() for each in it.all if each.row & _SPLITS)
+        forms = {part.form for part in parts if not looks_like(question.value, part)}
+        question = question._replace(explained=question.explained | forms)
+    weighed = [each for source in stated for each in _candidates(question, source, stated[source])]
+    verdict, shown = _decide(question, sorted(weighed, key=lambda each: -each.support))
     return verdict, tuple(each.sighting() for each in shown)
 
 
-def _decide(
-    question: Question, weighed: Sequence[Candidate], stated: Mapping[str, StatedValues]
-) -> tuple[Verdict, list[Candidate]]:
+def _candidates(question: Question, source: str, values: StatedValues) -> Iterator[Candidate]:
+    """Yield the values of a source that agree with the page's, or that could stand in its place."""
+    claimed = question.value
+    companions = {value.form for value, _ in question.neighbours} - {claimed.form}
+    for each in values.bearing_on(claimed, question.label, question.field):
+        if not (how := fit(claimed, each.value)) and not are_comparable(claimed, each.value):
+            continue
+        words = overlap(question.label, each.label)
+        is_same_field = bool(question.field) and each.passage.field == question.field
+        is_newest = question.field == "last_updated" and each.value.form == values.newest_date
+        shared = companions.intersection(it.form for it in each.company) - {each.value.form}
+        company = min(len(shared), _MOST_COMPANIONS) * min(_CROWD / len(each.company), 1)
+        support = words + _SAME_FIELD * is_same_field + _NEWEST_DATE * is_newest
+        support += _PER_COMPANION * company
+        yield Candidate(source, each, how, words, support, is_same_field)
+
+
+def _decide(question: Question, weighed: list[Candidate]) -> tuple[Verdict, list[Candidate]]:
     agreeing = [each for each in weighed if each.fit]
     rivals = [each for each in weighed if not each.fit]
-    parts = _sizes_of_splits(question, stated)
-    wholes = [rival for rival in rivals if rival.statement.value.form not in parts]
-    contrary = next((rival for rival in wholes if contradicts(question, rival)), None)
+    contrary = next((rival for rival in rivals if _contradicts(question, rival)), None)
     bound: dict[str, Candidate] = {}  # the best of each source
     for each in agreeing:
         if each.source not in bound and is_bound(question, each, rivals):
             bound[each.source] = each
     best = next(iter(bound.values()), None)
-    if best and not is_swapped(question, best, stated[best.source]):
-        if contrary and contrary.source not in bound:
+    if best and not is_swapped(question, best.stated, rivals):
+        is_rivalled = contrary and (contrary.is_same_field or contrary.support > 2 * best.support)
+        if contrary and is_rivalled and contrary.source not in bound:
             return Verdict.UNSURE, [best, contrary]
         return Verdict.FOUND, list(bound.values())
-    if contrary and not any(outweighs(each, contrary) for each in agreeing):
+    if contrary and all(
+        each.support * _LEAD <= contrary.support for each in agreeing if each.fit is not Fit.VAGUE
+    ):
         return Verdict.DIFFERS, [contrary]
     # A 5 that shares no word with the claim is not "there" in any sense.
-    there = [each for each in agreeing if each.support or telling_digits(question.value) > 2]
-    closest = min(there, key=lambda each: each.fit is Fit.VAGUE, default=None)
-    return (Verdict.UNSURE if there else Verdict.NOT_FOUND), _leads(question, closest, wholes)
+    is_telling = telling_digits(question.value) > 2
+    if there := [each for each in agreeing if each.support or is_telling]:
+        return Verdict.UNSURE, there[:1]
+    near = (it for it in rivals if is_telling and looks_like(question.value, it.stated.value))
+    return Verdict.NOT_FOUND, list(near)[:1]
 
 
-def _sizes_of_splits(question: Question, stated: Mapping[str, StatedValues]) -> set[str]:
-    """Return the sizes that a table gives to splits. They do not contradict that of the whole."""
-    if question.field != "dataset.size":
-        return set()
-    sizes = (it.value for source in stated.values() for it in source.all if it.row & SPLITS)
-    return {size.form for size in sizes if not looks_like(question.value, size)}
-
-
-def _leads(
-    question: Question, closest: Candidate | None, rivals: Sequence[Candidate]
-) -> list[Candidate]:
-    """Choose what to show for a value that is not found.
-
-    That is the closest passage with the value, and the rival that the page most likely meant.
-    """
-    leads = [closest] if closest else []
-    likelihood_of = partial(_likelihood, question)
-    likely = takewhile(
-        lambda it: likelihood_of(it) >= _WORTH_SHOWING,
-        sorted(rivals, key=likelihood_of, reverse=True),
+def _contradicts(question: Question, rival: Candidate) -> bool:
+    """Tell whether another value has the claim's very label, or is a near miss in its context."""
+    stated = rival.stated
+    if rival.source in question.strangers or stated.value.form in question.explained:
+        return False
+    if rival.is_same_field:
+        return True
+    if looks_like(question.value, stated.value):
+        is_year = question.value.kind is Kind.DATE and question.value.number is not None
+        digits = 1 if is_year else min(telling_digits(stated.value), max(_SAME_CONTEXT))
+        is_close = rival.support >= _SAME_CONTEXT[digits]
+    else:
+        is_cell = bool(stated.row and stated.column) and not question.field
+        is_close = is_cell and stated.row | stated.column <= question.label.keys()
+    return is_close and not (
+        is_neighbour(question, stated)
+        or counts_other_things(question, stated)
+        or is_of_something_else(question, stated)
     )
-    meant = (it for it in likely if not says_otherwise(question.sense, it.statement.sense))
-    if (rival := next(meant, None)) is None:
-        return leads
-    support = closest.support if closest and closest.fit is not Fit.VAGUE else 0
-    stands_first = likelihood_of(rival) > _LEAD_TO_STAND_FIRST * support
-    return [rival, *leads] if stands_first else [*leads, rival]
-
-
-def _likelihood(question: Question, rival: Candidate) -> float:
-    """Score another value as the one that the page meant. A near miss of many digits is likely."""
-    stated, support = rival.statement.value, rival.support
-    if any(stated.form == value.form for value, _ in question.neighbours):
-        support /= 2
-    if looks_like(question.value, stated):
-        return (support + BACKGROUND) * (1 + min(telling_digits(stated), 4) ** 2 / 2)
-    return support

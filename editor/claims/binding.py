@@ -3,144 +3,198 @@
 Thresholds are in units of overlap, where one word that stands next to both values gives 1.
 """
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from editor.claims.agreement import Fit, fit, looks_like, may_be_share, telling_digits
-from editor.claims.candidates import Candidate
-from editor.claims.claim import Kind
-from editor.claims.labels import Label, overlap, thing_counted, words_in
+from editor.claims.agreement import Fit, are_comparable, fit, may_be_share, telling_digits
+from editor.claims.claim import Kind, Sighting
+from editor.claims.labels import Label, overlap, words_in
 from editor.claims.names import is_reference
 from editor.claims.question import Question
-from editor.claims.sense import says_otherwise
-from editor.claims.stated import StatedValue, StatedValues
-from editor.claims.subjects import is_of_another_subject, is_of_another_task
-from editor.claims.values import Value
+from editor.claims.stated import StatedValue
 
-_NEEDED = {1: 0.8, 2: 0.5, 3: 0.15, 4: 0.0}  # by telling digits: a 5 is in any text by chance
-_NEEDED_IF_ROUNDED = 0.7
-_NEEDED_IN_DOUBT = 1.5  # if it counts other things, or its source never names the benchmark
-_LEAD_IN_TABLE = 0.1  # at which another cell of the row or column takes the label for itself
-_LEAD_IN_PASSAGE = 1.3  # times the overlap, likewise for another value of the sentence
-_LEAD_ELSEWHERE = 1.8  # times the support, and then `_NEAR` more
+_NEEDED = {1: 1.35, 2: 0.8, 3: 0.3, 4: 0.2}  # by telling digits: a 5 is in any text by chance
+_NEEDED_IN_DOUBT = 1.5  # if its source never names the benchmark
+_LEAD = 1.2  # times the support, at which a value elsewhere takes the label for itself
+_LEAD_IF_SHORT = 0.7  # likewise for one of two digits that counts the same things
+_LEAD_OF_NEIGHBOUR = 1.3  # times the overlap, likewise for another value of the page's sentence
+_LEAD_IF_STATED = 0.8  # at which the page's own mention of a rival accounts for it
 _LEAD_IF_SWAPPED = 0.1
 _NEAR = 0.45  # the weight of a word that is plainly said of the value
-_SAME_LABEL = 2.5  # at which another value contradicts the page
+_SIDE_SPLITS = words_in("train validation")
+
+
+class Candidate(NamedTuple):
+    """A stated value, weighed as the answer to one question. One that does not fit is a rival."""
+
+    source: str
+    stated: StatedValue
+    fit: Fit
+    overlap: float
+    support: float  # the overlap, and more for the same field or the same neighbours
+    is_same_field: bool
+
+    def sighting(self) -> Sighting:
+        passage, value = self.stated.passage, self.stated.value
+        return Sighting(self.source, passage, value.written, self.fit is not Fit.NONE)
 
 
 def is_bound(question: Question, candidate: Candidate, rivals: Sequence[Candidate]) -> bool:
-    """Tell whether an agreeing value matches the claim's label well, and no other one better."""
-    if candidate.fit is Fit.VAGUE or candidate.support < _needed(question, candidate):
-        return False
-    if candidate.is_same_field:
-        return not is_of_another_task(question, candidate, rivals)
-    return not (
-        is_reference(candidate.statement.passage)
-        or _is_of_another_model(question, candidate.statement)
-        or says_otherwise(question.sense, candidate.statement.sense)
-        or is_of_another_subject(question, candidate, rivals)
-        or any(_outbids(question, rival, candidate) for rival in rivals)
+    """Tell whether an agreeing value matches the claim's label well, and no other one as well."""
+    return (
+        candidate.fit is not Fit.VAGUE
+        and candidate.support >= _needed(question, candidate)
+        and not is_of_something_else(question, candidate.stated)
+        and not _is_replaced(question, candidate.stated)
+        and not _is_taken(question, candidate, _LEAD_OF_NEIGHBOUR)
+        and not any(_outbids(question, rival, candidate) for rival in rivals)
     )
 
 
-def is_swapped(question: Question, best: Candidate, statements: StatedValues) -> bool:
+def is_of_something_else(question: Question, stated: StatedValue) -> bool:
+    """Tell whether a value is of another work, model, variant, split or version."""
+    return (
+        is_reference(stated.passage)
+        or _is_of_another_model(question, stated)
+        or _is_of_a_variant(question, stated)
+        or _is_of_a_split(question, stated)
+        or _is_of_another_version(question, stated)
+    )
+
+
+def counts_other_things(question: Question, stated: StatedValue) -> bool:
+    """Tell whether the page has "37 students" where the source has "37 languages"."""
+    return bool(question.counts and stated.counts) and question.counts.isdisjoint(stated.counts)
+
+
+def is_neighbour(question: Question, stated: StatedValue) -> bool:
+    """Tell whether the page gives a value a place of its own in the same sentence."""
+    return any(fit(value, stated.value) for value, _ in question.neighbours)
+
+
+def is_swapped(question: Question, best: StatedValue, rivals: Sequence[Candidate]) -> bool:
     """Tell whether this value and a neighbour would fit better in each other's place."""
     for value, label in question.neighbours:
-        if value.kind is not question.value.kind or fit(question.value, value):
+        stated = [it.stated for it in rivals if fit(value, it.stated.value) > Fit.VAGUE]
+        beside = [each for each in stated if each.passage is best.passage]
+        if not stated or value.kind is not question.value.kind:
             continue
-        fits = statements.agreeing(value)
-        stated = [statements.all[index] for index in fits if fits[index] > Fit.VAGUE]
-        beside = [each for each in stated if each.passage is best.statement.passage]
-        if not stated:
-            continue
-        gain = _gain_of_swap(question.label, label, best.statement, beside or stated)
-        is_turned = bool(beside) and all(_is_turned(question, value, best, it) for it in beside)
-        if gain > (-_LEAD_IF_SWAPPED if is_turned else _LEAD_IF_SWAPPED):
+        if _gain_of_swap(question.label, label, best, beside or stated) > _LEAD_IF_SWAPPED:
             return True
     return False
 
 
-def contradicts(question: Question, rival: Candidate) -> bool:
-    """Tell whether another value has the very label of the claim."""
-    statement = rival.statement
-    if rival.source in question.strangers or statement.value.form in question.explained:
-        return False
-    if rival.is_same_field:
-        return True
-    if question.field or rival.overlap < _SAME_LABEL or _is_neighbour(question, rival):
-        return False
-    if _is_of_another_model(question, statement) or is_reference(statement.passage):
-        return False
-    if says_otherwise(question.sense, statement.sense):
-        return False
-    if statement.row and statement.column:
-        return statement.row | statement.column <= question.label.keys()
-    return looks_like(question.value, statement.value)
-
-
-def outweighs(candidate: Candidate, contrary: Candidate) -> bool:
-    """Tell whether an agreeing value has enough support to keep the verdict from `differs`."""
-    if candidate.source != contrary.source and not contrary.statement.column:
-        return candidate.overlap >= _NEAR or candidate.is_same_field
-    return candidate.overlap * _LEAD_IN_PASSAGE > contrary.support
-
-
 def _needed(question: Question, candidate: Candidate) -> float:
     """Return the support that an agreeing value needs: more, the likelier it is there by chance."""
-    claimed, digits = question.value, min(telling_digits(question.value), max(_NEEDED))
-    ours, theirs = thing_counted(question.line, claimed), candidate.statement.counts
-    is_stranger = candidate.source in question.strangers and claimed.kind is not Kind.LICENCE
-    if is_stranger or (ours and theirs and not ours & theirs and digits < max(_NEEDED)):
+    digits, stated = min(telling_digits(question.value), max(_NEEDED)), candidate.stated
+    is_size = question.field == "dataset.size" and bool(stated.counts)
+    if digits == max(_NEEDED) and (is_size or question.counts & stated.counts):
+        return 0
+    if digits < max(_NEEDED) and counts_other_things(question, stated):
+        return math.inf
+    if candidate.source in question.strangers and question.value.kind is not Kind.LICENCE:
         return _NEEDED_IN_DOUBT
-    is_rounded = candidate.fit is Fit.ROUNDED and claimed.number is not None
-    return max(_NEEDED[digits], _NEEDED_IF_ROUNDED * is_rounded)
-
-
-def _is_of_another_model(question: Question, statement: StatedValue) -> bool:
-    """Tell whether a score may be someone else's: its row is not named, or GPT-4 is not GPT-5."""
-    if not may_be_share(question.value):
-        return False
-    if statement.row and question.label.keys().isdisjoint({*statement.row, "best"}):
-        return True
-    numerals = {word: weight for word, weight in question.label.items() if word[0].isdigit()}
-    nearest = max(numerals.values(), default=0)
-    shared = (word for word in numerals if numerals[word] == nearest and word in statement.label)
-    return nearest >= _NEAR and not any(shared)
+    is_rounded = candidate.fit is Fit.ROUNDED and question.value.number is not None
+    return _NEEDED[min(digits, 2) if is_rounded or question.value.kind is Kind.DATE else digits]
 
 
 def _outbids(question: Question, rival: Candidate, candidate: Candidate) -> bool:
-    if rival.overlap <= candidate.overlap or says_otherwise(question.sense, rival.statement.sense):
-        return False
-    ours, theirs = candidate.statement, rival.statement
-    is_beside = theirs.passage is ours.passage
-    if is_beside and _is_neighbour(question, rival):
-        return False  # the test for a swap decides
-    is_near = rival.source == candidate.source and theirs.passage.block == ours.passage.block
-    if is_near and ours.column and (is_beside or theirs.column == ours.column):
-        return rival.overlap > candidate.overlap + _LEAD_IN_TABLE
-    if is_beside:
-        return rival.overlap > candidate.overlap * _LEAD_IN_PASSAGE
-    if rival.overlap <= candidate.support * _LEAD_ELSEWHERE + _NEAR:
-        return False
-    may_be_chance = telling_digits(question.value) < 3 or looks_like(question.value, theirs.value)
-    return may_be_chance and not _is_neighbour(question, rival)
+    """Tell whether another value has a better claim to the page's words."""
+    ours, theirs = candidate.stated, rival.stated
+    is_in_source, is_short = rival.source == candidate.source, telling_digits(question.value) < 3
+    if candidate.is_same_field:
+        is_other_task = rival.is_same_field and is_in_source
+        return is_other_task and _is_named(question, theirs) > _is_named(question, ours)
+    is_in_table = is_in_source and ours.column and theirs.passage.block == ours.passage.block
+    if is_in_table and (theirs.row == ours.row or theirs.column == ours.column):
+        own, other = _aptness(question, candidate), _aptness(question, rival)
+        is_better = other > own or (other == own and (is_short or theirs.row != ours.row))
+    elif theirs.passage is ours.passage:
+        is_better = rival.overlap > candidate.overlap
+    else:
+        lead = _LEAD_IF_SHORT if is_short and question.counts & theirs.counts else _LEAD
+        is_better = (
+            rival.support > candidate.support * lead
+            and (is_short or is_in_source)
+            and not (
+                counts_other_things(question, theirs) or is_of_something_else(question, theirs)
+            )
+        )
+    lead = _LEAD_IF_STATED if is_neighbour(question, theirs) else 1
+    return is_better and not _is_taken(question, rival, lead)
 
 
-def _is_neighbour(question: Question, rival: Candidate) -> bool:
-    """Tell whether the page gives the rival's value a place of its own in the same sentence."""
-    return any(fit(value, rival.statement.value) for value, _ in question.neighbours)
+def _is_taken(question: Question, candidate: Candidate, lead: float) -> bool:
+    """Tell whether a source's words fit another value of the page's sentence better."""
+    return any(
+        overlap(label, candidate.stated.label) > candidate.overlap * lead
+        for value, label in question.neighbours
+        if are_comparable(question.value, value)
+    )
+
+
+def _aptness(question: Question, cell: Candidate) -> tuple[bool, float, int]:
+    """Rank the cells of a table. A page that says "Owl" means `Owl`, and not `Owl-Chat`."""
+    words = cell.stated.row | cell.stated.column
+    is_own_row = bool(question.field) and _is_named(question, cell.stated)
+    unsaid = [word for word in words - question.label.keys() if not word.isdigit()]
+    return is_own_row, round(cell.overlap, 2), -len(unsaid) if may_be_share(question.value) else 0
+
+
+def _is_named(question: Question, stated: StatedValue) -> bool:
+    return all(word in stated.passage.text.lower() for word in question.name)
+
+
+def _is_of_another_model(question: Question, stated: StatedValue) -> bool:
+    """Tell whether a score may be someone else's: its row is not named, or GPT-4 is not GPT-5."""
+    if not may_be_share(question.value):
+        return False
+    said = {*question.label, *(value.form for value, _ in question.neighbours)}
+    numbered = {word for word in stated.row if word[0].isdigit() and len(word) < 4}
+    if "best" not in said and any(it and said.isdisjoint(it) for it in (stated.row, numbered)):
+        return True
+    numerals = {word: weight for word, weight in question.label.items() if word[0].isdigit()}
+    nearest = max(numerals.values(), default=0)
+    shared = (word for word in numerals if numerals[word] == nearest and word in stated.label)
+    return nearest >= _NEAR and not any(shared)
+
+
+def _is_of_a_variant(question: Question, stated: StatedValue) -> bool:
+    """Tell whether one side says `Riddler+`, and the other only `Riddler`."""
+    ours, theirs = {*question.label, *question.name}, stated.label
+    return may_be_share(question.value) and any(
+        word.endswith("+") and word not in other
+        for one, other in ((question.label, theirs), (theirs, ours))
+        for word in one
+        if one[word] >= _NEAR
+    )
+
+
+def _is_of_a_split(question: Question, stated: StatedValue) -> bool:
+    """Tell whether the size of a dataset is taken from its training or validation split."""
+    side = max(stated.label.get(word, 0) for word in _SIDE_SPLITS)
+    is_side = side >= _NEAR and side > stated.label.get("test", 0)
+    return question.field == "dataset.size" and is_side and stated.passage.field != question.field
+
+
+def _is_of_another_version(question: Question, stated: StatedValue) -> bool:
+    """Tell whether the page's sentence and the passage each name versions, and none in common."""
+    ours = {value.form for value, _ in question.neighbours if value.kind is Kind.VERSION}
+    theirs = {value.form for value in stated.company if value.kind is Kind.VERSION}
+    is_version = question.value.kind is Kind.VERSION
+    return bool(ours and theirs) and not is_version and ours.isdisjoint(theirs)
+
+
+def _is_replaced(question: Question, stated: StatedValue) -> bool:
+    """Tell whether it is the 5 of "from 5 to 8", and the page does not go on to the 8."""
+    after = stated.leads_to
+    return after is not None and not any(fit(value, after) for value, _ in question.neighbours)
 
 
 def _gain_of_swap(
     ours: Label, theirs: Label, stated: StatedValue, others: list[StatedValue]
 ) -> float:
-    """Return how much more two labels overlap with each other's statements than with their own."""
+    """Return how much more two labels overlap with each other's values than with their own."""
     straight = overlap(ours, stated.label) + max(overlap(theirs, each.label) for each in others)
     return overlap(theirs, stated.label) + max(overlap(ours, it.label) for it in others) - straight
-
-
-def _is_turned(question: Question, value: Value, best: Candidate, other: StatedValue) -> bool:
-    """Tell whether two values with no word between, as in "5 to 8", stand the other way round."""
-    claimed = question.value
-    between = question.line[min(value.end, claimed.end) : max(value.start, claimed.start)]
-    is_first = best.statement.value.start < other.value.start
-    return not (other.column or words_in(between)) and is_first != (claimed.start < value.start)

@@ -1,7 +1,8 @@
 """Totals that no source states, but whose parts the page shows and the sources state."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, groupby
+from itertools import combinations
 
 from editor.claims.claim import Claim, Judged, Kind, Verdict
 from editor.claims.values import values_in
@@ -10,27 +11,30 @@ _PARTS_ARE_IN = {"dataset.size": ("dataset.size_note", "dataset.splits")}
 _SMALLEST_TOTAL = 20  # smaller numbers add up by chance
 
 
-def derived(total: Judged, all_judged: Sequence[Judged]) -> Judged:
-    """Mark a number as derived if a run of found numbers in one sentence adds up to it."""
+def with_totals(judged: Sequence[Judged]) -> list[Judged]:
+    """Mark each number as derived if a run of found numbers in one sentence adds up to it."""
+    counts: dict[str, dict[str, list[Judged]]] = defaultdict(lambda: defaultdict(list))
+    for each in judged:
+        if _count(each.claim) > 0:
+            counts[each.claim.path][each.claim.text].append(each)
+    return [_derived(each, counts) for each in judged]
+
+
+def _derived(total: Judged, counts: dict[str, dict[str, list[Judged]]]) -> Judged:
     claim = total.claim
     if total.verdict is Verdict.FOUND or (wanted := _count(claim)) < _SMALLEST_TOTAL:
         return total
-    nearby = [each for each in all_judged if each is not total and _may_be_part(each.claim, claim)]
-    for _, sentence in groupby(nearby, lambda each: (each.claim.path, each.claim.text)):
-        numbers = list(sentence)
+    beside = [each for each in counts[claim.path][claim.text] if each is not total]
+    noted = (each for path in _PARTS_ARE_IN.get(claim.path, ()) for each in counts[path].values())
+    for numbers in (beside, *noted):
         for start, end in combinations(range(len(numbers) + 1), 2):
             parts = numbers[start:end]
-            counts = [_count(part.claim) for part in parts]
-            is_sum = len(parts) > 1 and sum(counts) == wanted
+            terms = [_count(part.claim) for part in parts]
+            is_sum = len(parts) > 1 and sum(terms) == wanted
             if is_sum and all(part.verdict is Verdict.FOUND for part in parts):
                 sightings = tuple(part.sightings[0] for part in parts)
-                return Judged(claim, Verdict.DERIVED, sightings, " + ".join(map(str, counts)))
+                return Judged(claim, Verdict.DERIVED, sightings, " + ".join(map(str, terms)))
     return total
-
-
-def _may_be_part(part: Claim, total: Claim) -> bool:
-    is_beside = (part.path, part.text) == (total.path, total.text)
-    return (is_beside or part.path in _PARTS_ARE_IN.get(total.path, ())) and _count(part) > 0
 
 
 def _count(claim: Claim) -> int:

@@ -23,7 +23,10 @@ _LONGEST_UNIT = 4  # in words, as in "80 short open research problems"
 _LONGEST_WORD = 200  # in characters; a longer one is data
 _REACH = 40  # in tokens
 
-_TOKEN = re.compile(r"https?://\S+|[^\W_]+(?:[.'\u2019@_-][^\W_]+)*|[,;()|+\u2014]|\.(?= )| / | --")
+_TOKEN = re.compile(
+    r"https?://\S+|"
+    r"[^\W_]+(?:[.'\u2019@_-][^\W_]+)*(?:\+(?![\w+]))?|[,;()|+\u2014]|\.(?= )| / | --"
+)
 _PART = re.compile(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*|@?\d+(?:\.\d+)?")
 _PLURAL = re.compile(r"[a-z]{2}[^isu]s$")
 _JOINERS = frozenset(("and", "or", "but", "while", "whereas", "versus", "vs"))
@@ -61,9 +64,6 @@ _SYNONYMS = {
     )
     for word in line.split()
 }
-# A "task" is a single item to some writers, and a whole subject to others.
-_AKIN = {"task": ("item", "subject"), "subject": ("task",)}
-_OF_AKIN = 0.6
 
 
 class _Token(NamedTuple):
@@ -115,19 +115,13 @@ def labels_in(line: str, values: Sequence[Value]) -> list[Label]:
 
 
 def thing_counted(line: str, value: Value) -> frozenset[str]:
-    """Return the stem of the plural that a number counts, if one follows, and those akin to it."""
+    """Return the stem of the plural that a number counts, if one follows."""
     found = islice(_TOKEN.finditer(line, value.end), _LONGEST_UNIT + 2)
     unit = _unit([_Token(match.start(), match[0], _words_of(match[0])) for match in found])
     plurals = [token.words[-1] for token in unit if _PLURAL.search(token.text)]
     if not plurals or value.kind is not Kind.NUMBER:
         return frozenset()
-    return frozenset((plurals[0], *_AKIN.get(plurals[0], ())))
-
-
-def widened(label: Label) -> Label:
-    """Add the words that are akin to those of a label, at a lower weight."""
-    akin = (dict.fromkeys(_AKIN.get(word, ()), label[word] * _OF_AKIN) for word in label)
-    return merged((label, *akin))
+    return frozenset(plurals[:1])
 
 
 def overlap(one: Label, other: Label) -> float:
@@ -176,7 +170,8 @@ def _words_of(token: str) -> tuple[str, ...]:
     if "://" in token or len(token) > _LONGEST_WORD:
         return ()
     parts = (part.lower() for part in _PART.findall(token))
-    return tuple(_stem(part) for part in parts if part not in _FILLERS)
+    words = tuple(_stem(part) for part in parts if part not in _FILLERS)
+    return (*words, f"{words[-1]}+") if words and token.endswith("+") else words
 
 
 def _stem(word: str) -> str:

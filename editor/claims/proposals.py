@@ -100,7 +100,9 @@ class _Passages:
             best = max(spans, key=lambda span: _score(span, query))
             source, passage = self._all[best.first]
             text = self._text(best.first, best.last)
-            yield Quote.of(source.url, passage._replace(text=text), source.by_hand)
+            if best.last > best.first:
+                passage = Passage(text, passage.headings, page=passage.page)
+            yield Quote.of(source.url, passage, source.by_hand)
             query |= {word: query[word] * _ALREADY_SHOWN for word in best.words}
             spans = [
                 span

@@ -6,8 +6,15 @@ from typing import Any, NamedTuple
 
 from editor.claims.agreement import Fit, fit
 from editor.claims.claim import Claim, Kind
-from editor.claims.labels import BACKGROUND, Label, label_of, labels_in, merged, widened, words_in
-from editor.claims.sense import Sense
+from editor.claims.labels import (
+    BACKGROUND,
+    Label,
+    label_of,
+    labels_in,
+    merged,
+    thing_counted,
+    words_in,
+)
 from editor.claims.values import Value, values_in
 
 # A field that holds a bare value has no sentence. These are the words that sources put beside it,
@@ -21,6 +28,9 @@ FIELDS = {
     "saturation.top_score": ("best score", "saturation.note"),
     "saturation.as_of": ("results leaderboard", "saturation.note"),
     "paper.year": ("year arxiv", ""),
+    "paper.arxiv": ("arxiv eprint", "paper.title"),
+    "publisher.org": ("authors university institute lab team developed copyright", ""),
+    "metric.name": ("metric score", ""),
     "released": ("released", ""),
     "last_updated": ("updated changelog", ""),
 }
@@ -38,7 +48,7 @@ class Question(NamedTuple):
     explained: frozenset[str] = frozenset()  # the forms of the parts that the page gives for it
     strangers: frozenset[str] = frozenset()  # the sources that never name the benchmark
     name: frozenset[str] = frozenset()  # the words of the benchmark's name
-    sense: Sense = Sense()
+    counts: frozenset[str] = frozenset()  # names for the things that the value counts
 
 
 def question_of(claim: Claim, fields: Mapping[str, Any]) -> Question | None:
@@ -53,8 +63,8 @@ def question_of(claim: Claim, fields: Mapping[str, Any]) -> Question | None:
             return _field_question(claim, value, fields)
         field = claim.path if claim.path == "dataset.license" and len(values) == 1 else ""
         others = tuple(pair for pair in labelled if pair[0] != value)
-        sense = Sense.of(claim.text, value)
-        return Question(value, label, field, others, claim.text, name=_name(fields), sense=sense)
+        counts = thing_counted(claim.text, value)
+        return Question(value, label, field, others, claim.text, name=_name(fields), counts=counts)
     return None
 
 
@@ -73,14 +83,14 @@ def _field_question(claim: Claim, value: Value, fields: Mapping[str, Any]) -> Qu
     if value.kind is Kind.DATE:
         value = in_note  # which may give the day of a field's month
     metric = _text_at(fields, "metric.name") if claim.path == "saturation.top_score" else ""
+    if claim.path == "paper.arxiv":  # any paper's id stands beside "arXiv"
+        words, explained = "", label_of(note)
     label = merged((label_of(words), explained, label_of(f"{note} {metric}", BACKGROUND)))
     # A harness mostly counts one split, which does not contradict the size of the whole.
     splits = values_in(_text_at(fields, "dataset.splits")) if claim.path == "dataset.size" else ()
     forms = frozenset(split.form for split in splits if len(splits) > 1)
-    # A field reads as its note does, or else as its own path: "dataset.license: MIT".
-    sense = Sense(f"{claim.path}: ", kind=value.kind) if not explained else Sense.of(note, in_note)
     label, name = _adjusted(label, fields), _name(fields)
-    return Question(value, label, claim.path, explained=forms, name=name, sense=sense)
+    return Question(value, label, claim.path, explained=forms, name=name)
 
 
 def _name(fields: Mapping[str, Any]) -> frozenset[str]:
@@ -88,10 +98,10 @@ def _name(fields: Mapping[str, Any]) -> frozenset[str]:
 
 
 def _adjusted(label: Label, fields: Mapping[str, Any]) -> Label:
-    """Widen a label, and mute the benchmark's name, which stands beside all its values alike."""
+    """Mute the benchmark's name, which stands beside all its values alike."""
     name = _name(fields)
     most = 2 * BACKGROUND / max(len(name), 1)
-    return widened(label) | {word: min(label[word], most) for word in name if word in label}
+    return label | {word: min(label[word], most) for word in name if word in label}
 
 
 def _text_at(fields: Mapping[str, Any], path: str) -> str:

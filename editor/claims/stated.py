@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from editor.claims.agreement import Fit, fit
+from editor.claims.agreement import lookup_keys
 from editor.claims.claim import Kind
 from editor.claims.labels import BACKGROUND, Label, label_of, labels_in, merged, thing_counted
-from editor.claims.sense import Sense
+from editor.claims.ranking import WeightedIndex
 from editor.claims.values import Value, values_in
 from editor.sources.document import Document, Passage
 
@@ -17,8 +17,10 @@ _HEADING_WEIGHT = 0.35  # of the nearest heading or caption
 _OUTER_KEY_WEIGHT = 0.6
 _MOST_WORDS_OF_A_NAME = 8  # a longer cell is prose, and names no row
 _ROW_NUMBERS = ("#", "no", "no.", "id", "index")
-_TERM = re.compile(r"[^\W\d][\w -]{0,30}(?= \(\w+\): |: )")  # that the rest of its line defines
-_SCORES = re.compile(r"%|\b(?:acc|accuracy|score|rate)\b", re.IGNORECASE)  # in a column's heading
+_NAME = re.compile(r"[^\W\d]{2}")  # before a value, as in `Owl (2031)`
+_TO = re.compile(r"(?: [a-z]+)? (?:to|->|\u2192) ")
+_LONGEST_ENTRY = 8  # passages
+_MOST_RIVALS = 40  # of one source, for each way to look them up
 _LONGEST_PASSAGE = 4000  # beyond this it is data, not a sentence
 
 
@@ -28,87 +30,77 @@ class StatedValue(NamedTuple):
     passage: Passage
     value: Value
     label: Label
-    company: frozenset[str]  # the forms of all values in the passage
     counts: frozenset[str] = frozenset()  # names for the things that it counts
+    leads_to: Value | None = None  # the 8 of "from 5 to 8"
+    company: tuple[Value, ...] = ()  # all values of the passage, and of the heading above it
     row: frozenset[str] = frozenset()
     column: frozenset[str] = frozenset()
-    sense: Sense = Sense()
 
 
 class StatedValues:
-    """Holds all that one source states. Look-ups give positions in `all`."""
+    """Holds all that one source states. A look-up costs the same however much that is."""
 
     def __init__(self, document: Document) -> None:
-        self.all = [each for passage in document.passages for each in _statements_of(passage)]
+        passages = document.passages
+        self.all = [each for at in range(len(passages)) for each in _stated_at(at, passages)]
         dates = (each.value.form for each in self.all if each.value.kind is Kind.DATE)
         self.newest_date = max(dates, default="")
-        self._by_word: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        self._by_value: dict[Value, list[int]] = defaultdict(list)
-        self._by_field: dict[str, list[int]] = defaultdict(list)
-        self._fits: dict[Value, dict[int, Fit]] = {}
-        for index, statement in enumerate(self.all):
-            self._by_value[statement.value._replace(start=0, end=0)].append(index)
-            if statement.passage.field:
-                self._by_field[statement.passage.field].append(index)
-            for word, weight in statement.label.items():
-                self._by_word[word].append((index, weight))
+        self._index = WeightedIndex(each.label for each in self.all)
+        self._by_key: dict[str, list[int]] = defaultdict(list)
+        for at, each in enumerate(self.all):
+            for key in (*lookup_keys(each.value), each.passage.field):
+                self._by_key[key].append(at)
 
-    def agreeing(self, claimed: Value) -> dict[int, Fit]:
-        """Find the statements that agree with a value, and say how well each does."""
-        claimed = claimed._replace(start=0, end=0)
-        if claimed not in self._fits:
-            agreeing = self.where(fit, claimed)
-            self._fits[claimed] = {at: fit(claimed, self.all[at].value) for at in agreeing}
-        return self._fits[claimed]
-
-    def where(self, test: Callable[[Value, Value], object], claimed: Value) -> list[int]:
-        """Find the statements whose value passes a test against the claimed one."""
-        return [at for value, ats in self._by_value.items() if test(claimed, value) for at in ats]
-
-    def of_field(self, path: str) -> list[int]:
-        """Find the statements that a harness file, a card or an API makes for a page's field."""
-        return self._by_field.get(path, [])
-
-    def overlaps(self, label: Label) -> dict[int, float]:
-        """Find the statements that share a word with a label, and give the overlap of each."""
-        scores: dict[int, float] = defaultdict(float)
-        for word, weight in label.items():
-            for index, theirs in self._by_word.get(word, ()):
-                scores[index] += weight * theirs
-        return scores
+    def bearing_on(self, claimed: Value, label: Label, field: str) -> list[StatedValue]:
+        """List the values that are like a claimed one, or have its label or its field."""
+        places = set(self._index.matches(label, _MOST_RIVALS))
+        for key in filter(None, (*lookup_keys(claimed), field)):
+            places.update(self._by_key.get(key, [])[:_MOST_RIVALS])
+        return [self.all[at] for at in sorted(places)]
 
 
 @lru_cache(maxsize=32)
-def statements_in(document: Document) -> StatedValues:
+def stated_in(document: Document) -> StatedValues:
     """Return what a source states. It is worked out once for all the claims held against it."""
     return StatedValues(document)
 
 
-def _statements_of(passage: Passage) -> list[StatedValue]:
+def _stated_at(at: int, passages: Sequence[Passage]) -> list[StatedValue]:
     """Return the values of one passage, each with its label."""
+    passage = passages[at]
     if passage.cells:
         found = list(_in_row(passage))
     elif (passage.key or passage.field) and passage.value:
         found = list(_in_data(passage))
     else:
-        term = _TERM.match(passage.text)
-        found = list(
-            _in_line(passage, passage.text, label_of(term[0], _OUTER_KEY_WEIGHT) if term else {})
-        )
+        found = list(_in_line(passage, passage.text, {}))
     if not found:
         return []
-    company = frozenset(statement.value.form for statement in found)
-    above = [label_of(heading, BACKGROUND) for heading in passage.headings[:-1]]
-    above += [label_of(heading, _HEADING_WEIGHT) for heading in passage.headings[-1:]]
-    return [each._replace(label=merged((each.label, *above)), company=company) for each in found]
+    heading = " ".join(passage.headings[-1:])
+    company = (*(each.value for each in found), *values_in(heading))
+    around = [label_of(heading, _HEADING_WEIGHT), label_of(" ".join(passage.headings), BACKGROUND)]
+    if any(each.value.kind is not Kind.NUMBER for each in found):
+        around += [label_of(text, _OUTER_KEY_WEIGHT) for text in _rest_of_entry(at, passages)]
+    return [each._replace(label=merged((each.label, *around)), company=company) for each in found]
+
+
+def _rest_of_entry(at: int, passages: Sequence[Passage]) -> list[str]:
+    """Return what a date, version or id is of: the text under its heading, or its BibTeX title."""
+    own = passages[at]
+    if own.kind == "heading":
+        under = passages[at + 1 : at + 1 + _LONGEST_ENTRY]
+        return [each.text for each in under if each.headings[-1:] == (own.text,)]
+    above = reversed(passages[max(at - _LONGEST_ENTRY, 0) : at]) if own.kind == "code" else ()
+    return [each.text for each in above if each.text.lower().startswith("title")][:1]
 
 
 def _in_line(passage: Passage, line: str, outer: Label) -> Iterator[StatedValue]:
     line = line[:_LONGEST_PASSAGE]
     values = values_in(line)
-    for value, label in zip(values, labels_in(line, values) if values else (), strict=True):
-        counts, sense = thing_counted(line, value), Sense.of(line, value)
-        yield StatedValue(passage, value, merged((label, outer)), frozenset(), counts, sense=sense)
+    for at, label in enumerate(labels_in(line, values) if values else ()):
+        value, rest = values[at], values[at + 1 : at + 2]
+        after = next((it for it in rest if _TO.fullmatch(line, value.end, it.start)), None)
+        yield StatedValue(passage, value, merged((label, outer)), thing_counted(line, value), after)
 
 
 def _in_data(passage: Passage) -> Iterator[StatedValue]:
@@ -127,10 +119,7 @@ def _in_row(passage: Passage) -> Iterator[StatedValue]:
         column = label_of(cell.column)
         if _is_bare(cell.text):
             for each in _in_line(passage, cell.text, merged((row, column, rest))):
-                value = each.value
-                if value.kind is Kind.NUMBER and value.step == 1 and _SCORES.search(cell.column):
-                    value = value._replace(is_percent=True)
-                yield each._replace(value=value, row=frozenset(row), column=frozenset(column))
+                yield each._replace(row=frozenset(row), column=frozenset(column))
         else:
             around = dict.fromkeys((*row, *column), _HEADING_WEIGHT)
             yield from _in_line(passage, cell.text, around)
@@ -144,6 +133,6 @@ def _names_row(text: str) -> bool:
 def _is_bare(text: str) -> bool:
     """Tell whether a cell or a data value is values, with at most a unit or a mark beside them."""
     values = values_in(text[:_LONGEST_PASSAGE])
-    if not values or (values[0].kind is Kind.NUMBER and values[0].start > 2):
+    if not values or _NAME.search(text, 0, values[0].start):
         return False
     return len(text) - sum(len(value.written) for value in values) <= 8

@@ -7,12 +7,12 @@ from typing import Any
 
 from editor.claims.answer import answer
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
-from editor.claims.derivation import derived
+from editor.claims.derivation import with_totals
 from editor.claims.extraction import claims_by_statement
 from editor.claims.names import answer_name, mentions
 from editor.claims.question import Question, question_of
 from editor.claims.ranking import Index
-from editor.claims.stated import StatedValues, statements_in
+from editor.claims.stated import StatedValues, stated_in
 from editor.page.reader import Page
 from editor.sources.document import Document
 
@@ -24,8 +24,7 @@ def judge(
 ) -> list[Judged]:
     """Judge each claim, in order. A source that is None or unreadable has no copy."""
     copies = _Copies(page.meaning.fields, sources)
-    judged = list(map(copies.judge, claims))
-    judged = [derived(each, judged) for each in judged]
+    judged = with_totals(list(map(copies.judge, claims)))
     if len(copies.documents) == len(sources):
         return judged
     return [
@@ -55,13 +54,10 @@ class Finder:
 
     def found_in(self, url: str, copy: Document) -> Iterator[tuple[Claim, Sighting | None]]:
         """Yield each claim that has a value, with its passage if the verdict would be `found`."""
-        alone, statements = _Copies(self._fields, {url: copy}), statements_in(copy)
+        alone = _Copies(self._fields, {url: copy})
         for claim, question in self._questions.items():
-            if question and not statements.agreeing(question.value):
-                yield claim, None  # most values end here, without the slow weighing of rivals
-            else:
-                judged = alone.judge_value(claim, question)
-                yield claim, judged.sightings[0] if judged.verdict is Verdict.FOUND else None
+            judged = alone.judge_value(claim, question)
+            yield claim, judged.sightings[0] if judged.verdict is Verdict.FOUND else None
 
 
 def unrelated_sources(
@@ -107,7 +103,7 @@ class _Copies:
 
     @cached_property
     def _stated(self) -> dict[str, StatedValues]:
-        return {url: statements_in(document) for url, document in self.documents.items()}
+        return {url: stated_in(document) for url, document in self.documents.items()}
 
     @cached_property
     def _passages(self) -> list[Sighting]:

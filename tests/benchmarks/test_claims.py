@@ -56,9 +56,9 @@ def contrary(value, true):
     ("checker", "targets"),
     [
         (careful, set()),
-        (credulous, {"precision", "digits", "shown", "swaps"}),
-        (blind_to_labels, {"precision", "swaps"}),
-        (contrary, {"precision", "recall", "digits", "shown", "swaps", "false_differs"}),
+        (credulous, {"precision", "digits", "borrowed", "swaps", "differs"}),
+        (blind_to_labels, {"precision", "borrowed", "swaps"}),
+        (contrary, {"precision", "doubtful"}),
     ],
 )
 def test_a_checker_misses_the_targets_that_it_should(checker, targets):

@@ -1,25 +1,28 @@
 import pytest
 
 from editor.claims.claim import Verdict
+from editor.claims.extraction import claims_of
+from editor.claims.statement import statements_of
+from editor.claims.verdicts import hints
 from editor.sources.document import Document, Passage
-from tests.claims.test_verdicts import OTHER, URL, card, copy, judged
+from tests.claims.test_verdicts import OTHER, URL, card, copy, judged, page
 
 SOURCE = """# Riddler
 
-Riddler has 2,468 riddles. It does not contain 7,300 riddles.
-The sister set PuzzleBox has 8,642 riddles.
-Solvers spent 35 seconds on each riddle. The pictures fill 17 GB.
-The length limit was 1,024 tokens but is now 4,096 tokens.
-We plan to add 23 dialects. Each riddle has between 13 and 19 clues.
-Finch reaches 52.7% with hints and 31.9% without hints.
-The code is under the MIT licence.
+Riddler has 2,468 riddles. The sister set PuzzleBox has 8,642 riddles.
+Solvers spent 35 seconds on each riddle.
+The length limit was raised from 4096 to 16384 tokens. Judges marked 460 answers by hand.
+
+```
+step 5120 loss 0.31
+```
 
 | Split | Riddles |
 | --- | --- |
 | validation | 1,357 |
 | test | 1,111 |
 
-## Riddler
+## Results
 
 | Model | Accuracy |
 | --- | --- |
@@ -27,16 +30,37 @@ The code is under the MIT licence.
 | Owl-9B-Chat | 66.8 |
 | Wren 2 | 73.5 |
 
-## PuzzleBox
+| Method | Recall |
+| --- | --- |
+| Sieve (2029) | 0.58 |
+| Net (2030) | 0.27 |
 
-| Model | Accuracy |
+| Solver | Riddler+ |
 | --- | --- |
 | Lark | 88.2 |
 
 ## Changelog
 
-- v1.2: removed 146 riddles.
-- v1.0: shipped with 3,579 riddles.
+### v1.2
+
+Removed 146 duplicate riddles.
+
+### v1.1
+
+Rewrote the hints in plain words.
+
+## Citation
+
+```
+@misc{a,
+  title={Grading Essays With Small Models},
+  eprint={2903.11111},
+}
+@misc{b,
+  title={Riddler: Hard Riddles For Machines},
+  eprint={3107.54321},
+}
+```
 """
 
 
@@ -49,29 +73,59 @@ def verdict(value, body="", **fields):
     [
         ("66.8", "Owl-9B has an accuracy of 66.8.", "Owl-9B-Chat has an accuracy of 66.8."),
         ("73.5", "Wren 3 has an accuracy of 73.5.", "Wren 2 has an accuracy of 73.5."),
-        ("88.2", "Lark has an accuracy of 88.2.", "Lark has an accuracy of 88.2 on PuzzleBox."),
-        ("8,642", "Riddler has 8,642 riddles.", "PuzzleBox has 8,642 riddles."),
-        ("MIT", "The data is under the MIT licence.", "The code is under the MIT licence."),
-        ("35", "Solvers spent 35 minutes on each.", "Solvers spent 35 secs on each riddle."),
-        ("17", "The pictures fill 17 MB.", "The pictures fill 17 gigabytes."),
-        ("7,300", "It has 7,300 riddles.", "It does not have 7,300 riddles."),
-        ("2,468", "It does not have 2,468 riddles.", "It has 2,468 riddles."),
-        ("1,024", "The length limit is 1,024 tokens.", "The length limit was 1,024 tokens."),
-        ("3,579", "Riddler has 3,579 riddles.", "At first it had 3,579 riddles."),
-        ("23", "It covers 23 dialects.", "Its authors plan to add 23 dialects."),
-        ("19", "Each riddle has 19 clues.", "Each riddle has up to 19 clues."),
-        ("52.7%", "Finch reaches 52.7% without hints.", "Finch reaches 52.7% with hints."),
-        ("146", "Version 1.2 added 146 riddles.", "Version 1.2 removed 146 riddles."),
+        ("0.58", "Net has a recall of 0.58.", "Sieve has a recall of 0.58."),
+        ("88.2", "Lark scores 88.2 on Riddler.", "Lark scores 88.2 on Riddler+."),
+        ("35", "Solvers spent 35 minutes.", "Solvers spent 35 seconds."),
+        ("5120", "It has 5120 riddles.", "The log ends at step 5120."),
+        ("4096", "The length limit is 4096 tokens.", "The length limit rose from 4096 to 16384."),
+        ("146", "In v1.1, 146 riddles were removed.", "In v1.2, 146 riddles were removed."),
+        ("v1.1", "In v1.1, duplicates were removed.", "In v1.1, the hints were rewritten."),
+        ("1,357", "The test split has 1,357 riddles.", "The validation split has 1,357 riddles."),
     ],
 )
-def test_a_value_is_found_only_in_the_sense_that_the_source_gives_it(value, wrong, right):
+def test_a_value_is_found_only_for_what_the_source_says_it_of(value, wrong, right):
     assert verdict(value, wrong) in (Verdict.UNSURE, Verdict.DIFFERS)
     assert verdict(value, right) is Verdict.FOUND
 
 
-def test_a_field_is_not_found_in_what_is_said_of_a_part():
-    assert verdict("1357", dataset={"size": 1357}) is Verdict.UNSURE
-    assert verdict("MIT", dataset={"license": "MIT"}) is Verdict.UNSURE
+def test_an_arxiv_id_is_found_only_beside_its_papers_title():
+    title = "Riddler: Hard Riddles For Machines"
+    assert verdict("3107.54321", paper={"title": title, "arxiv": "3107.54321"}) is Verdict.FOUND
+    assert verdict("2903.11111", paper={"title": title, "arxiv": "2903.11111"}) is Verdict.UNSURE
+
+
+@pytest.mark.parametrize("note", ["", "1,111 test riddles, plus a validation set of 1,357."])
+def test_the_size_of_a_side_split_is_not_the_datasets(note):
+    it = page(dataset={"size": 1357, "size_note": note})
+    (size,) = (each for each in statements_of(it.meaning) if each.path == "dataset.size")
+    assert hints(it, {URL: copy(SOURCE)})[size.id] is Verdict.UNSURE
+
+
+def test_a_near_miss_differs_even_while_another_source_has_no_copy():
+    result = judged("Judges marked 640 answers.", {URL: copy(SOURCE), OTHER: None})["640"]
+    assert (result.verdict, result.sightings[0].value) == (Verdict.DIFFERS, "460")
+
+
+def test_a_short_number_that_is_not_found_is_shown_no_other_by_chance():
+    result = judged("Scores fell by 8 points.", {URL: copy("Riddler: Ann has 2 points, Bo 5.")})
+    assert (result["8"].verdict, result["8"].sightings) == (Verdict.NOT_FOUND, ())
+
+
+def test_a_long_count_of_the_same_things_is_found_in_a_source_that_has_no_name():
+    sources = {URL: copy("We release a dataset containing 27315 examples.")}
+    assert judged("There are 27,315 examples.", sources)["27,315"].verdict is Verdict.FOUND
+
+
+def test_the_usual_end_of_a_scale_is_no_claim():
+    assert claims_of(page(metric={"max_score": 100})) == []
+    assert [each.value for each in claims_of(page(metric={"max_score": 7}))] == ["7"]
+
+
+def test_a_statements_hint_is_the_worst_verdict_on_its_values():
+    it = page("It has 2,468 riddles and 640 marked answers. It has 2,468 riddles. It is hard.")
+    hinted = hints(it, {URL: copy(SOURCE)})
+    found = [hinted.get(each.id) for each in statements_of(it.meaning) if each.is_in_body]
+    assert found == [Verdict.DIFFERS, Verdict.FOUND, None]
 
 
 def test_the_size_of_a_split_does_not_contradict_the_whole():

@@ -10,6 +10,7 @@ from editor.claims.jobs.ledger import backed_statements, read_ledger
 from editor.claims.ledger import Backed
 from editor.claims.proposals import propose
 from editor.claims.quoting import QuoteStanding, SourceText
+from editor.claims.verdicts import hints
 from editor.errors import Code, UsageError
 from editor.page.reader import Page
 from editor.rules.summary import summarize
@@ -88,10 +89,11 @@ class PageStatements:
     @cached_property
     def shown(self) -> list[ShownStatement]:
         """Return every statement with its quotes and proposals, in reading order."""
-        sources = [each for url in cited_urls(self.page) if (each := self.source(url))]
+        sources = {url: self.source(url) for url in cited_urls(self.page)}
         every = list(self.backed.values())
-        proposals = propose([each.statement for each in every], sources)
+        proposals = propose([each.statement for each in every], [*filter(None, sources.values())])
+        hinted = hints(self.page, {url: it.document if it else None for url, it in sources.items()})
         return [
-            ShownStatement(backed, self.quotes(backed), proposed)
+            ShownStatement(backed, self.quotes(backed), proposed, hinted.get(backed.statement.id))
             for backed, proposed in zip(every, proposals, strict=True)
         ]
