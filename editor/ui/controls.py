@@ -10,6 +10,7 @@ _PHRASES = {
     r"^--match\b": "“Place”",
     r"^--expect .* is not a digest.*": "the form does not say what was on your screen",
     r"^Give the (digest|one) from: .*": "Reload, and try again.",
+    r"^List them: benchwiki claims .*": "Reload, and try again.",
     r"^Pick one with --match NUMBER": "Put its number under “Place”",
     r"Add: --on (\S+)$": r"Choose \1 under “On”.",
     r"^Add --on FIELD or --quote WORDS": "Choose a field under “On”, or fill in “Words”",

@@ -54,7 +54,7 @@ def evidence(wiki):
 def test_a_group_is_approved_in_one_commit_without_the_page_left_out(amended, browse):
     before, page = amended.head, browse("/groups")
     page.click("text=One change on 3 pages")
-    assert all(f"the sources on {each} say" in page.inner_text(".members") for each in IDS)
+    assert all(f"the sources on {each} say" in page.inner_text(".flow") for each in IDS)
     page.get_by_label("The sums test").uncheck()
     page.get_by_label("The sums test").press("Enter")
     assert amended.head == before
