@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import yaml
 
-from benchmarks.desk_speed import SCREENS, TARGET, desk_timer
+from benchmarks.desk_speed import SCREENS, desk_timer
 from benchmarks.sample_wiki import generate
 
 _BENCHWIKI = sys.executable, "-m", "editor"
@@ -164,13 +164,13 @@ def main() -> None:
                 continue
             figures = _figures(bench, partial(bench.seconds, job), job.target, options.runs)
             print(f"| {job.name} | {figures} | {bench.megabytes(job):.0f} |", flush=True)
-        screens = {name: path for name, path in SCREENS.items() if re.search(options.only, name)}
+        screens = {name: each for name, each in SCREENS.items() if re.search(options.only, name)}
         if screens:
             bench.leave_work_waiting()
             with desk_timer(bench.folder) as seconds:
-                for name, path in screens.items():
+                for name, (path, target) in screens.items():
                     seconds(path)  # warms it
-                    figures = _figures(bench, partial(seconds, path), TARGET, options.runs)
+                    figures = _figures(bench, partial(seconds, path), target, options.runs)
                     print(f"| {name} | {figures} | |", flush=True)
 
 

@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 URL = "https://example.org/sums"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -102,31 +103,30 @@ def test_text_of_pages_comments_and_sources_stays_text(wiki, desk, sourced):
     wiki.edit("sums", "by teachers.", f"by teachers. {MARKUP}")
     shown = desk.post("/pages/sums/comment", data={"form": "comment", "text": MARKUP, "on": MARKUP})
     assert "<img" not in shown.text
-    assert f"by teachers {html.escape(MARKUP)} in all" in shown.text
+    assert f"by teachers {MARKUP} in all" in LexborHTMLParser(shown.text).text()
 
 
 def test_a_review_by_keyboard(wiki, sourced, browse):
     page = browse("/pages/sums", viewport={"width": 390, "height": 800})
-    page.keyboard.press("n")
-    assert page.locator(".claim-card.chosen blockquote mark").inner_text() == "1,319"
-    assert page.locator(".paper mark.chosen").inner_text() == "1,391"
+    page.locator(".paper mark", has_text="1,391").evaluate(
+        "(mark) => getSelection().selectAllChildren(mark)"
+    )
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     with page.expect_response("**/locate"):
         page.keyboard.press("c")
     page.keyboard.type("Two digits are swapped.")
     page.keyboard.press("Control+Enter")
     page.wait_for_selector(".thread-card.chosen")
-    assert threads(wiki)[0]["quote"] == "1,391"
+    assert threads(wiki)[0]["quote"] == "Sums is a set of 1,391 word problems, written by teachers."
     for key in ("d", "Tab", "Enter"):
         page.keyboard.press(key)
     page.wait_for_url(re.compile(r"\d/$"))
     assert wiki.state() == "approved"
 
 
-def test_axe_finds_nothing_serious_in_a_claim_or_a_thread(wiki, sourced, browse, axe):
+def test_axe_finds_nothing_serious_in_a_thread(wiki, sourced, browse, axe):
     page = browse("/pages/sums", viewport={"width": 390, "height": 800})
-    page.keyboard.press("n")
-    axe(page)
+    page.keyboard.press("j")
     with page.expect_response("**/locate"):
         page.keyboard.press("c")
     page.keyboard.type("No.")
@@ -139,10 +139,9 @@ def test_the_selected_twin_is_quoted_and_text_outlives_edits_and_reloads(wiki, b
     wiki.draft()
     wiki.edit("sums", "say little.", "say little. Twins here. Twins there.")
     page = browse("/pages/sums")
-    page.locator(".prose p").first.evaluate("""(p) => {
-        const at = p.firstChild.data.lastIndexOf("Twins");
-        getSelection().setBaseAndExtent(p.firstChild, at + 1, p.firstChild, at + 4);
-    }""")
+    page.locator(".prose mark", has_text="Twins there.").evaluate(
+        "({ firstChild }) => getSelection().setBaseAndExtent(firstChild, 1, firstChild, 4)"
+    )
     with page.expect_response("**/locate"):
         page.click("#selected")
     page.keyboard.type("The second")
@@ -159,12 +158,6 @@ def test_the_selected_twin_is_quoted_and_text_outlives_edits_and_reloads(wiki, b
     page.click("text=Reply or reopen")
     page.click("button[value=reopen]")
     page.wait_for_selector("#resolved", state="detached")
-
-
-def test_a_claim_opens_without_script(sourced, browse):
-    page = browse("/pages/sums", java_script_enabled=False)
-    page.click("#steps a.differs")
-    assert page.locator(".claim-card:visible blockquote mark").inner_text() == "1,319"
 
 
 def test_a_suggestion_that_was_replaced_unseen_is_not_applied(wiki, desk):
@@ -211,18 +204,6 @@ def test_changes_that_a_reader_would_not_see_are_marked_in_place(wiki, desk):
     assert all(word in marked for word in ("elsewhere", "secret", "MIT"))
 
 
-def test_an_amendment_steps_through_the_claims_that_changed(wiki, desk, sourced):
-    def stepped(query=""):
-        listed = re.search(r'id="steps".*?</details>', desk.get(f"/pages/sums{query}").text, re.S)
-        return re.findall("<b>(.*?)</b>", listed[0])
-
-    wiki.ok("review sums --approve --as reviewer")
-    wiki.edit("sums", "by teachers.", "by teachers. It took 4,712 hours.")
-    wiki.ok("amend sums --reason Hours --as amender")
-    assert stepped() == ["4,712"]
-    assert {"1,391", "4,712"} <= {*stepped("?since=none")}
-
-
 def test_a_renewal_and_a_retracted_page_are_shown(wiki, desk, server, calendar):
     wiki.draft()
     wiki.edit("sums", URL, server.serve("/sums.txt", "The sums test has 1,319 problems.\n"))
@@ -248,7 +229,7 @@ def test_fetching_selecting_and_a_file_that_moves(wiki, open_desk, server, brows
     page.click("text=Fetch the sources")
     page.wait_for_selector("text=There is a copy of 1 of 1")
     page.click("text=Back to the page")
-    page.wait_for_selector("html.script .claim-card", state="attached")
+    page.wait_for_selector("html.script .statement-card", state="attached")
     axe(page)
     for key in "jjkc":
         page.keyboard.press(key)

@@ -1,10 +1,10 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from editor.claims.extraction import claims_of
-from editor.claims.screens import claim_mark
+from editor.claims.statement import statements_of
 from editor.page.quotes import Reading
 from editor.page.reader import read_page
+from editor.review.screens.cards import statement_mark
 from editor.ui.article.article import render_article
 from editor.ui.article.marks import Mark
 
@@ -115,16 +115,19 @@ def test_no_change_of_meaning_goes_unmarked():
             assert is_marked == (old is not new), (old.document.text, new.document.text)
 
 
-def test_claims_are_marked_on_their_values_even_among_changes():
-    front = "dataset: {size: 56}\n"
-    new = page(
-        f"## Data\n\nOf 156 items, **56** are hard.[^a]\n\n{TABLE}\n[^a]: Or 57 items.", front
+def test_each_statement_is_marked_on_its_own_words_even_among_changes():
+    front = "dataset: {size: 56, public_test_set: true}\naliases: [Adding, Totals]\n"
+    body = (
+        f"## Data\n\nOf 156 items, **56** are hard. Very hard. hard.\n\nVery hard.[^a]\n\n{TABLE}"
     )
-    claims = claims_of(new)
-    marks = [claim_mark(f"c{n}", "found", claim) for n, claim in enumerate(claims)]
+    new = page(f"{body}\n[^a]: Or ~~57~~ items.", front)
+    marks = [statement_mark(each, "own") for each in statements_of(new.meaning)]
     tree = shown(new, page("## Data\n\nOf 156 easy items, **56** are hard.", front), marks=marks)
-    assert texts(tree, "mark[id]") == ["56", "156", "56", "41.5", "77.0", "57"]
-    assert texts(tree, "mark strong") == ["56"]
+    assert {" ".join(texts(tree, f"[data-mark={mark.id}]")) for mark in marks} >= {
+        *("Adding Totals", "56", "Public test set", "Very hard.", "Small 41.5", "Or 57 items.")
+    }
+    assert len(tree.css("mark[id]")) == len(marks) - 1  # the caller shows the name
+    assert not tree.css("mark mark")
 
 
 def test_a_quote_finds_its_own_twin_and_overlapping_marks_have_one_id_each():

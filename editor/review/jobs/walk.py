@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from editor.claims.batch import Backing, Quote
 from editor.claims.jobs.progress import Progress
-from editor.claims.jobs.statements import ShownStatement
+from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.quoting import QuoteContext
 from editor.claims.tally import Tally
+from editor.errors import Code, Refused
 from editor.review.jobs.checks import Checking
 from editor.review.jobs.signing import PageToSign
 from editor.sources.jobs.library import Library
@@ -106,6 +107,29 @@ def agree(
     agreed = checking.agree(statement, backing)
     stored = checking.statements.backed[agreed.statement.id]
     progress.add(stored.version, None if agreed.digest == stored.digest else agreed.backing)
+
+
+@job
+def save_agreement(
+    wiki: Wiki, page: str, version: str, *, backing: Backing | None = None, name: str | None = None
+) -> None:
+    """Save an agreement with a step of a walk, if the statement and its backing are as they were.
+
+    This reads no source and no other page. What else `agree` refuses, `walk` has shown, and a
+    decision passes over.
+    """
+    view = wiki.working()
+    (page_id,) = view.resolve([page])
+    statement = version.partition(":")[0]
+    backed = PageStatements(view, Library(wiki), view.page(page_id)).backed.get(statement)
+    if not backed or backed.version != version:
+        message = "the statement or its backing has changed since you read it"
+        raise Refused(message, "Read it again.", code=Code.CHANGED_MEANWHILE)
+    if not (backing := backing or backed.backing) or backing.statement != statement:
+        message, fix = "the statement has no backing", "Take a proposal for it, or object."
+        raise Refused(message, fix, code=Code.NOT_READY)
+    taken = None if backing == backed.backing else backing
+    Progress(view, page_id, signer_name(wiki, name)).add(version, taken)
 
 
 @job

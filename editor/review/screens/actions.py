@@ -8,6 +8,7 @@ from starlette.responses import Response
 from editor.errors import BenchwikiError, Code, UsageError
 from editor.review.jobs import decisions
 from editor.review.jobs.queue import review_queue
+from editor.review.jobs.signing import Signed
 from editor.review.screens.meanwhile import present_key, text_key
 from editor.review.screens.page import address, draw
 from editor.review.views.wording import what_remains
@@ -54,7 +55,7 @@ def comment(request: DeskRequest, page: str) -> Done:
         name=request.name,
         expect=digest_if_any(request),
     )
-    return Done(f"{_same_view(request, page)}#thread-{made.thread.id}")
+    return Done(f"{same_view(request, page)}#thread-{made.thread.id}")
 
 
 @action
@@ -73,7 +74,7 @@ def reply(request: DeskRequest, page: str) -> Done:
         expect=digest_if_any(request),
     )
     anchor = "threads" if made.thread.is_resolved else f"thread-{made.thread.id}"
-    return Done(f"{_same_view(request, page)}#{anchor}")
+    return Done(f"{same_view(request, page)}#{anchor}")
 
 
 @action
@@ -106,15 +107,23 @@ def approve(request: DeskRequest, page: str) -> Done:
     notice = f"{'Half approved' if signed.half_approved else 'Approved'} {page}" + (
         f", and cleared {counted(cleared, 'thread')}." if cleared else "."
     )
-    return onward(request, " ".join([notice, *what_remains(signed)]))
+    return onward(request, " ".join([notice, *checks_made(signed), *what_remains(signed)]))
 
 
 @action
 def request_changes(request: DeskRequest, page: str) -> Done:
     """Send the page back with a note."""
     note, expect = request.field("note"), [request.field("digest")]
-    decisions.request_changes(request.wiki, [page], note, name=request.name, expect=expect)
-    return onward(request, f"Sent {page} back.")
+    jointly = bool(request.field("jointly"))
+    signed = decisions.request_changes(
+        request.wiki, [page], note, name=request.name, expect=expect, jointly=jointly
+    )
+    return onward(request, " ".join([f"Sent {page} back.", *checks_made(signed)]))
+
+
+def checks_made(signed: Signed) -> list[str]:
+    """Say how many checks were committed, if any were."""
+    return [f"Committed {counted(len(ids), 'check')}." for ids in signed.checked.values()]
 
 
 def digest_if_any(request: DeskRequest) -> list[str]:
@@ -122,7 +131,8 @@ def digest_if_any(request: DeskRequest) -> list[str]:
     return [digest] if (digest := request.field("digest")) else []
 
 
-def _same_view(request: DeskRequest, page: str) -> str:
+def same_view(request: DeskRequest, page: str) -> str:
+    """Return the address of the page as the form's screen showed it."""
     return address(page, request.query.get("since"), request.field("seen"))
 
 

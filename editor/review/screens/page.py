@@ -1,14 +1,12 @@
 """Lays out one page: its words with their changes and marks, and what stands beside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from starlette.responses import Response
 
-from editor.claims.jobs.ledger import read_ledger
-from editor.claims.screens import Panel, claim_mark, place_of
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views import wording
 from editor.errors import BenchwikiError
@@ -16,16 +14,16 @@ from editor.page.changes.change import Change
 from editor.page.reader import Page
 from editor.review.jobs.groups import Group
 from editor.review.jobs.show import Shown, show
+from editor.review.screens.cards import Cards, place_of
 from editor.review.screens.meanwhile import ShownTexts, present_key, revision
 from editor.review.views import wording as group_wording
 from editor.rules.state import State
-from editor.sources.jobs.library import Library, cited_urls
 from editor.text import counted
 from editor.threads.screens import new_comments, preview, thread_marks
 from editor.threads.thread import Thread, ThreadState
 from editor.ui.article.article import Article, render_article
-from editor.ui.article.marks import Mark
 from editor.ui.desk import DeskRequest, status_of
+from editor.watch.jobs.last_watch import moved_at_last_watch
 
 
 class Baseline(NamedTuple):
@@ -35,10 +33,6 @@ class Baseline(NamedTuple):
     label: str
     page: Page | None = None
     diff: PageDiff | None = None
-
-
-class _Judged(dict[str, tuple[object, Panel]]):
-    """Each page's claims, with all that they were judged from. Judging is the slow part."""
 
 
 def address(page_id: str, since: str | None = None, seen: str = "") -> str:
@@ -73,6 +67,7 @@ class Screen:
         self.unresolved = [thread for thread in self.shown.threads if not thread.is_resolved]
         self.resolved = [thread for thread in self.shown.threads if thread.is_resolved]
         self.new_comments = new_comments(self.shown.threads, request.name)
+        self.moved = moved_at_last_watch(self._view).get(page_id, [])
         self.field_names = [n for n in self._view.schema.names if not n.startswith("freshness")]
 
     @cached_property
@@ -91,38 +86,26 @@ class Screen:
         return next((each for each in self.baselines if each.key == self._since), self.baselines[0])
 
     @cached_property
-    def claims(self) -> Panel | None:
-        """Judge the claims, unless the page, its copies and its citations are as last time."""
-        shown, view = self.shown, self._view
-        if not (shown.claims and shown.page):
-            return None
-        copies = [*map(Library(self._request.wiki).copy, cited_urls(shown.page))]
-        earlier = self.baseline.page.document.text if self.baseline.page else None
-        grounds = shown.text, earlier, view.schema.fingerprint, copies, self._citations()
-        judged = self._request.desk.kept(_Judged)
-        known, panel = judged.get(shown.id, (None, None))
-        if known != grounds:
-            whole = shown.claims.whole
-            panel = Panel.of(whole, shown.claims.latest if earlier else whole)
-            judged[shown.id] = grounds, panel
-        return panel
-
-    def _citations(self) -> list[str]:
-        return list(read_ledger(self._view, self._view.summary(self.shown.id))[0].batches)
+    def cards(self) -> Cards | None:
+        """Lay out the statements, unless the file cannot be read as a page."""
+        page = self.shown.page
+        return Cards(self._request.wiki, self.shown, page) if page else None
 
     @cached_property
     def article(self) -> Article | None:
         """Render the page, unless its file cannot be read as one."""
         if not (page := self.shown.page):
             return None
-        old = self.baseline.page
+        old, cards = self.baseline.page, self.cards.all if self.cards else {}
+        # An objection shows in its statement's own mark.
+        marked = [thread for thread in self.unresolved if thread.first.statement not in cards]
         return render_article(
             page.meaning,
             old=old.meaning if old and not page.flaws else None,
             marks=[
-                *self._claim_marks(),
-                *thread_marks(page, self.unresolved),
-                *thread_marks(page, self.resolved, "faint"),
+                *thread_marks(page, marked),
+                *thread_marks(page, [t for t in self.shown.threads if t not in marked], "faint"),
+                *(self.cards.marks() if self.cards else ()),
             ],
             page_url=lambda page_id: address(page_id) if page_id in self._view.paths else None,
             unseen=True,
@@ -137,12 +120,6 @@ class Screen:
     def criteria(self) -> Sequence[str]:
         briefing = self.shown.briefing
         return group_wording.checklist(Group([briefing])) if briefing else ()
-
-    def _claim_marks(self) -> Iterator[Mark]:
-        for card in self.claims.cards if self.claims else ():
-            yield claim_mark(f"at-{card.anchor}", card.verdict, card.entry.claim)._replace(
-                title=card.heading
-            )
 
     def preview(self, thread: Thread) -> Change | str | None:
         """Return the change that an open suggestion would make, or why it cannot be applied."""

@@ -2,7 +2,7 @@
 
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
-from editor.review.screens import actions, groups
+from editor.review.screens import actions, groups, walk
 from editor.review.screens.meanwhile import revision
 from editor.review.screens.page import show_page
 from editor.threads.screens import locate
@@ -31,4 +31,5 @@ ROUTES = [
     post("/pages/{id}/approve", actions.approve),
     post("/pages/{id}/request-changes", actions.request_changes),
     *groups.ROUTES,
+    *walk.ROUTES,
 ]

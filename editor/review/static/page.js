@@ -6,7 +6,7 @@ import { closeSheet, inSheet, openSheet } from "./sheet.js";
 const POLL_MS = 1000;
 const announce = (text) => { $("#announcer").textContent = text; };
 
-// Choosing a claim or a thread marks it in the page, and shows its card beside it.
+// Choosing a thread marks it in the page, and shows its card beside it.
 
 let chosen = null, aimedAt = null, aiming = null;
 const marksOf = (card) => $$(`[data-mark="at-${card.id}"]`);
@@ -17,7 +17,7 @@ function choose(card, { reveal = true } = {}) {
   chosen = card;
   if (!card) return;
   const marks = marksOf(card);
-  for (const each of [card, ...marks, ...$$(`.doubts a[href="#${card.id}"]`)]) each.classList.add("chosen");
+  for (const each of [card, ...marks]) each.classList.add("chosen");
   for (const each of [card, ...marks]) unfold(each);
   showBeside(card);
   if (reveal || inSheet()) marks[0]?.scrollIntoView({ block: "center" });
@@ -47,14 +47,6 @@ function close() {
 }
 
 const after = (items, current, by) => items.at(items.includes(current) ? (items.indexOf(current) + by) % items.length : Math.min(by, 0));
-
-function stepClaims(by) {
-  const doubts = $$("#steps a").map((link) => $(link.hash));
-  if (!doubts.length) return announce("No claim needs a look.");
-  getSelection().removeAllRanges();
-  choose(after(doubts, chosen, by));
-  announce(`${doubts.indexOf(chosen) + 1} of ${doubts.length}`);
-}
 
 // Selecting: with the pointer, or block by block with j and k. Shift and the arrows adjust it.
 
@@ -121,6 +113,7 @@ function redraw(html) {
   scrollTo(0, scrolled);
   restoreDrafts();
   if (!$("#screen")) return;
+  dispatchEvent(new Event("redraw"));
   home.seen = $("#screen").dataset.seen;
   history.replaceState(null, "", addressOf(home.seen)); // a reload then says what was read
   if (chosenId) choose(document.getElementById(chosenId), { reveal: false });
@@ -192,7 +185,7 @@ async function watch() {
 }
 
 const KEYS = {
-  n: () => stepClaims(1), p: () => stepClaims(-1), j: () => stepBlocks(1), k: () => stepBlocks(-1),
+  j: () => stepBlocks(1), k: () => stepBlocks(-1),
   c: compose, d: () => { choose(null); $("#decision").focus(); },
 };
 
@@ -210,8 +203,8 @@ addEventListener("keydown", (event) => {
 addEventListener("click", (event) => {
   // By the second click of a double click, another form's button may stand in the same spot.
   if (event.detail > 1 && event.target.closest("[data-action] button")) return event.preventDefault();
-  const control = event.target.closest("a[href], button, [data-mark]:not(.faint)");
-  if (!control?.matches("[data-key], [data-close], [data-discard], [data-mark], [href^='#claim-'], [href^='#thread-'], [href^='#at-thread-']")) return;
+  const control = event.target.closest("a[href], button, [data-mark]:not(.faint, .statement)");
+  if (!control?.matches("[data-key], [data-close], [data-discard], [data-mark], [href^='#thread-'], [href^='#at-thread-']")) return;
   if (control.dataset.mark && selection()) return;
   event.preventDefault();
   if (control.dataset.key) KEYS[control.dataset.key]();
@@ -249,5 +242,5 @@ $("#selected").addEventListener("mousedown", (event) => event.preventDefault());
 const home = { ...$("#screen").dataset };
 document.documentElement.classList.add("script");
 restoreDrafts();
-if (/^#(claim|thread)-\w+$/.test(location.hash)) choose($(location.hash));
+if (/^#thread-\w+$/.test(location.hash)) choose($(location.hash));
 watch();

@@ -184,7 +184,6 @@ class Body:
         rows = []
         for pair in pairs:
             cells = self._cells(pair)
-            self._places.add_row(self._path, columns, cells)
             cells += [Line([]) for _ in columns[len(cells) :]]
             shown = cells if self._options.shows_unseen else cells[: len(columns)]
             rows.append(_row(pair, "td", shown, alignments))

@@ -1,14 +1,13 @@
-"""Places marks, such as claims and threads, on a rendered page's words and fields."""
+"""Places marks, such as statements and threads, on a rendered page's words and fields."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, Self
 
 from editor.page.changes.location import LinkDefinitions, Opening, Section
 from editor.page.quotes import Passage, Reading, as_typed, places_of
-from editor.text import tidy
 from editor.ui.article.tree import Line, Tag, tag
 
 _OPENING = re.compile("<mark [^>]*>")
@@ -21,10 +20,9 @@ class Mark(NamedTuple):
     classes: str
     path: str  # as in a diff
     text: str = ""  # a sentence or a quote; without it, the field or the section's heading
-    start: int = 0  # of the words to mark, in `text`
-    end: int | None = None
     nth: int = 0  # which one, if `text` stands at `path` several times
     title: str = ""
+    is_statement: bool = False  # so it stands after the last such mark, and is never left out
     attributes: tuple[tuple[str, str], ...] = ()  # of the first piece, such as `tabindex`
 
     @classmethod
@@ -60,7 +58,7 @@ class Places:
     def __init__(self) -> None:
         self._lines: dict[str, list[Line]] = defaultdict(list)
         self._labels: dict[str, Line] = {}
-        self._cells: dict[tuple[str, str], tuple[Line, int]] = {}
+        self._reached: dict[str, int] = {}  # where the last statement at each path ends
         self._words: dict[str, _Words] = {}
         self._firsts: dict[str, str] = {}
 
@@ -73,12 +71,6 @@ class Places:
         """Note the line that stands for the whole of a field or a section, and return it."""
         self._labels.setdefault(path, line)
         return line
-
-    def add_row(self, path: str, columns: Sequence[Line], cells: Sequence[Line]) -> None:
-        """Note each cell under the sentence that a claim makes of it, naming row and column."""
-        for index, (column, cell) in enumerate(zip(columns, cells, strict=False)):
-            lead = f"{_plain(cells[0])} ({_plain(column)}): " if index else f"{_plain(column)}: "
-            self._cells.setdefault((path, lead + _plain(cell)), (cell, len(lead)))
 
     def put(self, mark: Mark) -> bool:
         """Put a mark on the page, and tell whether its place was found."""
@@ -96,22 +88,17 @@ class Places:
         return _OPENING.sub(lambda found: self._firsts.pop(found[0], found[0]), html)
 
     def _find(self, mark: Mark) -> list[tuple[Line, int, int]]:
-        if not mark.text:
-            label = self._labels.get(mark.path)
-            return [(label, 0, sum(len(span.text) for span in label.spans))] if label else []
-        end = len(tidy(mark.text)) if mark.end is None else mark.end
-        if cell := self._cells.get((mark.path, mark.text)):
-            line, lead = cell
-            return list(_Words([line]).stretches(max(mark.start - lead, 0), end - lead))
         # A footnote is shown at the end, whichever section it is written in.
         for path in [mark.path, *[LinkDefinitions.path] * mark.path.startswith(Opening.path)]:
             if path not in self._words:
                 self._words[path] = _Words(self._lines[path])
-            words = self._words[path]
-            if found := places_of(mark.text, words.text)[mark.nth :]:
-                return list(words.stretches(found[0].start + mark.start, found[0].start + end))
-        return []
-
-
-def _plain(line: Line) -> str:
-    return tidy("".join(char for _, char in line.letters()))
+            found = places_of(mark.text, self._words[path].text)[mark.nth :]
+            if found and mark.is_statement:
+                found = [
+                    each for each in found if each.start >= self._reached.get(path, 0)
+                ] or found
+                self._reached[path] = found[0].end
+            if found:
+                return list(self._words[path].stretches(*found[0]))
+        label = self._labels.get(mark.path) if mark.is_statement or not mark.text else None
+        return [(label, 0, sum(len(span.text) for span in label.spans))] if label else []

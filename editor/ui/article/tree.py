@@ -42,7 +42,7 @@ class Span(NamedTuple):
 
     text: str
     tags: tuple[Tag, ...] = ()  # outermost first
-    is_aside: bool = False  # it is none of the words that a claim or a quote can hold
+    is_aside: bool = False  # it is none of the words that a statement or a quote can hold
     side: Side = Side.BOTH
     marks: tuple[Tag, ...] = ()
 
