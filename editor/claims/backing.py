@@ -49,11 +49,13 @@ def result_of(
     if judged.derivation:
         parts = tuple(map(Part, judged.derivation.split(" + "), judged.sightings))
         entry = entry._replace(derivation=judged.derivation, parts=parts)
-    if not backing or not backing.quotes:
+    if not backing:
         return entry
     confirmed = [each for each in backing.quotes if standings[each] is QuoteStanding.CONFIRMED]
     if derived := _derived(entry, backing.derived, confirmed):
         return derived
+    if not backing.quotes:
+        return entry
     stating = _stating(backing.quotes, entry.claim.value, Fit.ROUNDED)
     quote = stating or backing.quotes[0]
     standing = Standing(standings[quote])

@@ -6,6 +6,7 @@ docs/reference/statements.md and watching.md describe them.
 
 import hashlib
 import json
+import re
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -168,4 +169,6 @@ def read_batch(data: bytes, path: str) -> Batch:
     where = f"at {'.'.join(map(str, fault['loc']))}: " if fault["loc"] else ""
     message = f"these citations cannot be read, {where}{fault['msg']}"
     fix = "Restore the file from Git's history, or delete it and what it holds with it."
-    raise Unreadable(Finding.error(path, Place(), RULE, message, fix))
+    at = re.search(r"line (\d+) column (\d+)$", fault["msg"])
+    place = Place(*(max(int(each), 1) for each in at.groups())) if at else Place()
+    raise Unreadable(Finding.error(path, place, RULE, message, fix))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
+from editor.claims.backing import is_made_by
 from editor.claims.batch import Quote
 from editor.claims.claim import Claim
 from editor.claims.extraction import claims_of
@@ -61,13 +62,7 @@ class Facts:
                 yield citation._replace(stated=next(iter(stated), claim.value))
 
     def _holder(self, claim: Claim) -> Statement | None:
-        # The claim of a cell is worded "ROW (COLUMN): CELL", so a row is known by its ends.
-        rows = (
-            row
-            for row in self._rows.get(claim.path, ())
-            if claim.text.startswith(row.parts[0]) or claim.text.endswith(row.parts[0])
-            if any(claim.text.endswith(f": {cell}") for cell in row.parts)
-        )
+        rows = (row for row in self._rows.get(claim.path, ()) if is_made_by(claim, row))
         return self._by_text.get((claim.path, claim.text)) or next(rows, None)
 
     @cached_property

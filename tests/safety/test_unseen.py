@@ -73,9 +73,9 @@ def test_citations_that_would_pass_the_size_limit_are_not_blamed_on_a_hook(wiki)
     wiki.write("home.md", "The dataset has 1,319 problems.\n")
     wiki.ok("sources add https://example.org/sums home.md")
     wiki.ok("sources record")
-    short = wiki.read("citations/sums.yaml")
-    padding = "0" * (2**20 - len(short) - 10)
-    wiki.write("citations/sums.yaml", short.replace('hash: "', f'hash: "{padding}'))
+    wiki.write(
+        "citations/sums.yaml", f"sources: [{{url: u, date: 2026-09-01, hash: {'é' * 524_260}}}]"
+    )
     wiki.commit()
     before = wiki.head, wiki.files()
     result = wiki.run(

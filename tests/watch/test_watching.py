@@ -9,6 +9,7 @@ from editor.sources.jobs.library import Library
 from editor.store import parallel
 from editor.wiki.wiki import Wiki
 from tests.support.server import Reply
+from tests.support.statements import statement
 from tests.support.variants import mostly_long
 
 URL = "https://example.org/sums"
@@ -39,7 +40,9 @@ def recorded(wiki):
 
 def test_recording_commits_once_and_voids_nothing(recorded):
     head = recorded.head
-    assert "The dataset has 1,319 problems." in recorded.git("show", "HEAD:citations/sums.yaml")
+    assert recorded.git("grep", "The dataset has 1,319 problems.", "HEAD", "--", "citations/sums")
+    recorded.calendar.advance(7)
+    give(recorded, HOME)
     assert "nothing new" in recorded.ok("sources record").stdout
     assert (recorded.head, recorded.state(), status_of(recorded)) == (head, "approved", "unchanged")
 
@@ -47,7 +50,7 @@ def test_recording_commits_once_and_voids_nothing(recorded):
 def test_workers_record_what_one_process_does_and_report_damage(recorded, monkeypatch):
     recorded.approved("apples", "pears")
     recorded.write("citations/apples.yaml", "sources:\n  - url: [\n")
-    record = recorded.root / "citations/sums.yaml"
+    (record,) = (recorded.root / "citations/sums").iterdir()
     expected = record.read_bytes()
     record.unlink()
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
@@ -63,7 +66,8 @@ def test_a_moved_fact_is_reported_from_the_record_alone(recorded, tmp_path):
     assert status_of(clone) == "unreachable"
     give(clone, HOME.replace("1,319 problems", "1,419 problems <b>|@all"))
     moved = [{"path": "dataset.size", "value": "1319", "was": "1,319", "now": "1,419"}]
-    sources = [{"url": URL, "status": "moved", "moved": moved}]
+    moved[0] |= {"statement": statement(clone, "dataset.size")["id"], "text": "1319"}
+    sources = [{"url": URL, "status": "moved", "moved": moved, "lost": []}]
     assert watch(clone) == (1, [{"id": "sums", "status": "moved", "sources": sources}])
     assert "1319 is now 1,419" in clone.run("sources watch --offline").stdout
     report = clone.run("sources watch --offline --format markdown").stdout
@@ -90,7 +94,7 @@ def test_a_copy_older_than_the_record_neither_moves_nor_replaces_it(recorded, tm
     clone = recorded.clone(tmp_path / "clone")
     give(clone, HOME.replace("1,319", "1,219"))
     recorded.calendar.advance(3)
-    give(recorded, HOME)
+    give(recorded, HOME + "\nThank you.\n")
     recorded.ok("sources record")
     clone.git("pull", "--quiet")
     assert status_of(clone) == "unreachable"
@@ -128,7 +132,7 @@ def test_a_damaged_file_is_located_and_stops_no_other_page(recorded):
 
 def test_citations_follow_a_rename(recorded):
     recorded.ok("rename sums totals --as amender")
-    assert [path for path in recorded.files() if "citations" in path] == ["citations/totals.yaml"]
+    assert [path.split("/")[1] for path in recorded.files() if "citations" in path] == ["totals"]
     assert status_of(recorded) == "unchanged"
 
 
@@ -138,21 +142,23 @@ def test_renewal_dates_records_and_signs_in_one_commit(recorded):
     recorded.ok("sources record")
     recorded.calendar.advance(200)
     assert "not opened in 30 days" in recorded.run("renew sums --offline").stderr
-    give(recorded, HOME.replace("has 1,319", "holds 1,319"))
+    give(recorded, HOME.replace("# The sums test", ""))
     give(recorded, HOME, "https://example.org/apples")
     head = recorded.head
-    recorded.hook("pre-commit", "echo '# Formatted' >> citations/sums.yaml; git add citations")
+    recorded.hook(
+        "pre-commit", "f=$(git diff --cached --name-only citations); echo >> $f; git add $f"
+    )
     recorded.ok("renew sums apples --offline --as researcher")
     shutil.rmtree(recorded.root / ".git/hooks")
     assert recorded.git("rev-parse", "HEAD~") == head
-    assert len(recorded.git("diff", "--name-only", head, "HEAD").split()) == 4
+    assert len(recorded.git("diff", "--name-only", head, "HEAD").split()) == 3
     assert f"accessed: {recorded.calendar.today}" in recorded.text("sums").replace('"', "")
     assert (recorded.state(), status_of(recorded)) == ("researched", "unchanged")
     with Wiki.open(recorded.root) as opened:
         (group,) = review_groups(opened, name="reviewer").groups
     changes = {page.id: page.source_changes for page in group.pages}
     assert [(each.recorded_late, each.reworded) for each in changes["apples"]] == [(True, [])]
-    assert changes["sums"][0].reworded[0].now == "The dataset holds 1,319 problems."
+    assert [(each.standing, each.is_doubtful) for each in changes["sums"]] == [(2, False)]
     assert recorded.run("review sums --approve --as researcher").exit_code == 1
     recorded.ok("review sums apples --approve --as reviewer")
 
@@ -162,7 +168,7 @@ def test_renewal_dates_records_and_signs_in_one_commit(recorded):
     [
         (lambda wiki: give(wiki, HOME.replace("1,319", "1,419")), "(moved)"),
         (lambda wiki: give(wiki, "# The sums test\n\nIt is being rewritten.\n"), "(changed)"),
-        (lambda wiki: (wiki.root / "citations/sums.yaml").unlink(), "(unrecorded)"),
+        (lambda wiki: shutil.rmtree(wiki.root / "citations"), "(unrecorded)"),
         (lambda wiki: wiki.edit("sums", "Word problems", "Riddles"), "sums is changed"),
         (lambda wiki: wiki.sign("sums", reviewer=None), "sums is researched"),
         (
@@ -201,25 +207,31 @@ MOVED = HOME.replace("1,319", "1,419")
 
 
 @pytest.mark.parametrize("is_recorded_in_time", mostly_long([True, False], every=2))
-@pytest.mark.parametrize("is_deleted", [True, False])
 @pytest.mark.parametrize(
     ("text", "message"),
     [(MOVED, "1319 is now 1,419"), ("# The sums test\n\nIt is gone.\n", "no longer stated")],
 )
-def test_recording_again_lets_no_move_be_renewed(
-    recorded, is_recorded_in_time, is_deleted, text, message
-):
+def test_recording_again_lets_no_move_be_renewed(recorded, is_recorded_in_time, text, message):
     if is_recorded_in_time:
         recorded.calendar.advance(1)
         recorded.sign("sums")
-    if is_deleted:
-        recorded.git("rm", "citations/sums.yaml")
-        recorded.commit()
     give(recorded, text)
     recorded.ok("sources record")
     result = recorded.run("renew sums --offline")
     assert (result.exit_code, recorded.state()) == (1, "approved")
     assert message in " ".join(result.stderr.split())
+
+
+@pytest.mark.parametrize("text", [MOVED, "# The sums test\n\nIt is gone.\n"])
+def test_deleting_the_record_lets_no_move_be_renewed(recorded, text):
+    recorded.calendar.advance(1)
+    recorded.sign("sums")
+    recorded.git("rm", "-r", "citations")
+    recorded.commit()
+    give(recorded, text)
+    recorded.ok("sources record")
+    result = recorded.run("renew sums --offline")
+    assert (result.exit_code, recorded.state(), "1319" in result.stderr) == (1, "approved", True)
 
 
 def test_a_page_that_differs_from_its_first_record_is_not_renewed(wiki):
@@ -263,7 +275,9 @@ def test_doubtful_renewals_are_read_apart_from_sound_ones(wiki):
     for page_id, url in urls.items():
         if page_id in recorded:
             give(wiki, HOME, url)
-        wiki.approved(page_id)
+        wiki.draft(page_id)
+        wiki.ok(f"sources record {page_id}")
+        wiki.sign(page_id)
     wiki.calendar.advance(5)
     for url in urls.values():
         give(wiki, HOME, url)

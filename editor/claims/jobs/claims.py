@@ -7,11 +7,12 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from editor.claims.backing import is_made_by, result_of
+from editor.claims.batch import Quote
 from editor.claims.claim import Claim, Judged, Kind, Verdict
 from editor.claims.extraction import claims_of
 from editor.claims.jobs.ledger import read_ledger
 from editor.claims.jobs.statements import PageStatements, ShownStatement
-from editor.claims.report import ClaimResult, PageClaims, is_in_body
+from editor.claims.report import Cited, ClaimResult, PageClaims, Standing, is_in_body
 from editor.claims.verdicts import judge, unrelated_sources
 from editor.errors import BenchwikiError, Refused
 from editor.page.quotes import Reading
@@ -110,11 +111,16 @@ class _Backings:
     """Finds the quotes of the statement that makes a claim."""
 
     def __init__(self, statements: PageStatements | None) -> None:
+        self._statements, self._found = statements, dict[tuple[str, str], Quote]()
         self._by_path: dict[str, list[ShownStatement]] = {}
-        for backed in statements.backed.values() if statements else ():
-            if statements and (quotes := statements.quotes(backed)):
-                shown = ShownStatement(backed, quotes)
+        if statements is None:
+            return
+        for backed in statements.backed.values():
+            if backed.backing and backed.backing.kind != "own":
+                shown = ShownStatement(backed, statements.quotes(backed))
                 self._by_path.setdefault(backed.statement.path, []).append(shown)
+        for record in filter(None, map(statements.ledger.record, cited_urls(statements.page))):
+            self._found = {(f.path, f.value): f.quote for f in record.found} | self._found
 
     def of(self, claim: Claim) -> ShownStatement | None:
         near = self._by_path.get(claim.path, ())
@@ -122,9 +128,18 @@ class _Backings:
 
     def entry(self, judged: Judged) -> ClaimResult:
         if (shown := self.of(judged.claim)) is None:
-            return result_of(judged, None, {})
+            return result_of(judged, None, {})._replace(cited=self._recorded(judged.claim))
         standings = {each.quote: each.standing for each in shown.quotes}
         return result_of(judged, shown.backed.backing, standings)
+
+    def _recorded(self, claim: Claim) -> Cited | None:
+        """Return the passage in which a value was found when its source was recorded."""
+        if not (self._statements and (quote := self._found.get((claim.path, claim.value)))):
+            return None
+        standing = Standing.UNCONFIRMED
+        if source := self._statements.source(quote.source):
+            standing = Standing.CONFIRMED if source.quote(quote.passage) else Standing.NOT_IN_COPY
+        return Cited(quote.source, quote.passage, standing)
 
 
 class _Lines:
