@@ -16,15 +16,17 @@ from editor.errors import UsageError
 
 def is_made_by(claim: Claim, statement: Statement) -> bool:
     """Tell whether a claim is one of those that a statement makes."""
-    if claim.path != statement.path:
-        return False
+    return claim.path == statement.path and claim.text in claim_texts(statement)
+
+
+def claim_texts(statement: Statement) -> list[str]:
+    """List the texts that a statement's claims can have. A cell's names its row and its column."""
     if not statement.columns:
-        return claim.text == statement.text or claim.text in statement.parts
-    cells = zip(statement.columns, statement.parts, strict=False)
-    name = statement.parts[0]
-    return any(
-        claim.text in (f"{name} ({head}): {cell}", f"{head}: {cell}") for head, cell in cells
-    )
+        return [statement.text, *statement.parts]
+    cells, name = zip(statement.columns, statement.parts, strict=False), statement.parts[0]
+    return [
+        text for head, cell in cells for text in (f"{name} ({head}): {cell}", f"{head}: {cell}")
+    ]
 
 
 def states(text: str, value: str, least: Fit = Fit.ROUNDED) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
-from editor.claims.backing import is_made_by
+from editor.claims.backing import claim_texts
 from editor.claims.batch import Quote
 from editor.claims.claim import Claim
 from editor.claims.extraction import claims_of
@@ -62,8 +62,7 @@ class Facts:
                 yield citation._replace(stated=next(iter(stated), claim.value))
 
     def _holder(self, claim: Claim) -> Statement | None:
-        rows = (row for row in self._rows.get(claim.path, ()) if is_made_by(claim, row))
-        return self._by_text.get((claim.path, claim.text)) or next(rows, None)
+        return self._by_text.get((claim.path, claim.text))
 
     @cached_property
     def _statements(self) -> list[Statement]:
@@ -72,11 +71,7 @@ class Facts:
     @cached_property
     def _by_text(self) -> dict[tuple[str, str], Statement]:
         every = reversed(self._statements)
-        return {(each.path, text): each for each in every for text in (each.text, *each.parts)}
-
-    @cached_property
-    def _rows(self) -> dict[str, list[Statement]]:
-        return _grouped((each.path, each) for each in self._statements if each.columns)
+        return {(each.path, text): each for each in every for text in claim_texts(each)}
 
     @cached_property
     def _by_value(self) -> dict[tuple[str, str], list[Claim]]:

@@ -47,7 +47,10 @@ CHANGED_SINCE = {
         ((RETRACT, "output", "path"), "retractions/adopted/ea666318f138.json"),
         (("init", "output", "kept"), []),  # the settings are upgraded
     ],
-    "5053678": uncounted(page=8, row=1),
+    "5053678": [
+        *uncounted(page=8, row=1),
+        (("sources record sums", "output", "pages", 0, "path"), "citations/sums"),
+    ],
 }
 
 

@@ -56,7 +56,8 @@ def test_a_sentence_without_a_number_is_named_when_it_loses_its_quote(checked):
     for form in ("text", "markdown"):
         shown = checked.run(f"sources watch --offline --format {form}").stdout
         assert said["id"] in shown and "Calculators are allowed" in shown
-    assert said["id"] in checked.run("renew sums --offline").stderr
+    refusal = checked.run("renew sums --offline").stderr
+    assert said["id"] in refusal and "Calculators are allowed." in refusal
     checked.ok("sources record")
     assert watched(checked) == expected
     assert checked_paths(checked) == {"dataset.size"}

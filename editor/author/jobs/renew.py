@@ -1,6 +1,7 @@
 """Signs again, as their researcher, those approved pages whose sources all still hold."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 
@@ -8,7 +9,7 @@ from editor.author.jobs.research import is_researched_today, researched
 from editor.claims.batch import Recorded
 from editor.claims.claim import Verdict
 from editor.claims.jobs.claims import ClaimChecker
-from editor.claims.report import PageClaims
+from editor.claims.report import ClaimResult, PageClaims, Standing
 from editor.errors import Code, Refused, Unreadable
 from editor.page.reader import Page, read_sound_page
 from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
@@ -29,6 +30,8 @@ from editor.wiki.signing import Signer
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
+
+_MOST_TOLD = 10
 
 
 @job
@@ -62,16 +65,17 @@ def renew(
         view, page_id = page.view, page.found.id
         require_unchanged(page.found, expect)
         _require_approved(page.assessment)
-        _require_sound(Watcher(tx, view).watch(page_id), library)
-        _require_as_approved(since_approval(view).watch(page_id))
-        claims = checker().claims(page_id, page.page, sentences=False)
-        _require_agreement(claims)
-        _require_borne_out(claims, since_approval(view).recorded_late(page_id))
+        changes[page_id] = [c for c in since_approval(view).changes(page_id) if c.is_doubtful]
+        with _telling_additions(changes[page_id]):
+            _require_sound(Watcher(tx, view).watch(page_id), library)
+            _require_as_approved(since_approval(view).watch(page_id))
+            claims = checker().claims(page_id, page.page, sentences=False)
+            _require_agreement(claims)
+            _require_borne_out(claims, since_approval(view).recorded_late(page_id))
         page.page = dated[page_id] = _with_access_dates(page.page, library)
         if is_researched_today(page.summary, signer):
             message = f"{page_id} has today's research already, so there is nothing to renew"
             raise Refused(message, "Leave it out: its approval stands.", code=Code.NOT_READY)
-        changes[page_id] = [c for c in since_approval(view).changes(page_id) if c.is_doubtful]
         return page.edits(researched(page, signer))
 
     def record(view: View, signed: Collection[str]) -> list[Edit]:
@@ -82,6 +86,17 @@ def renew(
     with transaction(wiki, commit=commit) as tx:
         signed = sign_pages(tx, pages, Act.RENEW, sign, name, keep_going, also=record)
     return signed._replace(source_changes={p: changes[p] for p in signed.pages if changes.get(p)})
+
+
+@contextmanager
+def _telling_additions(changes: Sequence[SourceChange]) -> Iterator[None]:
+    """Add to a refusal the first passages that the sources have added, which may explain it."""
+    try:
+        yield
+    except Refused as error:
+        if added := [f"  {passage}" for change in changes for passage in change.added]:
+            error.fix = "\n".join([error.fix, "Added since the approval:", *added[:_MOST_TOLD]])
+        raise
 
 
 def _require_approved(page: Assessment) -> None:
@@ -137,13 +152,17 @@ def _require_agreement(page: PageClaims) -> None:
 def _require_borne_out(page: PageClaims, late: Sequence[Recorded]) -> None:
     """Refuse a page with a fact that may have moved before its source was first recorded."""
     missing = page.having(Verdict.NOT_FOUND, Verdict.NO_SOURCE)
-    facts = [f"{entry.claim.value} is not found" for entry in missing]
+    facts = [f"{entry.claim.value} is not found" for entry in missing if not _is_quoted(entry)]
     citations = (Citation.read(found) for source in late for found in source.found)
     facts += [f"{each.value} is beaten by {each.best}" for each in citations if was_beaten(each)]
     if late and facts:
         urls, facts = listed([source.url for source in late]), list(dict.fromkeys(facts))
         message = f"nothing shows what {urls} said when {page.id} was approved"
         raise _needs_research(page.id, f"{message}, and now {listed(facts)}")
+
+
+def _is_quoted(entry: ClaimResult) -> bool:
+    return bool(entry.cited and entry.cited.standing is Standing.CONFIRMED)
 
 
 def _needs_research(page_id: str, message: str) -> Refused:
