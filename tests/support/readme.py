@@ -32,6 +32,7 @@ def take_the_tour(folder, monkeypatch):
     promised = (
         "The page says 1391, the source 1,319",
         "Verified.",
+        '"passage": "Sums is a set of 1,319 word problems."',
         "Your unsigned edits: sums",
         "Behind (1)",
     )
