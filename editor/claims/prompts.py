@@ -64,10 +64,9 @@ class _Walk:
         """Ask about one statement until it is answered or left, and return the last key."""
         shown = self._todo[at]
         statement = shown.backed.statement
-        offered = shown.proposed
+        offered = [each for each in shown.proposed if each not in kept]
+        terminal.show(self._lines(at, shown, offered))
         while True:
-            offered = [each for each in offered if each not in kept]
-            terminal.show(self._lines(at, shown, offered))
             key = self._ask("Back it?", self._choices(len(offered), is_adding=bool(kept)), "s")
             try:
                 if key.isdigit():
@@ -75,6 +74,7 @@ class _Walk:
                 elif key == "p":
                     words = asking.text("Passage", "Some words of a source. Enter alone goes back.")
                     offered = self._builder.search(statement, words) or offered
+                    terminal.show(self._lines(at, shown, offered))
                     continue
                 elif key == "d":
                     if not (text := asking.text("Sum", "Such as 7473 + 1319.").strip()):

@@ -98,7 +98,7 @@ def statements(
 def cite(
     session: Session,
     page: PageId,
-    expect: Expect = "",
+    expect: Expect,
     entries: _Entries = None,
     statement: Annotated[str | None, Field(description="An id from `statements`.")] = None,
     on: OnField = None,
@@ -117,7 +117,7 @@ def cite(
     one |= {"url": url, "passage": passage, "derived": derived}
     if entries is not None and (own or any(each is not None for each in one.values())):
         raise invalid("entries name their own statements", "Leave out the other arguments.")
-    expected = [expect] if expect else []  # an id already names a statement's very words
+    expected = [expect] if expect else []  # a page with errors has no digest
     with session.open() as wiki, _marking_source_text():
         if entries is None:
             result = citing.cite(wiki, page, **one, own=own, expect=expected)

@@ -68,19 +68,24 @@ class AddedSource(NamedTuple):
 @job
 def add_source(wiki: Wiki, url: str, file: Path) -> AddedSource:
     """Keep `file` as the copy of `url`, in place of any other. A file without text is refused."""
+    _require_url(url)  # before the file is opened, as the two may be swapped
     return keep_copy(wiki, url, read_file(wiki.start / file, MAX_SOURCE_BYTES), file.name)
 
 
 def keep_copy(wiki: Wiki, url: str, data: bytes, name: str) -> AddedSource:
     """Keep the content of a file of this name as the copy of `url`."""
+    _require_url(url)
+    view = wiki.working()
+    copy = Library(wiki).add(url, data, name)
+    return AddedSource(copy, [page_id for page_id in view.paths if _cites(view, page_id, copy.url)])
+
+
+def _require_url(url: str) -> None:
     if why := why_refused(url.strip(), allow_private=True):
         fix = "Give the URL as the page cites it, and then the file."
         raise UsageError(
             f"{quoted(url)} cannot have a copy: {why}", fix, code=Code.INVALID_ARGUMENT
         )
-    view = wiki.working()
-    copy = Library(wiki).add(url, data, name)
-    return AddedSource(copy, [page_id for page_id in view.paths if _cites(view, page_id, copy.url)])
 
 
 def _cites(view: View, page_id: str, url: str) -> bool:
