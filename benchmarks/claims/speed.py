@@ -120,7 +120,9 @@ def claims_jobs(bench: Bench, data: Data) -> Iterator[Job]:
     for url, file in copies.items():
         _run(bench, "sources", "add", url, str(file.resolve()))
     _run(bench, "claims", _PAGE_WITH_PDF)
-    yield Job("`claims` of one page with ten sources", f"claims {_PAGE_WITH_PDF}", 0.2)
+    yield Job(
+        "`claims` of one page with ten sources", f"claims {_PAGE_WITH_PDF} --format json", 0.15
+    )
     page.unlink()  # its URLs are real, and must not be fetched
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -122,11 +123,12 @@ class StatementScores:
         if case["quote"] and new:
             self.altered.add(*_is_among(case["quote"], new[0], altered.proposed()[new[0].id]))
         before, after = claims_of(honest.page), claims_of(altered.page)
-        was = [claim.value for claim in before if claim not in after]
-        planted = []
-        for each in judge(altered.page, after, altered.documents):
-            if each.claim.value and each.claim not in before:
-                was.remove(each.claim.value) if each.claim.value in was else planted.append(each)
+        was = Counter(claim.value for claim in before if claim not in after)
+        judged = judge(altered.page, after, altered.documents)
+        edited = [each for each in judged if each.verdict and each.claim not in before]
+        added = Counter(each.claim.value for each in edited) - was
+        # Where the statement has the planted value twice, the last one is taken for it.
+        planted = list({it.claim.value: it for it in edited if it.claim.value in added}.values())
         said = f"{case['new']}: {[(it.claim.value, it.verdict) for it in planted]}"
         verdicts = {each.verdict for each in planted}
         if planted:

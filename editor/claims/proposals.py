@@ -14,10 +14,12 @@ from editor.sources.document import Passage
 
 PROPOSED = 3
 
-_LOOKED_AT = 24  # passages, each of which is then widened to its neighbours
+_LOOKED_AT = 30  # passages
+_WIDENED = 8  # of those, for each proposal
 _LONGEST = 500  # characters of a passage with its neighbours
 _REACH = 5  # passages on each side
 _COST_OF_NEIGHBOUR = 0.03  # as a share of the score
+_OPENS = ("@", "def ", "class ")  # a BibTeX entry or a definition, which is about something new
 _ALREADY_SHOWN = 0.5  # what is left of a word's weight once a proposal has it
 # The weights in a query, where a word of the statement has 1.
 _FIELD_WORD = 0.6
@@ -93,8 +95,10 @@ class _Passages:
         """Yield the best passages. Each later one is chosen for what the earlier ones lack."""
         index = self._index
         query = {word: words[word] * index.rarity(word) for word in words if word in index.holders}
-        spans = [self._widened(at, query) for at in index.matches(query, _LOOKED_AT)]
+        seeds, shown = index.matches(query, _LOOKED_AT), set[int]()
         for _ in range(PROPOSED):
+            seeds.sort(key=lambda at: -overlap(index.items[at], query))
+            spans = [self._widened(at, query, shown) for at in seeds[:_WIDENED]]
             if not spans:
                 return
             best = max(spans, key=lambda span: _score(span, query))
@@ -103,25 +107,21 @@ class _Passages:
             if best.last > best.first:
                 passage = Passage(text, passage.headings, page=passage.page)
             yield Quote.of(source.url, passage, source.by_hand)
-            query |= {word: query[word] * _ALREADY_SHOWN for word in best.words}
-            spans = [
-                span
-                for span in spans
-                if (span.last < best.first or span.first > best.last)
-                and self._text(span.first, span.last) != text
-            ]
+            # A slot keeps its weight: the number that was shown in it may be the wrong one.
+            query |= {it: query[it] * _ALREADY_SHOWN for it in best.words if it[0] != "#"}
+            shown.update(range(best.first, best.last + 1))
+            seeds = [at for at in seeds if at not in shown and self._text(at, at) not in text]
 
-    def _widened(self, at: int, query: Label) -> _Span:
+    def _widened(self, at: int, query: Label, shown: set[int]) -> _Span:
         """Add the neighbours of a passage, as far as they have more of the query."""
         best = _Span(at, at, self._shared(at, query))
         for step in (1, -1):
             span = best
             for new in range(at + step, at + step * (_REACH + 1), step):
                 first, last = min(span.first, new), max(span.last, new)
-                if (
-                    not self._runs_on(min(new, new - step))
-                    or len(self._text(first, last)) > _LONGEST
-                ):
+                if new in shown or not self._runs_on(min(new, new - step)):
+                    break
+                if len(self._text(first, last)) > _LONGEST:
                     break
                 span = _Span(first, last, merged((span.words, self._shared(new, query))))
                 best = max(best, span, key=lambda each: _score(each, query))
@@ -136,7 +136,10 @@ class _Passages:
             return False
         (source, one), (other_source, other) = self._all[at : at + 2]
         return (
-            source is other_source and _is_text(other) and (_is_text(one) or one.kind == "heading")
+            source is other_source
+            and not other.text.startswith(_OPENS)
+            and _is_text(other)
+            and (_is_text(one) or one.kind == "heading")
         )
 
     def _text(self, first: int, last: int) -> str:
