@@ -1,7 +1,7 @@
 """A value's label: the words that say what it is a value of, each with a weight up to 1."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple, TypeAlias
@@ -124,7 +124,7 @@ def thing_counted(line: str, value: Value) -> frozenset[str]:
     return frozenset(plurals[:1])
 
 
-def overlap(one: Label, other: Label) -> float:
+def overlap(one: Mapping[str, float], other: Mapping[str, float]) -> float:
     """Score how far two labels say the same. One word that stands next to both values gives 1."""
     return sum(weight * other[word] for word, weight in one.items() if word in other)
 
