@@ -34,10 +34,12 @@ def content_digest(evidence: Evidence) -> str:
 
 
 def undated_digest(evidence: Evidence) -> str:
-    """Compute the digest that a retraction bars, which no new researcher or visit changes."""
+    """Compute the digest that a retraction bars, which no new researcher, visit or id changes."""
     content = content_of(evidence)
     results = [each | {"verified_at": ""} for each in content.get("results", ())]
-    return _digest(["evidence-undated", content | {"researcher": "", "results": results}])
+    alias_of = "" if evidence.canonical_id == evidence.candidate_id else evidence.canonical_id
+    blanked = {"researcher": "", "candidate_id": "", "canonical_id": alias_of, "results": results}
+    return _digest(["evidence-undated", content | blanked])
 
 
 def shown_digest(evidence: Evidence, said: Sequence[str] = ()) -> str:

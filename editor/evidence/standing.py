@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from editor.evidence.binding import content_digest, is_approved, stamp_of, undated_digest
 from editor.evidence.model import Evidence
+from editor.evidence.reading import evidence_in
 from editor.findings import Finding
 from editor.rules.copies import NONE_STANDS, ApprovedCopy, Withdrawal, list_digest
 from editor.rules.objections import Objection
@@ -65,10 +66,27 @@ def standing_of(records: EvidenceRecords, needs_signatures: bool) -> EvidenceSta
         if bars(entry, stamp, undated_digest(counted)):
             return found._replace(bar=f"the evidence was retracted on {entry.date}: {entry.reason}")
     sent = [each for each in records.objections if each.id not in stamp.objections]
-    if any(each.blocks(stamp, words) for each in sent):
+    if any(_as_against(each, counted).blocks(stamp, words) for each in sent):
         bar = "a reviewer sent the evidence back, and its approval does not answer that"
         return found._replace(bar=bar, withdrawal=Withdrawal.SENT_BACK)
     return found
+
+
+def covering_approvals(records: EvidenceRecords, withdrawal: Withdrawal | None) -> set[str]:
+    """List the approvals that release earlier writers. One that was undone or put back does not."""
+    copy = records.copy
+    if copy is None:
+        return set() if withdrawal else {records.carried}
+    earlier = set(copy.supersedes) - {records.carried}
+    stands = withdrawal in (None, Withdrawal.CONTRADICTED)
+    return earlier | {copy.approval, *copy.rivals} if stands else earlier
+
+
+def _as_against(objection: Objection, evidence: Evidence) -> Objection:
+    """Extend an objection to this revision, if only its researcher or its visits differ."""
+    read = evidence_in(objection.text.encode(errors="replace"))
+    is_alike = read and undated_digest(read) == undated_digest(evidence)
+    return objection._replace(alike=content_digest(evidence)) if is_alike else objection
 
 
 def _contradiction(records: EvidenceRecords, needs_signatures: bool) -> Withdrawal | None:

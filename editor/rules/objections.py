@@ -24,6 +24,7 @@ class Objection(NamedTuple):
     spares: tuple[str, ...] = ()  # the approvals that stood before it
     text: str = ""  # the file that was read
     turn: int = 0
+    alike: str = ""  # the digest of approved words that differ from `words` only in dates or ids
 
     @property
     def request(self) -> SentBack:
@@ -32,7 +33,8 @@ class Objection(NamedTuple):
 
     def blocks(self, review: Stamp, words: str, signoff: str = "") -> bool:
         """Tell whether it stands against this review of these words."""
-        is_about = (words and words == self.words) or (signoff and signoff == self.signoff)
+        is_of_words = words and words in (self.words, self.alike)
+        is_about = is_of_words or (signoff and signoff == self.signoff)
         return bool(is_about) and review.digest not in self.spares
 
 
@@ -46,7 +48,7 @@ def read_objection(data: bytes, path: str) -> Objection:
         spares, turn = tuple(about.get("spares", ())), int(comment.get("turn", 0))
         if all(isinstance(each, str) for each in (*said, words, signoff, text, *spares)):
             return Objection(name, *said, words, signoff, spares, text, turn)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         pass
     message, fix = "this request for changes is damaged", "Restore the file from Git's history."
     raise Unreadable(Finding.error(path, Place(), "thread", message, fix))

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,9 @@ from editor.page.rewriting import is_rewritten
 from editor.page.schema.schema import Schema
 from editor.rules import copies, objections
 from editor.rules.copies import ApprovedCopy, copy_path, joined, plain_text, read_copy
-from editor.rules.objections import Objection, read_objection
-from editor.rules.standing import Approval
+from editor.rules.objections import Objection, against_approval, read_objection
+from editor.rules.signoffs.digest import undated_digest
+from editor.rules.standing import Approval, own_copy
 from editor.rules.summary import Summary, summarize_file, text_hash
 from editor.store.many_files import read_changed
 
@@ -60,8 +62,25 @@ class Approvals:
 
     def objections(self, page: Summary) -> list[Objection]:
         """List the objections that are filed under any of the page's ids, oldest first."""
-        found = [each for each in self._filed(page) if isinstance(each, Objection)]
+        filed = (each for each in self._filed(page) if isinstance(each, Objection))
+        found = (self._as_against(each, page) for each in filed)
         return sorted(found, key=lambda each: (each.turn, each.date, each.id))
+
+    def _as_against(self, objection: Objection, page: Summary) -> Objection:
+        """Extend an objection to the approved revision, if only access dates or ids differ."""
+        approval = self.approval(page)
+        if not approval and page.is_as_reviewed and page.id in self._view.paths:
+            approval = Approval(own_copy(page), page)
+        if not (objection.words and approval and (approved := approval.page)):
+            return objection
+        extended = objection._replace(alike=approved.digest or "")
+        # Few objections could block it, so few pages are parsed.
+        if any(against_approval(approved.signoffs, extended.alike, [extended])):
+            with suppress(Unreadable):
+                read = read_page(objection.text.encode(errors="replace"), "", self._view.schema)
+                if undated_digest(read) == undated_digest(self.page(approval)):
+                    return extended
+        return objection
 
     def damage(self, page: Summary) -> list[Finding]:
         """List the faults of the page's copies and objections that cannot be read."""

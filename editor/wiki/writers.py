@@ -34,7 +34,7 @@ class Writers:
         If the words are the approved ones, it lists the authors of the approved research.
         """
         summary, names = summarize(page, warnings=False), list[str]()
-        if standing.approval and (approved := standing.approved) and not standing.withdrawal:
+        if standing.approval and (approved := standing.base):
             before = self._view.approvals.page(standing.approval)
             if before.meaning.undated() == page.meaning.undated():
                 names = approved.signoffs.research.authors
@@ -110,11 +110,12 @@ class Writers:
 
 
 def _unapproved(signoffs: Signoffs, standing: Standing) -> Iterator[str]:
-    """Yield the writers of those sign-offs that no approval which the copy knows has covered."""
-    settled = standing.approved.signoffs.links("") if standing.approved else []
+    """Yield the writers of those sign-offs that no approval which still counts has covered."""
+    settled = standing.base.signoffs.links("") if standing.base else []
+    known = standing.known if standing.base else frozenset()
     approved = {link.stamp.digest for link in settled}
     for link in signoffs.links(""):
-        if link.stamp.digest not in approved and link.review.digest not in standing.known:
+        if link.stamp.digest not in approved and link.review.digest not in known:
             yield from filter(None, link.stamp.authors)
 
 

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from editor.evidence.jobs.history import EvidenceHistory
+from tests.support.branches import diverge
 from tests.support.desk import serving
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.terminal import Terminal
@@ -115,6 +116,54 @@ def test_whoever_added_the_file_is_a_writer(wiki, is_moved):
     assert (queue(wiki, "copier"), queue(wiki, "maintainer")) == (["sums"], ["other", "sums"])
 
 
+def is_barred(wiki, name):
+    refused = wiki.run(f"{APPROVE} --as {name}")
+    return refused.exit_code == 1 and "edited" in refused.stderr
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_writer_stays_barred_when_the_approval_is_reverted(wiki, is_first):
+    if not is_first:
+        approve(wiki)
+    edit(wiki, by="editor")
+    approve(wiki)
+    wiki.git("revert", "--no-edit", "HEAD")
+    assert is_barred(wiki, "editor")
+
+
+def test_a_writer_stays_barred_when_the_approval_meets_an_objection(wiki):
+    edit(wiki, by="editor")
+    diverge(wiki, lambda: approve(wiki), lambda: wiki.ok(SEND_BACK))
+    wiki.git("merge", "--no-edit", "main")
+    assert is_barred(wiki, "editor")
+
+
+def test_a_writer_stays_barred_when_two_approvals_are_in_dispute(wiki):
+    approve(wiki)
+    diverge(
+        wiki,
+        lambda: (edit(wiki, by="first"), approve(wiki)),
+        lambda: (edit(wiki, "48.5", "58.5", by="second"), approve(wiki)),
+    )
+    wiki.git("merge", "--no-commit", "main", check=False)
+    wiki.write(EVIDENCE, wiki.git("show", f"main:{EVIDENCE}").replace("48.5", "58.5") + "\n")
+    wiki.run("check --fix")
+    wiki.commit()
+    assert (is_barred(wiki, "first"), is_barred(wiki, "second")) == (True, True)
+
+
+def test_whoever_puts_back_a_corrected_score_cannot_approve_it(wiki):
+    approve(wiki)
+    old = wiki.read(EVIDENCE)
+    edit(wiki, by="editor")
+    approve(wiki)
+    wiki.write(EVIDENCE, old)
+    commit_as(wiki, "restorer")
+    assert is_barred(wiki, "restorer")
+    approve(wiki, "editor")
+    assert score(wiki) == 71.5
+
+
 def test_a_clone_that_is_too_shallow_to_tell_the_writers_is_refused(wiki, tmp_path):
     approve(wiki)
     edit(wiki, by="reviewer")
@@ -147,6 +196,16 @@ def test_an_edit_voids_the_first_half(wiki):
     assert score(wiki) is None
 
 
+def test_a_request_for_changes_voids_the_first_half(wiki):
+    edit(wiki, by="editor")
+    approve(wiki, "editor", "--jointly")
+    wiki.ok("review --evidence sums --request-changes Wrong. --as editor")
+    approve(wiki, "researcher", "--jointly")
+    assert score(wiki) is None
+    approve(wiki, "editor", "--jointly")
+    assert score(wiki) == 81.5
+
+
 def test_sending_an_edit_back_spares_the_approval_before_it(wiki):
     approve(wiki)
     edit(wiki)
@@ -167,6 +226,65 @@ def test_an_objection_blocks_an_approval_from_another_branch(wiki):
     assert (score(wiki), "evidence-signoff" in wiki.rules_broken()) == (None, True)
     approve(wiki)
     assert score(wiki) == 71.5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "published"), [("2026-09-02", "2026-09-03", None), ("71.5", "81.5", 81.5)]
+)
+def test_a_new_visit_does_not_get_past_an_objection(wiki, old, new, published):
+    diverge(wiki, lambda: (edit(wiki, old, new), approve(wiki)), lambda: wiki.ok(SEND_BACK))
+    wiki.git("merge", "--no-edit", "main")
+    assert score(wiki) == published
+
+
+def test_a_rival_approval_is_refused_before_the_merge(wiki):
+    approve(wiki)
+    diverge(
+        wiki,
+        lambda: (edit(wiki), approve(wiki)),
+        lambda: (edit(wiki, new="91.5"), approve(wiki)),
+    )
+    refused = wiki.run("check --since main")
+    assert (refused.exit_code, wiki.rules_broken("--since main")) == (1, ["rival-approval"])
+    assert "81.5" in refused.stdout and "91.5" in refused.stdout
+    assert "benchwiki review --evidence sums" in refused.stdout
+
+
+def test_two_approvals_of_the_same_evidence_are_no_rivals(wiki):
+    diverge(wiki, lambda: approve(wiki), lambda: approve(wiki, "second"))
+    assert wiki.rules_broken("--since main") == []
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_undoing_an_approval_says_what_is_published_then(wiki, is_first):
+    if not is_first:
+        approve(wiki)
+    start = wiki.head
+    edit(wiki)
+    approve(wiki)
+    assert wiki.rules_broken(f"--since {start}") == []
+    wiki.git("revert", "--no-commit", f"{start}..")
+    shown = wiki.ok("check --since HEAD").stdout
+    assert wiki.rules_broken("--since HEAD") == ["approval-undone"]
+    assert ("no approval of it is left" in shown, "71.5" in shown) == (is_first, not is_first)
+
+
+def test_an_objection_may_be_cleared_only_by_an_approval(wiki):
+    wiki.ok(SEND_BACK)
+    since = f"--since {wiki.head}"
+    (file,) = wiki.root.glob("threads/evidence/sums/*.objection.json")
+    altered = file.read_text().replace('"words": "', '"words": "x')
+    for harm in (lambda: file.write_text(altered), file.unlink):
+        harm()
+        assert (wiki.run(f"check {since}").exit_code, wiki.rules_broken(since)) == (
+            1,
+            ["objection-removed"],
+        )
+        wiki.git("restore", ".")
+    for old, new in (("71.5", "81.5"), ("81.5", "91.5")):
+        edit(wiki, old, new)
+        approve(wiki, "objector")
+        assert (file.exists(), wiki.rules_broken(since)) == (False, [])
 
 
 def test_a_comment_that_came_after_the_reading_stops_the_approval(wiki):
@@ -191,6 +309,17 @@ def test_retracted_evidence_comes_back_only_corrected_and_approved(wiki):
     assert score(wiki) is None
     approve(wiki)
     assert score(wiki) == 81.5
+
+
+def test_retracted_evidence_does_not_come_back_under_its_pages_new_id(wiki):
+    approve(wiki)
+    wiki.ok("retract --evidence sums --reason Wrong.")
+    wiki.ok("rename sums totals")
+    edit(wiki, '"sums"', '"totals"')
+    command = "review --evidence totals --approve --as reviewer"
+    assert "retracted as it stands" in wiki.run(command).stderr
+    edit(wiki)
+    wiki.ok(command)
 
 
 def test_adoption_copies_the_revision_in_which_the_review_was_typed(wiki):

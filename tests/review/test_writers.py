@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.branches import diverge
 from tests.support.terminal import Terminal
 
 SIZE, STEPS = ("size: 1319", "size: 9999"), ("several steps", "many steps")
@@ -28,6 +29,23 @@ def test_an_author_stays_barred_when_another_renews_the_page(upgraded):
     upgraded.approved("sums")
     upgraded.calendar.advance(1)
     upgraded.ok("research sums --as renewer")
+    assert refusal(upgraded, "researcher") == "own-work"
+
+
+@pytest.mark.parametrize("is_taken_off", [False, True])
+def test_an_author_stays_barred_when_the_approval_is_withdrawn(upgraded, is_taken_off):
+    upgraded.researched("sums")
+    researched = upgraded.text("sums")
+    diverge(
+        upgraded,
+        lambda: upgraded.ok("review sums --request-changes Wrong. --as objector"),
+        lambda: upgraded.ok("review sums --approve --as reviewer"),
+    )
+    if is_taken_off:
+        upgraded.write("pages/sums.md", researched)
+    else:
+        upgraded.git("merge", "--no-edit", "main")
+    upgraded.ok("research sums --as second")
     assert refusal(upgraded, "researcher") == "own-work"
 
 

@@ -126,7 +126,7 @@ def _own_work(evidence: Evidence, path: str, history: EvidenceHistory, policy: P
         return ""
     if alike(review.reviewer, evidence.researcher):
         return "the evidence is approved by its own researcher"
-    authors = history.edits(path, evidence, besides=review.digest).authors
+    authors = history.edits(path, evidence, lambda digest: digest != review.digest).authors
     if any(alike(review.reviewer, each) for each in authors):
         return f"the evidence is approved by {quoted(review.reviewer)}, who edited it"
     return ""

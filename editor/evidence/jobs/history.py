@@ -1,6 +1,7 @@
 """Finds in the history who wrote evidence, and where a review was typed."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -20,7 +21,7 @@ class Edits(NamedTuple):
     """Says who has edited evidence since its last approval."""
 
     authors: list[str]
-    approved: Evidence | None  # the revision that they started from
+    approved: Evidence | None  # the newest revision that was approved, even if that was undone
     is_cut_off: bool  # a shallow clone may hide more of them
 
 
@@ -31,8 +32,8 @@ class EvidenceHistory:
         self._head, self._repo = view.committed(), view.snapshot.repo
         self._read = cache(lambda version: evidence_in(self._repo.blob(version.blob)))
 
-    def edits(self, path: str, now: Evidence, besides: str = "") -> Edits:
-        """Walk back to the last approval other than the review whose digest is `besides`."""
+    def edits(self, path: str, now: Evidence, counts: Callable[[str], bool]) -> Edits:
+        """Walk back to the last approval whose digest `counts`."""
         waiting, authors = self._newest(path, now), list[str]()
         if self._writes(now, waiting):
             with suppress(UsageError):
@@ -40,9 +41,11 @@ class EvidenceHistory:
         seen, approved, is_cut_off = set(waiting), None, False
         while waiting:
             found = self._read((revision := waiting.pop()).version)
-            if found and found.review and is_approved(found) and found.review.digest != besides:
+            if found and found.review and is_approved(found):
                 approved = approved or found
-            elif self._history.is_cut_off(revision):
+                if counts(found.review.digest):
+                    continue
+            if self._history.is_cut_off(revision):
                 is_cut_off = True
             else:
                 parents = self._history.before(revision) or self._earlier(now, revision.order)

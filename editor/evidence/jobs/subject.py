@@ -22,6 +22,7 @@ from editor.evidence.jobs.scores import doubtful_results
 from editor.evidence.jobs.signing import bound, copying_edits, with_review
 from editor.evidence.model import Evidence, EvidenceReview, ReviewVerdict
 from editor.evidence.reading import EvidenceSet
+from editor.evidence.standing import covering_approvals
 from editor.findings import Severity
 from editor.rules.copies import list_digest
 from editor.store.git import needs_history
@@ -93,13 +94,16 @@ class EvidenceToSign:
     @cached_property
     def edits(self) -> Edits:
         """Find who has edited it since its last approval."""
-        return self._history.edits(self.file.path, self.evidence)
+        covering = covering_approvals(self.records, self.standing.withdrawal)
+        return self._history.edits(self.file.path, self.evidence, lambda each: each in covering)
 
     @cached_property
     def half(self) -> EvidenceReview | None:
         """Return the first half of a joint approval of the present words, if one waits."""
         half, signatures = self.evidence.joint_review, self._view.policy.signatures
         if not half or half.digest != review_digest(self.evidence, half, is_half=True):
+            return None
+        if any(each.id not in half.objections for each in self.records.objections):
             return None
         is_signed = not signatures or signatures.accepts(stamp_of(half))
         return half if is_signed and half.follows == list_digest(self.records.known) else None
@@ -201,7 +205,12 @@ class EvidenceToSign:
 
     @property
     def _is_retracted(self) -> bool:
-        return any(undated_digest(self.evidence) in e.digests for e in self.records.retractions)
+        """Tell whether these words were retracted, under any id that their page has had."""
+        retractions = self._view.policy.retractions
+        page = self._view.page_for(self.id) if retractions.entries else None
+        ids = (page, *self._view.summary(page).earlier_ids) if page else ()
+        entries = retractions.of(*map(evidence_name, (self.id, *ids)))
+        return any(undated_digest(self.evidence) in each.digests for each in entries)
 
 
 def evidence_to_sign(view: View, typed: str) -> EvidenceToSign:
