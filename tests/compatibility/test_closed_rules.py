@@ -16,7 +16,7 @@ ERRORS_ONCE_SIGNED = """
 # These judge other files, or a call's own demand. Only this list may grow.
 NOT_ABOUT_A_PAGE = """
     stray-rules still-needed thread citations approved-copy contradicts-copy
-    evidence-signoff
+    evidence-signoff objection-removed rival-approval unchecked-approval
     settings retractions evidence record template unknown-kind model-card required-state
 """
 WHY = """\

@@ -44,7 +44,7 @@ CHANGED_SINCE = {
         (("eligibility", "output", "rows", 1, "reasons", 0), TYPED),
         *uncounted(page=10, row=2),
         *[((RETRACT, "output", "digests"), ...)] * 2,  # of the two sign-offs
-        ((RETRACT, "output", "path"), "retractions/adopted/ea666318f138.json"),
+        ((RETRACT, "output", "path"), "retractions/adopted/96e31219f203.json"),
         (("init", "output", "kept"), []),  # the settings are upgraded
     ],
     "5053678": [
