@@ -152,7 +152,7 @@ def test_a_first_review_opens_with_the_claims_and_a_second_round_has_the_changed
     terminal = Terminal(sums, "review --as reviewer", columns=80)
     terminal.answers("quit", "q")
     assert terminal.exit_code() == 0
-    assert terminal.screen.index("The page says 1391") < terminal.screen.index("Word problems")
+    assert terminal.screen.index("num_examples: 1319") < terminal.screen.index("Word problems")
     sums.ok("review sums --as reviewer --request-changes 'The size'")
     sums.edit("sums", "1391", "1319")
     sums.sign("sums", reviewer=None)
@@ -173,17 +173,18 @@ def test_amendments_show_only_changed_claims_and_a_group_sums_them_up(wiki):
     verdicts = {p["id"]: [c["verdict"] for c in p["claims"]["claims"]] for p in group["pages"]}
     assert verdicts == {"sums": ["differs"], "more": ["found"]}
     screen = text_of_review(wiki)
-    assert screen.index("2 changed values") < screen.index("1319 → 1391") < screen.index("on sums")
+    assert screen.index("1319 → 1391") < screen.index("sums, dataset.size")
+    assert "more, dataset.size" not in screen
 
 
 def test_renewals_form_one_group_that_shows_what_changed_in_the_sources(wiki):
     add_copy(wiki)
     add_copy(wiki, url="https://example.org/more")
     wiki.approved("sums", "more")
-    add_copy(wiki, SOURCE.replace("is released", "is now released"))
+    add_copy(wiki, SOURCE.replace("We paid", "We gladly paid"))
     wiki.ok("renew sums more --offline")
     (group,) = reviewed(wiki)
     assert (group["kind"], len(group["pages"])) == ("renewal", 2)
     screen = text_of_review(wiki)
-    for words in ("Renewal of 2 pages", "It is released", "It is now released"):
+    for words in ("Renewal of 2 pages", "We gladly paid"):
         assert words in screen
