@@ -181,10 +181,10 @@ def test_renewals_form_one_group_that_shows_what_changed_in_the_sources(wiki):
     add_copy(wiki)
     add_copy(wiki, url="https://example.org/more")
     wiki.approved("sums", "more")
-    add_copy(wiki, SOURCE.replace("We paid", "We gladly paid"))
+    add_copy(wiki, SOURCE.replace("is released", "is now released"))
     wiki.ok("renew sums more --offline")
     (group,) = reviewed(wiki)
     assert (group["kind"], len(group["pages"])) == ("renewal", 2)
     screen = text_of_review(wiki)
-    for words in ("Renewal of 2 pages", "We gladly paid"):
+    for words in ("Renewal of 2 pages", "It is released", "It is now released"):
         assert words in screen

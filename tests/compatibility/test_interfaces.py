@@ -36,6 +36,18 @@ def uncounted(page, row):
     ]
 
 
+def claims_now():
+    """The new values for a sum with a number that no source states, and for one ranking."""
+    size, licence = "The sums test has 1,319 problems.", "It is released under the MIT licence."
+    values = {("counts", "not-found"): 1, ("counts", "derived"): 0}
+    values |= {("claims", 6, "verdict"): "not-found", ("claims", 6, "passages"): []}
+    for key in ("source", "passage", "source_value"):
+        values |= {("claims", 6, key): None, ("claims", 6, "derived", "parts", 1, key): None}
+    values |= {("claims", 4, "passage"): licence, ("claims", 4, "passages", 0, "passage"): licence}
+    values |= {("claims", 4, "passages", 1, "passage"): size}
+    return [(("claims sums", "output", "pages", 0, *path), new) for path, new in values.items()]
+
+
 # Each answer that CHANGELOG.md says has changed, with its new value.
 CHANGED_SINCE = {
     "879b341": [
@@ -49,6 +61,7 @@ CHANGED_SINCE = {
     ],
     "5053678": [
         *uncounted(page=8, row=1),
+        *claims_now(),
         (("sources record sums", "output", "pages", 0, "path"), "citations/sums"),
     ],
 }
@@ -132,7 +145,11 @@ def test_the_api_still_takes_the_same_calls(stored):
 @pytest.mark.parametrize("commit", ["5053678"])
 def test_the_mcp_tools_still_take_the_same_calls_and_give_the_same_answers(old_wiki, stored):
     assert list(broken_calls(recorded(stored, "mcp"), mcp_names(old_wiki))) == []
-    assert list(losses(recorded(stored, "mcp_answers"), mcp_answers(old_wiki), WORDING)) == []
+    assert list(losses(recorded(stored, "mcp_answers"), mcp_answers(old_wiki), WORDING)) == [
+        (("claims", "counts", "unsure"), 1, 0),  # a sum without its quotes changes no verdict
+        (("claims", "counts", "no-source"), 2, 3),
+        (("claims", "items", 6, "verdict"), "unsure", "no-source"),
+    ]
 
 
 def test_a_lost_name_a_lost_argument_and_a_new_demand_are_all_noticed():

@@ -12,7 +12,7 @@ BAR = f"{MARGIN}│ "  # on every line of a source's words, so that none passes 
 BY_HAND = Span("the copy was added by hand", "yellow")
 _MOST_PAGES_IN_FULL = 3
 _STYLES: dict[Verdict, Style] = {Verdict.DIFFERS: "red", Verdict.NOT_FOUND: "yellow"}
-COUNTED_AS = {
+_COUNTED_AS = {
     Verdict.DIFFERS: "differing",
     Verdict.NOT_FOUND: "not found",
     Verdict.NO_SOURCE: "not in the copies at hand",
@@ -20,23 +20,12 @@ COUNTED_AS = {
     Verdict.DERIVED: "derived",
     Verdict.FOUND: "found",
 }
-STANDINGS = {
-    Standing.CONFIRMED: "Cited, and in your copy:",
-    Standing.UNCONFIRMED: "Cited, but unconfirmed, as you have no copy:",
-    Standing.NOT_IN_COPY: "Cited, but these words are NOT in your copy:",
-    Standing.WITHOUT_VALUE: "Cited, but these words do not hold the value:",
-}
 
 
 def overview(pages: Sequence[PageClaims], width: int, *, named: bool = False) -> Iterator[Line]:
     """Yield a count and what deserves a look. Of many pages, only what differs is spelled out."""
-    yield from wrap(count_line(pages), width)
-    yield from doubts(pages, width, named=named)
-
-
-def doubts(pages: Sequence[PageClaims], width: int, *, named: bool) -> Iterator[Line]:
-    """Yield what deserves a look: in full for a page alone, and summed up if pages are `named`."""
-    yield from _summary(pages, width) if named else details(pages[0], width)
+    yield from wrap(_count_line(pages), width)
+    yield from _summary(pages, width) if named else _details(pages[0], width)
 
 
 def _summary(pages: Sequence[PageClaims], width: int) -> Iterator[Line]:
@@ -57,7 +46,7 @@ def _summary(pages: Sequence[PageClaims], width: int) -> Iterator[Line]:
         yield from wrap([Span(label, "yellow"), f" {listed(ids, 20)}"], width, "", "  ")
 
 
-def count_line(pages: Sequence[PageClaims]) -> list[str | Span]:
+def _count_line(pages: Sequence[PageClaims]) -> list[str | Span]:
     """Return one line that counts the values by verdict."""
     counts = {verdict: count for verdict, count in tally(pages).items() if count}
     noun = "changed value" if any(page.only_changed for page in pages) else "value"
@@ -65,11 +54,11 @@ def count_line(pages: Sequence[PageClaims]) -> list[str | Span]:
         return [f"No {noun} to hold against the sources."]
     line: list[str | Span] = [f"{counted(sum(counts.values()), noun)} held against the sources: "]
     for verdict, count in counts.items():
-        line += [Span(f"{count:,} {COUNTED_AS[verdict]}", _STYLES.get(verdict, "")), ", "]
+        line += [Span(f"{count:,} {_COUNTED_AS[verdict]}", _STYLES.get(verdict, "")), ", "]
     return [*line[:-1], "."]
 
 
-def details(page: PageClaims, width: int) -> Iterator[Line]:
+def _details(page: PageClaims, width: int) -> Iterator[Line]:
     """Yield the values that a source speaks against or lacks, and then the state of the copies."""
     groups = {
         "Differs from a source": page.having(Verdict.DIFFERS),
