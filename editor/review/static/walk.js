@@ -52,6 +52,7 @@ function show(card) {
   paint();
   marksOf(card)[0]?.scrollIntoView({ block: narrow.matches ? "start" : "center" });
   $(".beside").scrollTop = $("#walk").scrollTop = 0;
+  $(".passage ~ .passage:has(:checked)", card)?.scrollIntoView({ block: "nearest" });
   card.focus({ preventScroll: true });
 }
 
