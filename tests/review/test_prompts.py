@@ -116,7 +116,8 @@ def test_a_second_review_opens_with_the_mending_and_the_threads(wiki):
 
 
 def sharing_a_source(wiki, server):
-    source = server.serve("/both.txt", "The test has 1,391 problems.")
+    text = "The first test has 1,391 problems.\n\nThe second test has 1,391 problems."
+    source = server.serve("/both.txt", text)
     for page_id in ("first", "second"):
         wiki.draft(page_id)
         wiki.edit(page_id, f"https://example.org/{page_id}", source)
@@ -127,12 +128,12 @@ def sharing_a_source(wiki, server):
 def test_a_later_page_is_judged_by_a_source_that_was_fetched_for_an_earlier_one(wiki, server):
     screen = sharing_a_source(wiki, server)
     screen.answers("first (1 of 2)", "f")
-    screen.sees("│ The test has 1,391 problems.")
+    screen.sees("│ The first test has 1,391 problems.")
     screen.answers("first (1 of 2)", "s")
     screen.answers("second (2 of 2)", "q")
     assert screen.exit_code() == 0
     later = screen.screen.partition("── second:")[2]
-    assert "│ The test has 1,391 problems." in later and "No source of" not in later
+    assert "│ The second test has 1,391 problems." in later and "No source of" not in later
 
 
 def test_fetching_shows_the_claims_though_another_command_has_just_fetched(wiki, server):
@@ -141,7 +142,7 @@ def test_fetching_shows_the_claims_though_another_command_has_just_fetched(wiki,
     wiki.ok("sources fetch first --allow-private")
     screen.answers("first (1 of 2)", "f")
     screen.sees("Fetched 1 of 1 source.")
-    screen.sees("│ The test has 1,391 problems.")
+    screen.sees("│ The first test has 1,391 problems.")
     screen.answers("first (1 of 2)", "q")
     assert screen.exit_code() == 0
 
