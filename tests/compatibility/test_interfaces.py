@@ -36,16 +36,20 @@ def uncounted(page, row):
     ]
 
 
-def claims_now():
-    """The new values for a sum with a number that no source states, and for one ranking."""
-    size, licence = "The sums test has 1,319 problems.", "It is released under the MIT licence."
+def underived(claims, at):
+    """The new values for a sum with a number that no source states."""
     values = {("counts", "not-found"): 1, ("counts", "derived"): 0}
-    values |= {("claims", 6, "verdict"): "not-found", ("claims", 6, "passages"): []}
+    values |= {("claims", at, "verdict"): "not-found", ("claims", at, "passages"): []}
     for key in ("source", "passage", "source_value"):
-        values |= {("claims", 6, key): None, ("claims", 6, "derived", "parts", 1, key): None}
-    values |= {("claims", 4, "passage"): licence, ("claims", 4, "passages", 0, "passage"): licence}
-    values |= {("claims", 4, "passages", 1, "passage"): size}
-    return [(("claims sums", "output", "pages", 0, *path), new) for path, new in values.items()]
+        values |= {("claims", at, key): None, ("claims", at, "derived", "parts", 1, key): None}
+    return [((*claims, *path), new) for path, new in values.items()]
+
+
+def reranked(claim):
+    """The new order of the two passages that are closest to one sentence."""
+    size, licence = "The sums test has 1,319 problems.", "It is released under the MIT licence."
+    order = [((*claim, "passages", at, "passage"), new) for at, new in enumerate([licence, size])]
+    return [((*claim, "passage"), licence), *order]
 
 
 # Each answer that CHANGELOG.md says has changed, with its new value.
@@ -61,7 +65,9 @@ CHANGED_SINCE = {
     ],
     "5053678": [
         *uncounted(page=8, row=1),
-        *claims_now(),
+        *underived(("claims sums", "output", "pages", 0), 6),
+        *underived(("review --as reviewer", "output", "groups", 3, "pages", 0, "claims"), 2),
+        *reranked(("claims sums", "output", "pages", 0, "claims", 4)),
         (("sources record sums", "output", "pages", 0, "path"), "citations/sums"),
     ],
 }
