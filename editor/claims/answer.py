@@ -86,10 +86,11 @@ def _decide(question: Question, weighed: list[Candidate]) -> tuple[Verdict, list
 def _contradicts(question: Question, rival: Candidate) -> bool:
     """Tell whether another value has the claim's very label, or is a near miss in its context."""
     stated = rival.stated
-    if rival.source in question.strangers or stated.value.form in question.explained:
+    is_stranger = rival.source in question.strangers and rival.overlap < _SAME_CONTEXT[1]
+    if is_stranger or stated.value.form in question.explained:
         return False
     if rival.is_same_field:
-        return True
+        return rival.source not in question.strangers
     if looks_like(question.value, stated.value):
         is_year = question.value.kind is Kind.DATE and question.value.number is not None
         digits = 1 if is_year else min(telling_digits(stated.value), max(_SAME_CONTEXT))

@@ -17,7 +17,7 @@ from editor.claims.stated import StatedValue
 _NEEDED = {1: 1.35, 2: 0.8, 3: 0.3, 4: 0.2}  # by telling digits: a 5 is in any text by chance
 _NEEDED_IN_DOUBT = 1.5  # if its source never names the benchmark
 _LEAD = 1.2  # times the support, at which a value elsewhere takes the label for itself
-_LEAD_IF_SHORT = 0.7  # likewise for one of two digits that counts the same things
+_LEAD_IF_SHORT = 0.7  # likewise for one of two digits, in code or counting the same things
 _LEAD_OF_NEIGHBOUR = 1.3  # times the overlap, likewise for another value of the page's sentence
 _LEAD_IF_STATED = 0.8  # at which the page's own mention of a rival accounts for it
 _LEAD_IF_SWAPPED = 0.1
@@ -113,7 +113,8 @@ def _outbids(question: Question, rival: Candidate, candidate: Candidate) -> bool
     elif theirs.passage is ours.passage:
         is_better = rival.overlap > candidate.overlap
     else:
-        lead = _LEAD_IF_SHORT if is_short and question.counts & theirs.counts else _LEAD
+        is_alike = question.counts & theirs.counts or ours.passage.kind == "code"
+        lead = _LEAD_IF_SHORT if is_short and is_alike else _LEAD
         is_better = (
             rival.support > candidate.support * lead
             and (is_short or is_in_source)

@@ -10,6 +10,7 @@ from editor.claims.question import FIELDS
 from editor.claims.quoting import SourceText, short_ones
 from editor.claims.ranking import WeightedIndex, tokens, weights_of
 from editor.claims.statement import Statement
+from editor.page.licences import licence_spans
 from editor.sources.document import Passage
 
 PROPOSED = 3
@@ -26,6 +27,7 @@ _FIELD_WORD = 0.6
 _NOTE_WORD = 0.25
 _NEAR_MISS = 0.6
 _SLOT = 0.55
+_CODE_NAME = re.compile(r"\b[a-z]\w*_\w+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ARXIV = re.compile(r"\d{4}\.\d{3,5}")
 
@@ -50,6 +52,9 @@ def _query(statement: Statement, notes: dict[str, str]) -> Label:
     own = tokens(" ".join([*statement.columns, statement.text]))
     parts = [dict.fromkeys(own, 1.0), dict.fromkeys(_slots(own), _SLOT)]
     parts += [dict.fromkeys(_near_misses(word), _NEAR_MISS) for word in own]
+    parts.append(dict.fromkeys(_CODE_NAME.findall(statement.text), 1.0))
+    if any(licence_spans(statement.text)):
+        parts.append(dict.fromkeys(tokens("licence"), 1.0))
     if not statement.is_in_body:
         words, note = FIELDS.get(statement.path, (statement.path.rpartition(".")[2], ""))
         parts.append(dict.fromkeys(tokens(words), _FIELD_WORD))
@@ -69,6 +74,16 @@ def _slots(words: Sequence[str]) -> Iterator[str]:
             yield from (f"#{near}" for near in words[max(at - 1, 0) : at + 3] if near.isalpha())
 
 
+def _code_names(passages: Sequence[Passage]) -> Iterator[list[str]]:
+    """Yield each passage's names in `snake_case`, with that of the definition that it lies in."""
+    inside: list[str] = []
+    for passage in passages:
+        names = _CODE_NAME.findall(passage.text)
+        if passage.text.startswith(_OPENS) or passage.kind == "heading":
+            inside = names[:1]
+        yield names + inside
+
+
 def _near_misses(word: str) -> Iterator[str]:
     """Yield the numbers that one slip of the pen makes of a long one. A source may have those."""
     if not (word[0].isdigit() and 3 <= len(word) <= 12):
@@ -84,11 +99,13 @@ class _Passages:
     def __init__(self, sources: Sequence[SourceText]) -> None:
         self._all = [(source, each) for source in sources for each in source.document.passages]
         weights = weights_of(passage.text for _, passage in self._all)
+        code_names = (names for each in sources for names in _code_names(each.document.passages))
         self._index = WeightedIndex(
             dict.fromkeys(_slots(tokens(passage.text)), _SLOT)
+            | dict.fromkeys(names, _SLOT)
             | own
             | ({f"={passage.field}": 1.0} if passage.field else {})
-            for (_, passage), own in zip(self._all, weights, strict=True)
+            for (_, passage), own, names in zip(self._all, weights, code_names, strict=True)
         )
 
     def best(self, words: Label) -> Iterator[Quote]:

@@ -16,6 +16,7 @@ _LENGTH_PENALTY = 0.4  # BM25's b.
 _MOST_MATCHES = 300  # that a query follows up, so that its cost does not grow with the sources
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _ISO_MONTH = re.compile(r"(?<=\b\d{4})-(0[1-9]|1[0-2])(?!\d)")
+_NOUN_ENDING = re.compile(r"(?<=\w{4}t)ion$")
 _SHARE = re.compile(r"0\.(\d\d)(\d+)")
 _SAME = {
     **{word: str(n) for n, word in enumerate(words_in("zero one two three four five six seven"))},
@@ -37,7 +38,7 @@ def tokens(text: str) -> tuple[str, ...]:
 
 def _spelled(word: str) -> str:
     if "." not in word:
-        return _SAME.get(word, word)
+        return _SAME.get(word, _NOUN_ENDING.sub("", word))
     share = _SHARE.fullmatch(word)
     return (f"{share[1]}.{share[2]}" if share else word).rstrip("0").rstrip(".")
 
