@@ -127,9 +127,13 @@ def _outbids(question: Question, rival: Candidate, candidate: Candidate) -> bool
 
 
 def _is_taken(question: Question, candidate: Candidate, lead: float) -> bool:
-    """Tell whether a source's words fit another value of the page's sentence better."""
+    """Tell whether a source's words fit another value of the page's sentence better.
+
+    A twin of the claimed value needs no lead, as one stated value cannot back both.
+    """
     return any(
-        overlap(label, candidate.stated.label) > candidate.overlap * lead
+        overlap(label, candidate.stated.label)
+        > candidate.overlap * (1 if value.form == question.value.form else lead)
         for value, label in question.neighbours
         if are_comparable(question.value, value)
     )
