@@ -111,21 +111,25 @@ def change_of(
     named = {(each.path, each.value) for each in moved}
     reworded = [each for each in _reworded(old, latest, own) if each[:2] not in named]
     added, unseen = ([], 0) if is_same else _added(old, latest, own)
-    standing = max(len(old.found) - len(reworded) - len(moved), 0)
+    quoted = sum(bool(each.quote.passage) for each in old.found)
+    standing = max(quoted - len(reworded) - len(moved), 0)
     return change._replace(standing=standing, reworded=reworded, added=added, added_unseen=unseen)
 
 
 def _reworded(old: Recorded, latest: Recorded, own: Reading | None) -> Iterator[Rewording]:
     if own:
         for move in own.standing.reworded:
-            was, now = move.citation, short_passage(move.passage, move.now)
-            yield Rewording(was.path, was.value, was.passage.text, now.text)
+            fact, now = move.citation, short_passage(move.passage, move.now)
+            yield Rewording(fact.path, fact.value, fact.passage.text, now.text)
         yield from (Rewording(c.path, c.value, c.passage.text, "") for c in own.standing.gone)
         return
     present = {(each.path, each.value): each.quote.passage for each in latest.found}
     for each in old.found:
         words = present.get((each.path, each.value), "")
-        if words != each.quote.passage and checksum(each.quote.passage) not in latest.seen:
+        was, is_stated = each.quote.passage, (each.path, each.value) in present
+        if is_stated and not (words and was):  # a copy added by hand is not quoted
+            continue
+        if (not is_stated or words != was) and checksum(was) not in latest.seen:
             yield Rewording(each.path, each.value, each.quote.passage, words)
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 from editor.claims.batch import Recorded, checksum
 from editor.claims.quoting import QuoteStanding, SourceText
 from editor.claims.values import values_in
+from editor.claims.verdicts import Finder
 from editor.sources.document import Document, Passage
 from editor.watch import tables
 from editor.watch.citation import Citation
@@ -141,8 +142,14 @@ def compare(url: str, record: Recorded | None, document: Document, facts: Facts)
     for each in _follow_quotes(SourceText(url, document), copy, facts):
         moved.append(each) if isinstance(each, Move) else lost.append(each)
     anchor_of = cache(copy.anchor)  # a page repeats its facts
+    found = cache(lambda: _found_anew(url, document, facts))
     for citation in citations:
-        anchor, statement = anchor_of(citation._replace(path="")), facts.statement_of(citation)
+        statement = facts.statement_of(citation)
+        if not citation.passage.text:  # of a copy that was added by hand
+            if citation[:2] not in found() and statement not in facts.quoted:
+                gone.append(citation)
+            continue
+        anchor = anchor_of(citation._replace(path=""))
         if beaten := copy.better(citation, anchor, facts.lower_is_better):
             moved.append(beaten._replace(statement=statement))
         elif anchor and not (anchor.agrees and citation.passage.text in anchor.passage.text):
@@ -156,6 +163,11 @@ def compare(url: str, record: Recorded | None, document: Document, facts: Facts)
     unmoved = SourceStatus.CHANGED if gone or lost else SourceStatus.HOLDS
     status = SourceStatus.MOVED if moved else unmoved
     return WatchedSource(url, status, list(once.values()), gone, "", lost, reworded)
+
+
+def _found_anew(url: str, document: Document, facts: Facts) -> set[tuple[str, str]]:
+    sightings = Finder(facts.page, facts.claims).found_in(url, document)
+    return {(claim.path, claim.value) for claim, sighting in sightings if sighting}
 
 
 def _follow_quotes(source: SourceText, copy: NewCopy, facts: Facts) -> Iterator[Lost | Move]:

@@ -52,11 +52,16 @@ class Recorder:
         return None if earlier and is_same and _contents(new) <= _contents(earlier) else new
 
     def _found(self, source: SourceText, earlier: Recorded | None) -> Iterable[Found]:
-        if source.by_hand and not self._quotes_hand_copies:  # only what is committed already
-            text = "\n".join(each.text for each in source.document.passages)
-            return (f for f in (earlier.found if earlier else ()) if f.quote.passage in text)
         found = _found_in(self._finder, source.url, source.document, self._facts.lower_is_better)
-        return (each.stored(source.url, source.by_hand) for each in sorted(set(found)))
+        kept: list[Found] = []
+        if source.by_hand and not self._quotes_hand_copies:
+            # It keeps the words that are committed already, and only names the page's other values.
+            text = "\n".join(each.text for each in source.document.passages)
+            old = earlier.found if earlier else ()
+            kept = [each for each in old if each.quote.passage and each.quote.passage in text]
+            known = {(each.path, each.value) for each in kept}
+            found = (Citation(*c[:3], Passage("")) for c in found if c[:2] not in known)
+        return [*kept, *(each.stored(source.url, source.by_hand) for each in sorted(set(found)))]
 
 
 def _contents(record: Recorded) -> set[object]:

@@ -177,14 +177,15 @@ def test_amendments_show_only_changed_claims_and_a_group_sums_them_up(wiki):
     assert "more, dataset.size" not in screen
 
 
-def test_renewals_form_one_group_that_shows_what_changed_in_the_sources(wiki):
+def test_a_renewal_whose_source_has_a_new_sentence_is_read_alone_beside_it(wiki):
     add_copy(wiki)
     add_copy(wiki, url="https://example.org/more")
     wiki.approved("sums", "more")
     add_copy(wiki, SOURCE.replace("is released", "is now released"))
     wiki.ok("renew sums more --offline")
-    (group,) = reviewed(wiki)
-    assert (group["kind"], len(group["pages"])) == ("renewal", 2)
+    assert [(group["kind"], len(group["pages"])) for group in reviewed(wiki)] == [
+        ("renewal", 1)
+    ] * 2
     screen = text_of_review(wiki)
-    for words in ("Renewal of 2 pages", "It is released", "It is now released"):
+    for words in ("Added since the approval", "It is now released"):
         assert words in screen

@@ -100,6 +100,11 @@ def test_signing_commits_no_word_of_a_copy_that_was_added_by_hand(upgraded):
     add_copy(upgraded, "The dataset has 1,319 problems, says HUSHWORD.\n\nSo does HUSHWORD's twin.")
     upgraded.ok("renew sums --offline")
     assert "HUSHWORD" not in upgraded.git("log", "--patch")
+    add_copy(upgraded, "The dataset holds 1,319 problems.")
+    assert watched(upgraded)[1]["status"] == "holds"
+    add_copy(upgraded, "The dataset has 1,419 problems.")
+    assert "no passage is left for 1319" in upgraded.ok("sources watch --offline").stdout
+    add_copy(upgraded, "The dataset has 1,319 problems.")
     assert "added by hand" in upgraded.ok("sources record").stdout
 
 

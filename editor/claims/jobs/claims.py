@@ -120,7 +120,9 @@ class _Backings:
                 shown = ShownStatement(backed, statements.quotes(backed))
                 self._by_path.setdefault(backed.statement.path, []).append(shown)
         for record in filter(None, map(statements.ledger.record, cited_urls(statements.page))):
-            self._found = {(f.path, f.value): f.quote for f in record.found} | self._found
+            self._found = {
+                (f.path, f.value): f.quote for f in record.found if f.quote.passage
+            } | self._found
 
     def of(self, claim: Claim) -> ShownStatement | None:
         near = self._by_path.get(claim.path, ())
