@@ -186,6 +186,7 @@ def test_a_renewal_whose_source_has_a_new_sentence_is_read_alone_beside_it(wiki)
     assert [(group["kind"], len(group["pages"])) for group in reviewed(wiki)] == [
         ("renewal", 1)
     ] * 2
+    wiki.ok("review more --approve --as amender")
     screen = text_of_review(wiki)
     for words in ("Added since the approval", "It is now released"):
         assert words in screen
