@@ -41,7 +41,7 @@ class Scores:
         self.digits = Measure("a wrong digit is `found`", 0, counts_failures=True)
         self.borrowed = Measure("another value of the page is `found`", 0, counts_failures=True)
         self.swaps = Measure("both of a swapped pair are `found`", 0, counts_failures=True)
-        self.half_swaps = Measure("one of the pair is", counts_failures=True)
+        self.half_swaps = Measure("one of the pair is, or both", 0, counts_failures=True)
         self.differs = Measure("a wrong digit is `differs`", 50)
         self.doubtful = Measure(
             "a statement with values is wrongly doubtful", 5, counts_failures=True

@@ -56,8 +56,8 @@ def contrary(value, true):
     ("checker", "targets"),
     [
         (careful, set()),
-        (credulous, {"precision", "digits", "borrowed", "swaps", "differs"}),
-        (blind_to_labels, {"precision", "borrowed", "swaps"}),
+        (credulous, {"precision", "digits", "borrowed", "swaps", "half_swaps", "differs"}),
+        (blind_to_labels, {"precision", "borrowed", "swaps", "half_swaps"}),
         (contrary, {"precision", "doubtful"}),
     ],
 )
