@@ -106,7 +106,7 @@ def test_a_comment_that_came_meanwhile_is_shown_before_the_approval(amended, des
     assert states(amended) == ["approved"] * 3
 
 
-def test_renewals_are_one_group_and_show_what_a_source_reworded(wiki, desk, server, calendar):
+def test_renewals_are_one_group_but_for_one_whose_source_says_more(wiki, desk, server, calendar):
     said = "The {} test has 1,319 problems{}. It is under the MIT license.\n"
     for page_id in IDS:
         wiki.draft(page_id)
@@ -117,11 +117,12 @@ def test_renewals_are_one_group_and_show_what_a_source_reworded(wiki, desk, serv
     calendar.advance(170)
     server.serve("/sums.txt", said.format("sums", " for <b>young pupils"))
     wiki.ok(["renew", *IDS, "--allow-private", "--as", "researcher"])
-    shown = desk.get("/groups/sums")
-    assert texts(shown, "h1") == ["Renewal of 3 pages"]
-    assert "for <b>young pupils" in texts(shown, "blockquote")[-1]
-    desk.post("/groups/sums", data=form_of(shown, decision="approve"))
-    assert states(wiki) == ["approved"] * 3
+    assert "for <b>young pupils" in texts(desk.get("/pages/sums"), ".grounds blockquote")[-1]
+    group = f"/groups/{min(set(IDS) - {'sums'})}"
+    shown = desk.get(group)
+    assert texts(shown, "h1") == ["Renewal of 2 pages"]
+    desk.post(group, data=form_of(shown, decision="approve"))
+    assert [page_id for page_id in IDS if wiki.state(page_id) != "approved"] == ["sums"]
 
 
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="OpenSSH is not installed")
@@ -212,7 +213,7 @@ def screens(amended, desk, tmp_path):
     amended.ok(["comment", "sums", f"Cleared {MARKUP}", "--as", "reviewer"])
     amended.ok(["review", *IDS, "--approve", "--as", "reviewer"])
     for page_id in IDS:
-        amended.edit(page_id, "1391", "1320")
+        amended.edit(page_id, "1391", "1329")
     amended.ok(["amend", *IDS, "--as", "amender", "--reason", f"Recount {MARKUP}"])
     amended.ok(["comment", "sums", f"Really? {MARKUP}", "--as", "colleague"])
     amended.draft("odd")
