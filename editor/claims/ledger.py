@@ -135,7 +135,8 @@ class _Writers:
 
     def __init__(self, stamps: tuple[Stamp, ...], context: Context) -> None:
         self._people, self._signatures = context.people, context.signatures
-        self._keys = set(filter(None, map(self._key_of, stamps)))
+        own = (each for each in stamps if each.name in each.authors)
+        self._keys = set(filter(None, map(self._key_of, own)))
         names = names_in(stamps)
         self._is_named = cache(lambda by: any(self._people.alike(by, each) for each in names))
 

@@ -35,5 +35,5 @@ def stamps_behind(
 
 
 def names_in(stamps: Iterable[Stamp]) -> list[str]:
-    """List everyone who signed these, or whose words they cover."""
-    return [name for stamp in stamps for name in (stamp.name, *stamp.writers) if name]
+    """List everyone whose words these cover. Whoever only renewed a page wrote none."""
+    return [name for stamp in stamps for name in stamp.authors if name]

@@ -99,9 +99,16 @@ def test_where_nothing_says_what_an_amendment_brought_both_are_writers(upgraded)
 
 def test_a_checker_who_becomes_the_researcher_loses_their_checks(upgraded, size):
     upgraded.ok(f"review sums --checked {size} --as reviewer")
-    upgraded.calendar.advance(170)
+    upgraded.edit("sums", "MIT", "Apache-2.0")
     upgraded.ok("research sums --as reviewer")
     assert checkers(upgraded) == {}
+
+
+def test_a_checker_who_renews_the_page_keeps_their_checks(upgraded, size):
+    upgraded.ok(f"review sums --checked {size} --approve --as reviewer")
+    upgraded.calendar.advance(170)
+    upgraded.ok("research sums --as reviewer")
+    assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
 
 
 @pytest.mark.parametrize(
