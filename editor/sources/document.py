@@ -25,6 +25,7 @@ class Passage(NamedTuple):
     value: str = ""  # what it states for that key or field
     page: int = 0  # of a PDF, from 1
     kind: str = "sentence"  # or "heading", "row", "value", "code", or "link" (to its `value`)
+    is_jumbled: bool = False  # of a table whose rows could not be told apart: no value is found
 
 
 class Document(NamedTuple):
