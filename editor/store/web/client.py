@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import io
-import os
 import socket
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
@@ -16,9 +15,10 @@ import httpx
 from editor import __version__
 from editor.errors import UsageError
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Outcome
+from editor.store.web import github_token
 from editor.store.web.addresses import is_public, not_public, why_refused
 from editor.store.web.failure import Failure, NoConnection, Transient, failure_of
-from editor.store.web.hosts import Part, Request, site_of, token_variable
+from editor.store.web.hosts import Part, Request, site_of
 from editor.store.web.pacing import Pacer
 
 SILENCE_SECONDS = 15.0
@@ -44,6 +44,7 @@ class Client:
     def __init__(self, http: httpx.AsyncClient, *, allow_private: bool) -> None:
         self._http, self._allow_private = http, allow_private
         self._pacers: dict[tuple[str, int | None], Pacer] = {}
+        self._is_public: dict[str, bool] = {}  # by repository
 
     def pacer(self, url: httpx.URL) -> Pacer:
         """Return what gives turns to the requests for this URL's host."""
@@ -54,12 +55,33 @@ class Client:
 
     async def get(self, request: Request, held: Mapping[str, Part]) -> Part:
         """Return the file, or raise `Failure`. Those in `held` are fetched only if they changed."""
+        return await self._follow(request, held, self._may_have_token)
+
+    async def _may_have_token(self, url: str) -> bool:
+        """Tell whether a stranger gets the same answer. A private repository counts as absent."""
+        repository = github_token.token() and github_token.repository_of(url)
+        if not repository:
+            return False
+        if repository not in self._is_public:
+            request = github_token.visibility_request(repository)
+            self._is_public[repository] = bool((await self._follow(request, {}, _is_probe)).data)
+        if not self._is_public[repository]:
+            raise Failure("it answered 404 Not Found", Outcome.DEAD)
+        return True
+
+    async def _follow(
+        self,
+        request: Request,
+        held: Mapping[str, Part],
+        may_have_token: Callable[[str], Awaitable[bool]],
+    ) -> Part:
         start = url = httpx.URL(request.url)
         for _ in range(MAX_REDIRECTS + 1):
             if why := await self._why_refused(url):
                 raise Failure(why if url is start else f"it redirects to {url}, and {why}")
             known = held.get(str(url))
-            found = await self.pacer(url).run(partial(self._ask, url, request, known))
+            headers = _headers(request, known, await may_have_token(str(url)))
+            found = await self.pacer(url).run(partial(self._ask, url, headers, request, known))
             if isinstance(found, Part):
                 if url.host == start.host and _is_home(url) and not _is_home(start):
                     raise Failure("it redirects to its site's home page", Outcome.UNREADABLE)
@@ -73,10 +95,11 @@ class Client:
             return why
         return "" if all(map(is_public, await addresses_of(url))) else not_public(url.host)
 
-    async def _ask(self, url: httpx.URL, request: Request, known: Part | None) -> Part | httpx.URL:
+    async def _ask(
+        self, url: httpx.URL, headers: dict[str, str], request: Request, known: Part | None
+    ) -> Part | httpx.URL:
         """Make one request, and return the file or the URL that it redirects to."""
         extensions = {} if self._allow_private else {"trace": _peer_check(url)}
-        headers = _headers(url, request, known)
         asking = self._http.stream("GET", url, headers=headers, extensions=extensions)
         try:
             async with asyncio.timeout(REQUEST_SECONDS), asking as response:
@@ -85,7 +108,7 @@ class Client:
                 if response.status_code == 304 and known:
                     return known
                 if response.status_code == 401 and "Authorization" in headers:
-                    raise Failure(f"its host does not accept {token_variable(str(url))} for it")
+                    raise Failure(f"its host does not accept {github_token.VARIABLE} for it")
                 if response.status_code not in (200, 203):
                     raise failure_of(response)
                 data = await _body(response)
@@ -137,8 +160,12 @@ def _peer_check(url: httpx.URL) -> Callable[[str, dict[str, Any]], Awaitable[Non
     return check
 
 
-def _headers(url: httpx.URL, request: Request, known: Part | None) -> dict[str, str]:
-    token = os.environ.get(token_variable(str(url)), "").strip()
+async def _is_probe(url: str) -> bool:
+    return github_token.is_repository(url)
+
+
+def _headers(request: Request, known: Part | None, has_token: bool) -> dict[str, str]:
+    token = github_token.token() if has_token else ""
     headers = {"Accept": request.accept, "Authorization": token and f"Bearer {token}"}
     if known:
         headers |= {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}

@@ -37,17 +37,13 @@ class HostRateLimits(NamedTuple):
     pause: float = 0  # after "too many requests", if the host names no time
     patience: float = 60  # the longest wait that is sat out
     refusals: int = 3  # after so many longer waits in a row, the host is left alone
-    token: str = ""  # the variable that holds its token
-    token_paths: str = ""  # a pattern for the paths that get it; none tells of the token's owner
 
 
 _MANNERS = {
     "arxiv.org": HostRateLimits(gap=3, pause=60, refusals=1),
-    "api.github.com": HostRateLimits(0.25, 60, 60, 1, "GITHUB_TOKEN", r"/(repos|repositories)/"),
+    "api.github.com": HostRateLimits(0.25, 60, 60, 1),
     "raw.githubusercontent.com": HostRateLimits(gap=0.25, pause=60, refusals=1),
-    "huggingface.co": HostRateLimits(
-        0.6, 60, 300, 1, "HF_TOKEN", r"/api/(datasets|models)/|/.+/resolve/"
-    ),
+    "huggingface.co": HostRateLimits(0.6, 60, 300, 1),
 }
 _NAME = r"[\w-][\w.-]*"
 _GITHUB = re.compile(rf"/({_NAME}/(?:{_NAME}?|\.github))(?:\.git)?(?:/(tree|blob|raw)/(.+))?")
@@ -68,13 +64,6 @@ def site_of(host: str) -> str:
 def rate_limits_for(host: str) -> HostRateLimits:
     """Return how a host is to be treated."""
     return _MANNERS.get(site_of(host), HostRateLimits())
-
-
-def token_variable(url: str) -> str:
-    """Name the variable whose token may be sent to this URL, or return an empty string."""
-    parts = urlsplit(url)
-    limits = _MANNERS.get(parts.netloc) if parts.scheme == "https" else None
-    return limits.token if limits and re.match(limits.token_paths, parts.path) else ""
 
 
 def requests_for(url: str) -> list[Request]:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import TypeVar
 
+from editor.store.web import github_token
 from editor.store.web.addresses import is_loopback
 from editor.store.web.failure import Busy, Failure, NoConnection, Transient
 from editor.store.web.hosts import rate_limits_for
@@ -20,6 +21,7 @@ class Pacer:
     """Gives requests to one host their turns."""
 
     def __init__(self, host: str) -> None:
+        self._host = host
         self._limits = rate_limits_for(host)
         is_paced = os.environ.get("BENCHWIKI_PACING") != "off" and not is_loopback(host)
         self._gap = self._limits.gap if is_paced else 0
@@ -65,8 +67,8 @@ class Pacer:
             self._hold_off(seconds)
             return busy
         why = f"its host asks for a pause of {seconds / 60:.0f} min"
-        if (token := self._limits.token) and not os.environ.get(token):
-            why += f"; with {token} set, it allows more requests"
+        if self._host == "api.github.com" and not github_token.token():
+            why += f"; with {github_token.VARIABLE} set, it allows more requests"
         self._refusals += 1
         if self._refusals >= self._limits.refusals:
             self._given_up = why

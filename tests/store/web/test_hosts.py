@@ -1,6 +1,7 @@
 import pytest
 
-from editor.store.web.hosts import requests_for, token_variable
+from editor.store.web.github_token import repository_of
+from editor.store.web.hosts import requests_for
 
 API, HUB = "api.github.com/repos/o/r", "huggingface.co"
 WAYS = {
@@ -31,17 +32,18 @@ def test_the_way_to_a_urls_text(cited, asked):
 
 
 @pytest.mark.parametrize(
-    ("url", "variable"),
+    "url",
     [
-        (f"https://{API}/readme", "GITHUB_TOKEN"),
-        (f"https://{HUB}/datasets/o/d/resolve/main/README.md", "HF_TOKEN"),
-        (f"http://{API}/readme", ""),
-        ("https://api.github.com:8443/repos/o/r", ""),
-        ("https://api.github.com.example.org/repos/o/r", ""),
-        ("https://api.github.com/user", ""),
-        (f"https://{HUB}/api/whoami-v2", ""),
-        ("https://export.arxiv.org/pdf/1", ""),
+        f"http://{API}/readme",
+        "https://api.github.com:8443/repos/o/r/readme",
+        "https://api.github.com.example.org/repos/o/r/readme",
+        "https://api.github.com/user",
+        f"https://{API}",
+        f"https://{API}/collaborators",
+        f"https://{API}/readme/%2e%2e/%2E%2E/other/readme",
+        f"https://{HUB}/datasets/o/d/resolve/main/README.md",
     ],
 )
-def test_a_token_is_for_its_own_host(url, variable):
-    assert token_variable(url) == variable
+def test_the_token_is_only_for_a_readme_or_a_licence(url):
+    assert repository_of(f"https://{API}/readme/docs?ref=v2") == f"https://{API}"
+    assert repository_of(url) == ""

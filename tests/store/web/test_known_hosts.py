@@ -54,18 +54,54 @@ def test_only_the_cited_url_says_that_it_is_dead(internet, read, fetch):
     assert "1,319" in read("https://github.com/o/r")
 
 
-def test_a_token_does_not_follow_a_redirect(internet, read, monkeypatch):
-    monkeypatch.setenv("HF_TOKEN", "made-up\n")
-    monkeypatch.setenv("GITHUB_TOKEN", "other")
-    internet.serve("/huggingface.co/o/m/resolve/main/a.md", redirect("https://files.test/a.md"))
-    internet.serve("/files.test/a.md", README)
-    read("https://huggingface.co/o/m/blob/main/a.md")
-    assert [each.headers["Authorization"] for each in internet.requests] == ["Bearer made-up", None]
+def for_members(body):
+    return lambda request: body if request.headers["Authorization"] else Reply(status=404)
+
+
+def sent_the_token(server):
+    return [each.path for each in server.requests if each.headers["Authorization"]]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://github.com/o/r",
+        f"https:/{API}",
+        f"https:/{API}/readme",
+        f"https:/{API}/contents/a.md",
+        "https://site.test/away",
+        "https://github.com/o/moved",
+        "https://huggingface.co/datasets/o/d",
+        "https://huggingface.co/datasets/o/d/blob/main/README.md",
+    ],
+)
+def test_a_token_reads_nothing_private(internet, fetch, monkeypatch, url):
+    monkeypatch.setenv("GITHUB_TOKEN", "made-up")
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    internet.serve(API, for_members('{"private": true, "description": "It has 7 problems."}'))
+    internet.serve(f"{API}/readme", for_members(github_file("README.md", README)))
+    internet.serve(f"{API}/contents/a.md", for_members(README))
+    internet.serve("/huggingface.co/datasets/o/d/resolve/main/README.md", for_members(README))
+    internet.serve("/api.github.com/repos/o/moved", '{"private": false}')
+    for path in ("/site.test/away", "/api.github.com/repos/o/moved/readme"):
+        internet.serve(path, redirect(f"https:/{API}/readme"))
+    copy = fetch(url)
+    assert (copy.outcome, copy.hash) == ("dead", "")
+    assert {path for path in sent_the_token(internet) if "moved" not in path} <= {API}
+
+
+def test_the_token_goes_to_a_public_repository_and_no_further(internet, read, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "made-up\n")
+    internet.serve(API, '{"private": false, "visibility": "public"}')
+    internet.serve(f"{API}/readme", redirect("https://files.test/a"))
+    internet.serve("/files.test/a", github_file("README.md", README))
+    assert "1,319" in read("https://github.com/o/r")
+    assert sent_the_token(internet) == [API, f"{API}/readme", f"{API}/license"]
 
 
 def test_a_wrong_token_is_named(internet, fetch, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "made-up")
-    internet.serve(f"{API}/readme", Reply(status=401))
+    internet.serve(API, Reply(status=401))
     assert "does not accept GITHUB_TOKEN" in fetch("https://github.com/o/r").why
 
 
