@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from editor.claims.batch import Quote
@@ -27,6 +28,7 @@ _FIELD_WORD = 0.6
 _NOTE_WORD = 0.25
 _NEAR_MISS = 0.6
 _SLOT = 0.55
+_LICENCE = "#licence"  # the slot of any licence's name
 _CODE_NAME = re.compile(r"\b[a-z]\w*_\w+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ARXIV = re.compile(r"\d{4}\.\d{3,5}")
@@ -44,7 +46,8 @@ def propose(statements: Sequence[Statement], sources: Sequence[SourceText]) -> l
     """Return the best passages for each statement, in order."""
     passages = _Passages(sources)
     notes = {each.path: each.text for each in reversed(statements)}
-    return [short_ones(passages.best(_query(each, notes)), each.text) for each in statements]
+    best = ((passages.best(_query(each, notes)), each.text) for each in statements)
+    return [list(islice(short_ones(quotes, text), PROPOSED)) for quotes, text in best]
 
 
 def _query(statement: Statement, notes: dict[str, str]) -> Label:
@@ -54,7 +57,7 @@ def _query(statement: Statement, notes: dict[str, str]) -> Label:
     parts += [dict.fromkeys(_near_misses(word), _NEAR_MISS) for word in own]
     parts.append(dict.fromkeys(_CODE_NAME.findall(statement.text), 1.0))
     if any(licence_spans(statement.text)):
-        parts.append(dict.fromkeys(tokens("licence"), 1.0))
+        parts.append(dict.fromkeys([*tokens("licence"), _LICENCE], 1.0))
     if not statement.is_in_body:
         words, note = FIELDS.get(statement.path, (statement.path.rpartition(".")[2], ""))
         parts.append(dict.fromkeys(tokens(words), _FIELD_WORD))
@@ -103,6 +106,7 @@ class _Passages:
         self._index = WeightedIndex(
             dict.fromkeys(_slots(tokens(passage.text)), _SLOT)
             | dict.fromkeys(names, _SLOT)
+            | ({_LICENCE: 1.0} if any(licence_spans(passage.text)) else {})
             | own
             | ({f"={passage.field}": 1.0} if passage.field else {})
             for (_, passage), own, names in zip(self._all, weights, code_names, strict=True)
@@ -113,11 +117,9 @@ class _Passages:
         index = self._index
         query = {word: words[word] * index.rarity(word) for word in words if word in index.holders}
         seeds, shown = index.matches(query, _LOOKED_AT), set[int]()
-        for _ in range(PROPOSED):
+        while seeds:
             seeds.sort(key=lambda at: -overlap(index.items[at], query))
             spans = [self._widened(at, query, shown) for at in seeds[:_WIDENED]]
-            if not spans:
-                return
             best = max(spans, key=lambda span: _score(span, query))
             source, passage = self._all[best.first]
             text = self._text(best.first, best.last)

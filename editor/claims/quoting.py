@@ -202,15 +202,15 @@ class _FoldedText:
         return list(dict.fromkeys(found)) if any(map(str.isalnum, wanted)) else []
 
 
-def short_ones(quotes: Iterable[Quote], about: str) -> list[Quote]:
-    """Return the quotes that are short enough to store, with long rows cut to what is meant."""
+def short_ones(quotes: Iterable[Quote], about: str) -> Iterator[Quote]:
+    """Yield the quotes that are short enough to store, with long rows cut to what is meant."""
     cut = (
         Quote.of(each.source, _narrowed(each.as_passage(), each.passage, about), each.by_hand)
         if len(each.passage) > LONGEST_QUOTE
         else each
         for each in quotes
     )
-    return [each for each in cut if len(each.passage) <= LONGEST_QUOTE]
+    return (each for each in cut if len(each.passage) <= LONGEST_QUOTE)
 
 
 def link_to(quote: Quote) -> str:

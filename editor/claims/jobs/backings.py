@@ -57,7 +57,7 @@ class BackingBuilder:
             return []
         if holding := [each for each in self.sources if each.quote(words)]:
             return [self.quote(statement, each.url, words) for each in holding[:_OFFERED]]
-        near = short_ones((q for each in self.sources for q in each.nearest(words)), words)
+        near = list(short_ones((q for each in self.sources for q in each.nearest(words)), words))
         if not near:
             raise Refused(f"no copy of a source has {quoted(words)}, or anything like it")
         return [near[at] for at in Index(q.passage for q in near).best(words, _OFFERED)] or near[:1]
