@@ -98,9 +98,11 @@ def walk(
     - `quoted`, `derived`: agree if its `quotes` show all of it, and keep its `version`. A
       `standing` of `unconfirmed` means that you have no copy; `not-in-copy` cannot be agreed with.
     - `own`: it cites nothing. Agree only with a judgement or "not established", never a fact.
-    - `unbacked`: `take` maps each proposed passage, and `own`, to a version. Keep that of the
-      passage which shows all of it. If none does, search with read_source before you decide.
-    Object to what a source contradicts or no source shows. Leave out what you cannot tell.
+    - `unbacked`: `take` maps each proposed passage, and `own`, to a version. Keep those of the
+      passages which together show all of it. If they do not, search with read_source before you
+      decide. That the sources say nothing of a matter is `own`.
+    Object to what a source contradicts or no source shows. Leave out what you cannot tell, or
+    what may rest on a source in `without_copy`. Names of passages hold for one answer.
     Read to the last `next_offset`, then send all in one call: `checked` and `objections` of
     request_changes or check_statements, or `checked` of approve. A check shortens this list.
     `only_jointly` counts the statements that are left out because you are among their writers.
@@ -122,6 +124,7 @@ def walk(
         "items": list(map(bounded, part["items"])),
         "passages": {name: bounded(each) for name, each in part["passages"].items()},
         "sources": part["sources"],
+        "without_copy": list(found.without_copy),
         "total": len(found.left),
         "next_offset": offset + count if offset + count < len(found.left) else None,
     }

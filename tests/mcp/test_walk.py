@@ -4,7 +4,7 @@ import pytest
 
 from editor.ui.tools import MOST_CHARACTERS, UNTRUSTED, as_text
 from tests.mcp.test_server import anyio_backend, in_process  # noqa: F401
-from tests.support.statements import SIZE, add_copy, back, statement, statements
+from tests.support.statements import SIZE, URL, add_copy, back, statement, statements
 
 pytestmark = pytest.mark.anyio
 
@@ -45,6 +45,29 @@ async def test_checks_and_objections_go_with_the_decision_and_name_an_agent(sums
     assert "MIT" in statement(sums, "dataset.license")["quotes"][0]["passage"]
     assert (again["total"], again["statements"]["checked"]) == (walk["total"] - 3, 3)
     assert [each["path"] for each in again["items"] if "threads" in each] == ["summary"]
+
+
+async def test_several_proposals_add_up_to_one_backing(sums):
+    async with in_process(sums, "model", "reviewer") as agent:
+        walk = await agent("walk", page="sums")
+        step = next(each for each in walk["items"] if len(each.get("take", ())) > 2)
+        names = list(step["take"])[:2]
+        taken = [step["take"][name] for name in names]
+        await agent("check_statements", page="sums", expect=walk["digest"], checked=taken)
+    (now,) = (each for each in statements(sums) if each["id"] == step["id"])
+    passages = [walk["passages"][name]["passage"][UNTRUSTED] for name in names]
+    assert ([each["passage"] for each in now["quotes"]], now["checked_by"]) == (
+        passages,
+        ["model (agent)"],
+    )
+
+
+async def test_the_walk_names_the_sources_that_cannot_be_read(upgraded):
+    upgraded.researched("sums")
+    async with in_process(upgraded, "model", "reviewer") as agent:
+        assert (await agent("walk", page="sums"))["without_copy"] == [URL]
+        add_copy(upgraded)
+        assert (await agent("walk", page="sums"))["without_copy"] == []
 
 
 @pytest.mark.parametrize("tool", ["approve", "check_statements"])

@@ -57,7 +57,7 @@ class Checking:
         """Add a check of the statement with this id or version, or refuse it.
 
         `backing` is a proposal that the reviewer takes for it. The version that an unbacked
-        statement would have with one of its `offers` takes that one.
+        statement would have with one of its `offers` takes that one, and several of them add up.
         """
         page_id, (statement_id, colon, version) = (
             self._subject.found.id,
@@ -75,7 +75,7 @@ class Checking:
             raise Refused(
                 message, f"Read it again: benchwiki review {page_id}", code=Code.CHANGED_MEANWHILE
             )
-        backed = Backed(backed.statement, backing) if backing else backed
+        backed = Backed(backed.statement, backing) if backing else self._with_taken(backed)
         if not self._subject.found.signed_words:
             message = f"nobody has signed the present words of {page_id}, so they cannot be checked"
             raise Refused(message, f"Next: {self._subject.assessment.step}", code=Code.NOT_READY)
@@ -101,6 +101,14 @@ class Checking:
             raise Refused(message, fix, code=Code.NOT_READY)
         self._agreed[backed.statement.id] = backed
         return backed
+
+    def _with_taken(self, backed: Backed) -> Backed:
+        """Add to a proposal the passages that this person has already taken for its statement."""
+        earlier = self._agreed.get(backed.statement.id)
+        if not (earlier and earlier.backing and backed.backing and backed.backing.quotes):
+            return backed
+        quotes = tuple(dict.fromkeys((*earlier.backing.quotes, *backed.backing.quotes)))
+        return backed._replace(backing=backed.backing.model_copy(update={"quotes": quotes}))
 
     def resume(self, saved: dict[str, Backing | None]) -> None:
         """Take up saved progress. What has changed since, or may not be checked, is passed over."""

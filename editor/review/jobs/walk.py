@@ -11,7 +11,7 @@ from editor.claims.tally import Tally
 from editor.errors import Code, Refused
 from editor.review.jobs.checks import Checking
 from editor.review.jobs.signing import PageToSign
-from editor.sources.jobs.library import Library
+from editor.sources.jobs.library import Library, cited_urls
 from editor.threads.jobs.comment import comment
 from editor.threads.thread import Thread
 from editor.wiki.arguments import job
@@ -33,6 +33,7 @@ class Walk(NamedTuple):
     left: Sequence[ShownStatement]  # the steps that this person may check, and has not agreed with
     digest: str | None  # of the page's words
     context: Callable[[Quote], QuoteContext]  # what stands around a quote in this person's copy
+    without_copy: Sequence[str]  # the cited sources that this person cannot read
 
     @property
     def tally(self) -> Tally:
@@ -68,7 +69,7 @@ def walk(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = Fals
             by_passage.setdefault(Walk.passages(each) or each.id, []).append(each)
     steps = [each for together in by_passage.values() for each in together]
     own = frozenset(each.id for each in shown if checking.is_own(each.backed))
-    agreed = frozenset(checking.agreed)
+    agreed, urls = frozenset(checking.agreed), cited_urls(checking.statements.page)
 
     def context(quote: Quote) -> QuoteContext:
         source = checking.statements.source(quote.source)
@@ -86,6 +87,7 @@ def walk(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = Fals
         left=[s for s in steps if s.id not in agreed and (jointly or s.id not in own)],
         digest=summary.digest,
         context=context,
+        without_copy=[url for url in urls if not checking.statements.source(url)],
     )
 
 
