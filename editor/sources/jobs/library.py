@@ -12,6 +12,7 @@ from editor.sources.document import SAVED_TEXT, Document, Passage
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Copies, Copy, Outcome, hash_of
 from editor.store.web.hosts import Part
 from editor.store.web.journal import Journal
+from editor.text import quoted
 from editor.wiki.wiki import Wiki, today
 
 __all__ = ["Copy", "Library", "Outcome", "Refreshed", "cited_urls", "without_fragment"]
@@ -30,6 +31,12 @@ _TYPES_OF_FILES = {
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---[ \r]*\n(.*?)\n---", re.DOTALL)
 _KEYS_OF_A_PAGE = re.compile(
     rb"^(id|category|measures|freshness|page_kind|sources) *:", re.MULTILINE
+)
+_STUB_LENGTH = 300  # characters
+_MOVED = re.compile(
+    r"\b(page|site|document|content) (has|was) (been |now |permanently )?moved"
+    r"|^redirecting\b|\b(be|being|not) (automatically )?redirected\b",
+    re.IGNORECASE,
 )
 
 
@@ -140,13 +147,21 @@ class Library:
         if hash in recorded and not (copy and copy.by_hand):
             return self._keep(url, parts, None, by_hand=False)
         document = self._cached(url, hash) or _read(parts)
-        if document.unreadable:
-            return self._fail(url, Outcome.UNREADABLE, document.unreadable)
-        # A paywall often shows an abstract, which reads well and is not the source.
-        if copy and copy.by_hand and 2 * _length(document) < _length(self.document(url)):
-            why = "it has less than half the text of the copy that was added by hand"
+        if why := document.unreadable or self._why_worse(document, copy):
             return self._fail(url, Outcome.UNREADABLE, why)
         return self._keep(url, parts, document, by_hand=False)
+
+    def _why_worse(self, new: Document, copy: Copy | None) -> str:
+        """Say why a readable answer is not the source, or return an empty string."""
+        length = _length(new)
+        # A paywall often shows an abstract, which reads well and is not the source.
+        if copy and copy.by_hand and 2 * length < _length(self.document(copy.url)):
+            return "it has less than half the text of the copy that was added by hand"
+        if length < _STUB_LENGTH:
+            text = " ".join(passage.text for passage in new.passages)
+            if _MOVED.search(text) or (copy and 10 * length < _length(self.document(copy.url))):
+                return f"it is only a stub: {quoted(text)}"
+        return ""
 
     def _keep(
         self, url: str, parts: Sequence[Part], document: Document | None, by_hand: bool

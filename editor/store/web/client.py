@@ -20,6 +20,7 @@ from editor.store.web.addresses import is_public, not_public, why_refused
 from editor.store.web.failure import Failure, NoConnection, Transient, failure_of
 from editor.store.web.hosts import Part, Request, site_of
 from editor.store.web.pacing import Pacer
+from editor.store.web.refresh import refresh_target
 
 SILENCE_SECONDS = 15.0
 REQUEST_SECONDS = 60.0
@@ -106,7 +107,7 @@ class Client:
                 if response.next_request:
                     return response.next_request.url.copy_with(fragment=None)
                 if response.status_code == 304 and known:
-                    return known
+                    return refresh_target(known, "") or known
                 if response.status_code == 401 and "Authorization" in headers:
                     raise Failure(f"its host does not accept {github_token.VARIABLE} for it")
                 if response.status_code not in (200, 203):
@@ -123,8 +124,11 @@ class Client:
         kind, etag, modified = (
             response.headers.get(name, "") for name in ("content-type", "etag", "last-modified")
         )
+        part = Part(request.url, kind, data, str(url), etag, modified)
+        if target := refresh_target(part, response.headers.get("refresh", "")):
+            return target
         try:
-            return request.extract(Part(request.url, kind, data, str(url), etag, modified))
+            return request.extract(part)
         except (ValueError, RecursionError):
             raise Failure(f"{url.host} did not answer as its documentation says") from None
 

@@ -14,6 +14,10 @@ LOGIN = "<html><title>Sign in</title><body><form><input type=password></form></b
 GZIP = {"Content-Encoding": "gzip"}
 
 
+def refresh(content, head=""):
+    return f'<html>{head}<meta http-equiv="Refresh" content="{content}"><p>Follow the link.</p>'
+
+
 def words(document):
     return " ".join(passage.text for passage in document.passages)
 
@@ -46,6 +50,10 @@ FAILURES = {
     "loop": (redirect("/a"), "unreachable", "more than 10"),
     "to a file": (redirect("file:///a"), "unreachable", "not an http"),
     "to the home page": (redirect("/"), "unreadable", "home page"),
+    "refresh to a file": (refresh("0; url=file:///a"), "unreachable", "not an http"),
+    "refresh to the home page": (refresh("0; url=/"), "unreadable", "home page"),
+    "refresh to nothing": (refresh("0; url=/b"), "dead", "404"),
+    "moved by script": ("<p>This page has moved to a new address.</p>", "unreadable", "stub"),
     "login wall": (LOGIN, "unreadable", ""),
     "empty": ("", "unreadable", "empty"),
     "cut short": (Reply([b"The test"], headers={"Content-Length": "99"}), "unreachable", "broke"),
@@ -110,13 +118,54 @@ def test_a_passing_failure_is_tried_again(server, fetch, waits, status, headers,
     assert waits == expected
 
 
+@pytest.mark.parametrize(
+    "stub",
+    [
+        refresh("0; url=new"),
+        refresh("5;URL='/docs/new#top'"),
+        refresh("0.5, docs/new", '<base href="/">'),
+        Reply("Follow the link.", headers={"Refresh": "0; url=new"}),
+    ],
+)
+def test_a_refresh_is_followed(server, library, fetch, stub):
+    server.serve("/docs/new", TEXT)
+    assert words(library.document(fetch(server.serve("/docs/old", stub)).url)) == TEXT
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        refresh("10"),
+        refresh("10; url=/a"),
+        refresh("900; url=/logout"),
+        f"<noscript>{refresh('0; url=/plain')}</noscript>",
+        f"<!-- {refresh('0; url=/old')} -->",
+    ],
+)
+def test_a_page_that_stays_is_read(server, library, fetch, page):
+    assert TEXT in words(library.document(fetch(server.serve("/a", f"{page}<p>{TEXT}</p>")).url))
+
+
+def test_refreshes_count_as_redirects(server, fetch):
+    server.serve("/b", refresh("0; url=/a"))
+    assert "more than 10" in fetch(server.serve("/a", refresh("0; url=/b"))).why
+
+
+def test_a_few_words_do_not_replace_a_long_copy(server, fetch):
+    url = server.serve("/a", f"{TEXT}\n\n" * 20, "Our new website is on its way.")
+    good, stub = fetch(url), fetch(url)
+    assert (stub.outcome, stub.hash) == ("unreadable", good.hash)
+    assert "on its way" in stub.why
+
+
 def test_a_private_address_is_not_asked(server, fetch):
     assert "--allow-private" in fetch(server.serve("/a", TEXT), allow_private=False).why
     assert not server.requests
 
 
-def test_nor_is_it_after_a_redirect(internet, fetch):
-    internet.serve("/site.test/a", redirect(internet.url("/b")))
+@pytest.mark.parametrize("send_on", [redirect, lambda url: refresh(f"0; url={url}")])
+def test_nor_is_it_after_a_redirect(internet, fetch, send_on):
+    internet.serve("/site.test/a", send_on(internet.url("/b")))
     assert "--allow-private" in fetch("https://site.test/a", allow_private=False).why
     assert len(internet.requests) == 1
 
