@@ -106,6 +106,13 @@ class Checks(Stored):
         return Stamp(self.date, self.by, self.digest, self.signature)
 
 
+class Withdrawal(Stored):
+    """Takes back the checks that one person made of a statement in earlier turns."""
+
+    statement: str
+    by: str
+
+
 class Found(Stored):
     """A passage in which benchwiki found one of a page's values. It backs nothing."""
 
@@ -147,6 +154,7 @@ class Batch(Stored):
     backings: tuple[Backing, ...] = ()
     checks: tuple[Checks, ...] = ()
     sources: tuple[Recorded, ...] = ()
+    withdrawn: tuple[Withdrawal, ...] = ()
 
     @property
     def content(self) -> bytes:

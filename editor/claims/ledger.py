@@ -58,7 +58,10 @@ class Ledger:
         self._backings: dict[str, list[Backing]] = {}
         self._checks: dict[str, list[tuple[int, Checks, Check]]] = {}
         self._records: dict[str, list[tuple[int, Recorded]]] = {}
+        self._withdrawn: dict[str, list[tuple[int, str]]] = {}
         for batch in self.batches.values():
+            for each in batch.withdrawn:
+                self._withdrawn.setdefault(each.statement, []).append((batch.turn, each.by))
             for record in batch.sources:
                 self._records.setdefault(record.url, []).append((batch.turn, record))
             for backing in batch.backings:
@@ -93,6 +96,7 @@ class Ledger:
                     (signed, check)
                     for turn, signed, check in self._checks.get(backed.digest, ())
                     if turn > self._lost_at(backed)
+                    and turn > self._withdrawn_at(statement.id, signed.by, context)
                     and signed.page in (page.id, *page.former_ids)
                     and (not context.signatures or context.signatures.accepts(signed.stamp))
                 ]
@@ -113,6 +117,21 @@ class Ledger:
     def record(self, url: str) -> Recorded | None:
         """Return the latest record of a source, if it has any."""
         return self._records[url][-1][1] if url in self._records else None
+
+    def has_check_by(self, name: str, statement: str, context: Context) -> bool:
+        """Tell whether someone has a check of a statement, with any backing, to withdraw."""
+        return any(
+            check.statement == statement
+            and context.people.alike(signed.by, name)
+            and turn > self._withdrawn_at(statement, signed.by, context)
+            for checks in self._checks.values()
+            for turn, signed, check in checks
+        )
+
+    def _withdrawn_at(self, statement: str, name: str, context: Context) -> int:
+        """Return the turn in which someone last withdrew their checks of a statement."""
+        withdrawn = self._withdrawn.get(statement, ())
+        return max((turn for turn, by in withdrawn if context.people.alike(by, name)), default=-1)
 
     def _lost_at(self, backed: Backed) -> int:
         """Return the turn of the latest record, if that lacks a quote. It undoes earlier checks."""

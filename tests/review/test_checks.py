@@ -187,3 +187,26 @@ def test_a_joint_check_counts_once_two_writers_have_made_it(upgraded, size):
         agree(opened, "sums", size, name="researcher", jointly=True)
     upgraded.ok("review sums --request-changes 'Say more.' --jointly --as researcher")
     assert sorted(checkers(upgraded)["dataset.size"]) == ["researcher", "reviewer"]
+
+
+def test_an_objection_withdraws_its_makers_check_and_no_other(upgraded, size):
+    upgraded.ok(f"review sums --checked {size} --as reviewer --approve")
+    upgraded.ok(f"comment sums Wrong. --statement {size} --as third")
+    assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
+    assert "withdrawn" not in str(upgraded.files())
+    upgraded.ok(f"comment sums Wrong. --statement {size} --as Reviewer")
+    assert checkers(upgraded) == {} and not upgraded.git("status", "--porcelain")
+    upgraded.release()
+    assert not (upgraded.out / "citations/sums.json").exists()
+
+
+def test_a_withdrawn_check_has_to_be_made_again_and_falls_with_a_reopening(upgraded, size):
+    upgraded.ok(f"review sums --checked {size} --as reviewer")
+    with api.Wiki.open(upgraded.root) as wiki:
+        thread = api.comment(wiki, "sums", "Wrong.", statement=size, name="reviewer").thread.id
+    upgraded.ok(f"comment sums Right. --reply {thread} --resolve --as researcher")
+    assert checkers(upgraded) == {}
+    upgraded.ok(f"review sums --checked {size} --as reviewer")
+    assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
+    upgraded.ok(f"comment sums No. --reply {thread} --reopen --as reviewer")
+    assert checkers(upgraded) == {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from editor.claims import citations_v1
-from editor.claims.batch import SUFFIX, Backing, Batch, Checks, Recorded, read_batch
+from editor.claims.batch import SUFFIX, Backing, Batch, Checks, Recorded, Withdrawal, read_batch
 from editor.claims.ledger import Backed, Ledger
 from editor.claims.statement import Statement, statements_of
 from editor.errors import Unreadable
@@ -84,6 +84,17 @@ def adding_edits(
     return edits and [*edits, *migrating_edits(view, page_id, ledger)]
 
 
+def withdrawing_edits(
+    view: View, page_id: str, statement: str, name: str, context: Context
+) -> list[Edit]:
+    """Return the edits that take back someone's checks of a statement, if they have any."""
+    ledger = read_ledger(view, view.summary(page_id))[0]
+    if not ledger.has_check_by(name, statement, context):
+        return []
+    withdrawn = (Withdrawal(statement=statement, by=name),)
+    return _filing(view, page_id, Batch(turn=ledger.next_turn, withdrawn=withdrawn))
+
+
 def migrating_edits(view: View, page_id: str, ledger: Ledger) -> Iterator[Edit]:
     """Yield the edits that put a batch in place of a page's file of the old format."""
     for path, batch in ledger.batches.items():
@@ -132,7 +143,7 @@ def _statements(view: View, page_id: str) -> list[Statement]:
 
 def _filing(view: View, page_id: str, batch: Batch) -> list[Edit]:
     path = f"{batch_folder(view, page_id)}/{batch.name}"
-    is_empty = not (batch.backings or batch.checks or batch.sources)
+    is_empty = not (batch.backings or batch.checks or batch.sources or batch.withdrawn)
     return [] if is_empty else [Edit(path, view.snapshot.read(path), batch.content)]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from editor.claims.jobs.ledger import withdrawing_edits
 from editor.claims.jobs.progress import Progress
 from editor.errors import Code, Refused, UsageError
 from editor.page.field_text import require_field, value_of
@@ -61,7 +62,8 @@ def comment(
     With `on`, the words are those of that field. `match` picks one of several places, counted
     from 1. An empty `suggest` proposes a deletion. A comment that is sent twice is written once.
     With `evidence`, the comment is on the evidence of that id, as a whole. A comment on a
-    `statement`, given by its id or version, objects to it and takes back a saved agreement.
+    `statement`, given by its id or version, objects to it. That takes back this person's saved
+    agreement and their checks of it, and so does reopening such a thread.
     """
     _require_coherent(on, quote, match, statement, suggest, reply, resolve, reopen)
     one_line_of_text(text, "the comment", "Say what you think.")
@@ -108,9 +110,13 @@ def comment(
         message = f"{verb} on {page_id}\n\nThread: {thread_id}\nCommented-by: {name}\n"
         # The next `research` takes a note out of the page, and its replies still need it.
         note = [first] if first.action == "request-changes" and not first.objection else []
-        made = tx.write(saving_edits(view, page_id, [*note, new]), message)
-        if new.statement:
-            Progress(view, page_id, name).remove(new.statement)
+        edits = saving_edits(view, page_id, [*note, new])
+        if objected := first.statement if reopen else new.statement:
+            context = view.context_without_neighbours(tx.today)
+            edits += withdrawing_edits(view, page_id, objected, name, context)
+        made = tx.write(edits, message)
+        if objected:
+            Progress(view, page_id, name).remove(objected)
         _, saved = find_thread([read_threads(tx.working(), page_id)], thread_id)
     return Commented(page_id, saved, made)
 
