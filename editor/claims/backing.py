@@ -11,7 +11,8 @@ from editor.claims.quoting import QuoteStanding
 from editor.claims.report import Cited, ClaimResult, Part, Standing
 from editor.claims.statement import Statement
 from editor.claims.values import values_in
-from editor.errors import UsageError
+from editor.errors import Code, Refused, UsageError
+from editor.text import listed, quoted
 
 
 def is_made_by(claim: Claim, statement: Statement) -> bool:
@@ -41,6 +42,35 @@ def unquoted_numbers(backed: Backed) -> list[str]:
     numbers = (v.written for v in values_in(backed.statement.text) if v.kind is Kind.NUMBER)
     quotes = backed.backing.quotes
     return [n for n in dict.fromkeys(numbers) if not _stating(quotes, n, Fit.ROUNDED)]
+
+
+def fault_of(backed: Backed) -> str:
+    """Say why a stored backing is not what its kind claims, or nothing if it is.
+
+    `cite` writes no such backing, but a file can be edited, and an old sum came without quotes.
+    """
+    if not (backing := backed.backing):
+        return ""
+    if backing.kind != "derived":
+        has_more = backing.derived or (backing.kind == "own" and backing.quotes)
+        return f"its backing is {backing.kind}, and holds parts of another kind" if has_more else ""
+    try:
+        derivation = read_derivation(backing.derived)
+    except UsageError as error:
+        return error.message
+    numbers = (v.written for v in values_in(backed.statement.text) if v.number is not None)
+    if not any(map(derivation.gives, numbers)):
+        return "its sum gives none of its numbers"
+    lacking = [each for each in derivation.parts if not _stating(backing.quotes, each, Fit.EXACT)]
+    return f"its sum has no quote for {listed(lacking)}" if lacking else ""
+
+
+def require_sound(backed: Backed, page_id: str) -> None:
+    """Refuse a check of a statement whose backing has a fault."""
+    if fault := fault_of(backed):
+        fix = f"Object, or have it backed again: benchwiki cite {page_id}"
+        message = f"{quoted(backed.statement.text)} cannot be checked: {fault}"
+        raise Refused(message, fix, code=Code.NOT_READY)
 
 
 def result_of(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
+from editor.claims.backing import fault_of
 from editor.claims.batch import Backing, Quote
 from editor.claims.jobs.backings import BackingBuilder
 from editor.claims.jobs.cite import CitedClaim, open_page, save_backings
@@ -39,7 +40,11 @@ class _Walk:
 
     def __init__(self, builder: BackingBuilder) -> None:
         self._builder = builder
-        self._todo = [each for each in builder.statements.shown if not each.backed.backing]
+        self._todo = [
+            each
+            for each in builder.statements.shown
+            if not each.backed.backing or fault_of(each.backed)
+        ]
         self._answers: list[Backing | None] = []
 
     @property

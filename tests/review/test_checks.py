@@ -4,7 +4,7 @@ import pytest
 
 from editor import api
 from editor.review.jobs.walk import agree, disagree, walk
-from tests.support.statements import SIZE, add_copy, back, statement, statements
+from tests.support.statements import SIZE, add_copy, back, edit_batch, statement, statements
 
 
 @pytest.fixture
@@ -210,3 +210,21 @@ def test_a_withdrawn_check_has_to_be_made_again_and_falls_with_a_reopening(upgra
     assert checkers(upgraded) == {"dataset.size": ["reviewer"]}
     upgraded.ok(f"comment sums No. --reply {thread} --reopen --as reviewer")
     assert checkers(upgraded) == {}
+
+
+@pytest.mark.parametrize(
+    ("backing", "fault"),
+    [
+        ({"kind": "derived", "derived": "1300 + 18"}, "its sum gives none of its numbers"),
+        ({"kind": "derived", "derived": "1300 + 19"}, "its sum has no quote for 1300"),
+        ({"kind": "derived", "derived": "trust me"}, "is not a calculation"),
+        ({"kind": "own"}, "holds parts of another kind"),
+        ({"derived": "1300 + 19"}, "holds parts of another kind"),
+    ],
+)
+def test_a_backing_that_cite_would_refuse_cannot_be_checked(upgraded, size, backing, fault):
+    edit_batch(upgraded, "backings", lambda each: each.update(backing))
+    upgraded.commit()
+    assert fault in upgraded.ok("claims sums").stdout
+    result = upgraded.run(f"review sums --checked {size} --as reviewer")
+    assert result.exit_code == 1 and fault in result.stderr

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from editor.claims.backing import is_made_by, unquoted_numbers
+from editor.claims.backing import fault_of, is_made_by, unquoted_numbers
 from editor.claims.batch import Quote
 from editor.claims.claim import Verdict
 from editor.claims.jobs.cite import CitedClaim
@@ -188,9 +188,16 @@ def quote_notes(quotes: Sequence[ShownQuote]) -> list[Span]:
     return notes + [Span("quoted from a copy that was added by hand", "yellow")] * was_by_hand
 
 
+def fault_lines(shown: ShownStatement, width: int, margin: str = "") -> Iterator[Line]:
+    """Yield what is wrong with a statement's backing, if anything is."""
+    if fault := fault_of(shown.backed):
+        yield from wrap(Span(f"It has to be backed again: {fault}.", "red"), width, margin)
+
+
 def _hints(shown: ShownStatement, values: Sequence[ClaimResult], width: int) -> Iterator[Line]:
     for entry in _differs(values):
         yield from contradiction(entry, width)
+    yield from fault_lines(shown, width, MARGIN)
     lacking = [each.claim.value for each in values if each.verdict is Verdict.NOT_FOUND]
     if unquoted := unquoted_numbers(shown.backed):
         yield from wrap(Span(f"Not in its quotes: {listed(unquoted)}", "yellow"), width, MARGIN)

@@ -6,6 +6,7 @@ Progress is saved at once in Git's own folder, and is committed with the reviewe
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
+from editor.claims.backing import require_sound
 from editor.claims.batch import Backing, Check, Checks
 from editor.claims.jobs.ledger import adding_edits, approved_ids, read_ledger
 from editor.claims.jobs.progress import Progress
@@ -85,6 +86,7 @@ class Checking:
         if backing and not self._fits(backing, backed.statement.id):
             message = f"that backing is not one of {said} from a source that {page_id} cites"
             raise UsageError(message, "Take one of its proposals.", code=Code.INVALID_ARGUMENT)
+        require_sound(backed, page_id)
         for each in self.statements.quotes(backed):
             if each.standing is QuoteStanding.NOT_IN_COPY:
                 message = f"your copy of {each.quote.source} lacks the passage that backs {said}"
