@@ -43,10 +43,10 @@ def add_source(
     text: Annotated[str, Field(description="The whole source, exactly as you got it.")],
     kind: Literal["txt", "md", "html", "json", "yaml", "csv"] = "md",
 ) -> Answer:
-    """Keep a saved copy of a source that cannot be fetched, in place of any other copy.
+    """Keep a saved copy of a source that cannot be fetched. It never replaces a fetched one.
 
     Never give a summary or words from memory. Every view marks the copy as added by hand.
     """
     with session.open() as wiki:
-        added = fetch.keep_copy(wiki, url, text.encode(errors="replace"), f"text.{kind}")
+        added = fetch.add_text(wiki, url, text, kind)
     return added_source_json(added)

@@ -1,5 +1,6 @@
 """`claims`, and what `research`, `amend` and `review` show of claims."""
 
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from editor.ui.lines import render
 from editor.wiki.wiki import Wiki
 from tests.support.statements import statement
 from tests.support.terminal import Terminal
+from tests.support.wiki import page_text
 
 URL = "https://example.org/sums"
 CARD = "---\ndataset_info:\n  splits:\n  - name: test\n    num_examples: {}\n---\n"
@@ -123,6 +125,15 @@ def test_no_verdict_blocks_research_and_a_copy_by_hand_is_named(sums):
     shown = sums.ok("research sums").stdout
     assert "Apache-2.0" in shown and "added by hand" in shown
     assert sums.ok("claims --format json").json["pages"][0]["copies_by_hand"] == [URL]
+
+
+@pytest.mark.parametrize("name", ["body.md", "body.txt", "body.html"])
+def test_a_page_is_known_without_its_front_matter(sums, name):
+    body = page_text().rpartition("---\n")[2]
+    as_html = re.sub("## (.*)\n\n(.*)", r"<h2>\1</h2><p>\2</p>", body)
+    sums.write(name, as_html if name.endswith("html") else body)
+    result = sums.run(f"sources add {URL} {name}")
+    assert result.exit_code == 1 and "no page can back itself" in result.stderr
 
 
 def test_a_page_cannot_be_its_own_source(sums):

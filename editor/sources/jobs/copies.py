@@ -69,10 +69,19 @@ class AddedSource(NamedTuple):
 def add_source(wiki: Wiki, url: str, file: Path) -> AddedSource:
     """Keep `file` as the copy of `url`, in place of any other. A file without text is refused."""
     _require_url(url)  # before the file is opened, as the two may be swapped
-    return keep_copy(wiki, url, read_file(wiki.start / file, MAX_SOURCE_BYTES), file.name)
+    return _keep_copy(wiki, url, read_file(wiki.start / file, MAX_SOURCE_BYTES), file.name)
 
 
-def keep_copy(wiki: Wiki, url: str, data: bytes, name: str) -> AddedSource:
+def add_text(wiki: Wiki, url: str, text: str, kind: str) -> AddedSource:
+    """Keep typed text as the copy of `url`, unless the source itself has given one."""
+    if (copy := Library(wiki).copy(url)) and copy.hash and not copy.by_hand:
+        message = f"{copy.url} has a fetched copy, which typed text cannot replace"
+        fix = "Read that copy. A person can replace it: benchwiki sources add URL FILE"
+        raise Refused(message, fix)
+    return _keep_copy(wiki, url, text.encode(errors="replace"), f"text.{kind}")
+
+
+def _keep_copy(wiki: Wiki, url: str, data: bytes, name: str) -> AddedSource:
     """Keep the content of a file of this name as the copy of `url`."""
     _require_url(url)
     view = wiki.working()

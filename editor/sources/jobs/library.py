@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from editor.errors import Code, Refused
 from editor.page.reader import FrontMatter
+from editor.page.sections import STANDARD_SECTIONS, clean_title
 from editor.sources.document import SAVED_TEXT, Document, Passage
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Copies, Copy, Outcome, hash_of
 from editor.store.web.hosts import Part
@@ -38,6 +39,8 @@ _MOVED = re.compile(
     r"|^redirecting\b|\b(be|being|not) (automatically )?redirected\b",
     re.IGNORECASE,
 )
+_SECTIONS_OF_A_PAGE = 6
+_A_PAGE = Document(unreadable="it is a page of the wiki, and no page can back itself")
 
 
 class Refreshed(NamedTuple):
@@ -206,12 +209,17 @@ def _read(parts: Sequence[Part]) -> Document:
 
     front = _FRONT_MATTER.match(parts[0].data)
     if front and len(set(_KEYS_OF_A_PAGE.findall(front[1]))) > 3:
-        return Document(unreadable="it is a page of the wiki, and no page can back itself")
+        return _A_PAGE
     read = [read_source(p.data, url=p.url, content_type=p.content_type) for p in parts]
     passages: list[Passage] = []
     for document in read:
         start = max((each.block + 1 for each in passages), default=0)
         passages += (each._replace(block=start + each.block) for each in document.passages)
+    # A page's body alone, or the page as a site shows it, is known by its sections.
+    lines = {line for each in passages for line in (*each.headings, each.text) if len(line) < 40}
+    titles = {clean_title(line.lstrip("# ")) for line in lines}
+    if len(titles.intersection(STANDARD_SECTIONS)) >= _SECTIONS_OF_A_PAGE:
+        return _A_PAGE
     return read[0] if read[0].unreadable else read[0]._replace(passages=tuple(passages))
 
 
