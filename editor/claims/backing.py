@@ -40,6 +40,7 @@ def unquoted_numbers(backed: Backed) -> list[str]:
     if not backed.backing or backed.backing.kind != "quoted":
         return []
     numbers = (v.written for v in values_in(backed.statement.text) if v.kind is Kind.NUMBER)
+    numbers = (each for each in numbers if each.lower() not in ("zero", "one"))  # mostly no count
     quotes = backed.backing.quotes
     return [n for n in dict.fromkeys(numbers) if not _stating(quotes, n, Fit.ROUNDED)]
 

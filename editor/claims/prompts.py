@@ -8,7 +8,8 @@ from editor.claims.batch import Backing, Quote
 from editor.claims.jobs.backings import BackingBuilder
 from editor.claims.jobs.cite import CitedClaim, open_page, save_backings
 from editor.claims.jobs.statements import ShownStatement
-from editor.claims.views.statements import passage_lines, statement_lines
+from editor.claims.values import values_in
+from editor.claims.views.statements import fault_lines, passage_lines, statement_lines
 from editor.claims.views.text import MARGIN, no_copies
 from editor.errors import BenchwikiError, Refused, UsageError
 from editor.ui import asking, keys, terminal
@@ -72,7 +73,10 @@ class _Walk:
         offered = [each for each in shown.proposed if each not in kept]
         terminal.show(self._lines(at, shown, offered))
         while True:
-            key = self._ask("Back it?", self._choices(len(offered), is_adding=bool(kept)), "s")
+            choices = self._choices(len(offered), is_adding=bool(kept))
+            if all(each.number is None for each in values_in(statement.text)):
+                del choices["d"]
+            key = self._ask("Back it?", choices, "s")
             try:
                 if key.isdigit():
                     backing = self._builder.backing(statement, [*kept, offered[int(key) - 1]])
@@ -118,6 +122,7 @@ class _Walk:
         statement, width = shown.backed.statement, terminal.width()
         title = f"── {at + 1} of {len(self._todo)} ── {statement.path} "
         yield from ("", Span(title.ljust(width, "─"), "bold"), *statement_lines(statement, width))
+        yield from fault_lines(shown, width, MARGIN)
         if shown.is_doubtful:
             yield Span(f"{MARGIN}A source seems to say otherwise. Read closely.", "red")
         for number, quote in enumerate(offered, 1):

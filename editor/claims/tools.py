@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from editor.claims.backing import is_made_by, unquoted_numbers
+from editor.claims.backing import fault_of, is_made_by, unquoted_numbers
 from editor.claims.claim import Verdict
 from editor.claims.entries import invalid
 from editor.claims.jobs import cite as citing
@@ -80,7 +80,7 @@ def statements(
         raise error
     (report,) = result.pages
     shown = result.statements[report.id]
-    wanted = [each for each in shown if not (only_unbacked and each.backed.backing)]
+    wanted = [s for s in shown if not (only_unbacked and s.backed.backing) or fault_of(s.backed)]
     urls = dict.fromkeys(quote.source for each in wanted for quote in each.proposed)
     names = {url: f"s{number}" for number, url in enumerate(urls, 1)}
     summary = {

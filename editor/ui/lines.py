@@ -55,6 +55,7 @@ def wrap(line: Line, width: int, first: Line = "", rest: str | None = None) -> I
     text = Text.assemble(*((visible(span.text), span.style or "none") for span in _spans(line)))
     for paragraph in text.split(allow_blank=True):
         for part in paragraph.divide(_breaks(paragraph.plain, room)):
+            part.rstrip_end(room)  # or a full line's last space would start an empty one
             spans = (
                 Span(part.plain[start:end], "" if style == "none" else cast(Style, style))
                 for start, end, style in part.spans

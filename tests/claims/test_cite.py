@@ -201,3 +201,22 @@ def test_a_walk_takes_one_key_for_each_statement_and_loses_nothing(sums, leaving
     assert [each["backing"] for each in found[:5]] == ["own", None, "quoted", None, None]
     assert passages(found[2]) == [PAID, TRAINING]
     assert sums.git("status", "--porcelain") == ""
+
+
+def test_an_agent_cannot_type_over_a_fetched_copy(sums, server):
+    url = server.serve("/sums.md", SOURCE)
+    sums.edit("sums", URL, url)
+    sums.ok("sources fetch --allow-private")
+
+    async def work():
+        async with in_process(sums, "model", "researcher") as agent:
+            return await agent.refused("add_source", url=f"{url}#top", text="It has 9 problems.")
+
+    assert "has a fetched copy" in asyncio.run(work())["message"]
+    assert SIZE in sums.ok(["sources", "show", url]).stdout
+
+
+def test_the_word_one_is_no_number_that_a_quote_lacks(sums):
+    sums.edit("sums", "Nobody knows why.", "Every one of the 12 parts is for schools.")
+    said = sums.ok(f"cite sums --quote 'Every one' {PASSAGE} 'word problems'").stdout
+    assert "Not in its quotes: 12\n" in said

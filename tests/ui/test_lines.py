@@ -38,3 +38,8 @@ def test_a_row_stays_on_one_line_and_aligned():
 def test_text_cannot_pass_for_markup_or_an_escape(lay_out):
     shown = render(lay_out("[red]a[/red] :smile: \x1b[2J\r\x08\u202e"), colour=True)
     assert shown == "[red]a[/red] :smile: \\x1b[2J\\r\\x08\\u202e\n"
+
+
+def test_the_space_after_a_full_line_does_not_overflow():
+    first, _ = wrap("one two three", 7)
+    assert "".join(span.text for span in first) == "one two"

@@ -134,7 +134,7 @@ def _progress(shown: Sequence[ShownStatement]) -> list[str | Span]:
 
 
 def _next_step(page: PageClaims, shown: Sequence[ShownStatement]) -> str:
-    if not all(each.backed.backing for each in shown):
+    if any(not each.backed.backing or fault_of(each.backed) for each in shown):
         return f"benchwiki {'cite' if page.has_copies else 'sources fetch'} {page.id}"
     if not all(each.backed.checked_by for each in shown):
         return f"once it is signed, someone else runs benchwiki review {page.id}"
