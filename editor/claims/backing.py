@@ -11,8 +11,8 @@ from editor.claims.quoting import QuoteStanding
 from editor.claims.report import Cited, ClaimResult, Part, Standing
 from editor.claims.statement import Statement
 from editor.claims.values import values_in
-from editor.errors import Code, Refused, UsageError
-from editor.text import listed, quoted
+from editor.errors import UsageError
+from editor.text import listed
 
 
 def is_made_by(claim: Claim, statement: Statement) -> bool:
@@ -64,14 +64,6 @@ def fault_of(backed: Backed) -> str:
         return "its sum gives none of its numbers"
     lacking = [each for each in derivation.parts if not _stating(backing.quotes, each, Fit.EXACT)]
     return f"its sum has no quote for {listed(lacking)}" if lacking else ""
-
-
-def require_sound(backed: Backed, page_id: str) -> None:
-    """Refuse a check of a statement whose backing has a fault."""
-    if fault := fault_of(backed):
-        fix = f"Object, or have it backed again: benchwiki cite {page_id}"
-        message = f"{quoted(backed.statement.text)} cannot be checked: {fault}"
-        raise Refused(message, fix, code=Code.NOT_READY)
 
 
 def result_of(

@@ -228,3 +228,22 @@ def test_a_backing_that_cite_would_refuse_cannot_be_checked(upgraded, size, back
     assert fault in upgraded.ok("claims sums").stdout
     result = upgraded.run(f"review sums --checked {size} --as reviewer")
     assert result.exit_code == 1 and fault in result.stderr
+
+
+@pytest.mark.parametrize("has_old_copy", [False, True])
+def test_a_quote_that_a_record_lacks_needs_a_copy_as_recent(upgraded, size, tmp_path, has_old_copy):
+    other = upgraded.clone(tmp_path / "other")
+    if has_old_copy:
+        add_copy(other)
+    upgraded.calendar.advance(1)
+    add_copy(upgraded, "The sums test is withdrawn, and holds no problems now.")
+    upgraded.ok("sources record")
+    upgraded.commit()
+    other.git("pull", "--ff-only")
+    assert statement(other, "dataset.size")["doubtful"]
+    result = other.run(f"review sums --checked {size} --as reviewer")
+    assert result.exit_code == 1 and "no longer had its quote on 2026-09-10" in result.stderr
+    other.calendar.advance(1)
+    add_copy(other)
+    other.ok(f"review sums --checked {size} --as reviewer")
+    assert checkers(other) == {"dataset.size": ["reviewer"]}

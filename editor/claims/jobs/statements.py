@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from editor.claims.batch import Quote
+from editor.claims.backing import fault_of
+from editor.claims.batch import Quote, checksum
 from editor.claims.claim import Verdict
 from editor.claims.jobs.ledger import backed_statements, read_ledger
 from editor.claims.ledger import Backed
@@ -26,6 +27,7 @@ class ShownQuote(NamedTuple):
     quote: Quote
     standing: QuoteStanding
     is_copy_by_hand: bool = False  # the reader's copy was added by hand
+    lost_on: str = ""  # the day of a record that lacks it, if the reader has no copy as recent
 
 
 class ShownStatement(NamedTuple):
@@ -44,7 +46,14 @@ class ShownStatement(NamedTuple):
     def is_doubtful(self) -> bool:
         """Tell whether a source speaks against it, or lacks one of its quotes."""
         is_missing = any(each.standing is QuoteStanding.NOT_IN_COPY for each in self.quotes)
-        return is_missing or self.hint is Verdict.DIFFERS
+        return is_missing or any(q.lost_on for q in self.quotes) or self.hint is Verdict.DIFFERS
+
+    @property
+    def fault(self) -> str:
+        """Say why its backing cannot be checked, apart from what the reader's copy lacks."""
+        if lost := next((each for each in self.quotes if each.lost_on), None):
+            return f"{lost.quote.source} no longer had its quote on {lost.lost_on}"
+        return fault_of(self.backed)
 
 
 class PageStatements:
@@ -83,8 +92,16 @@ class PageStatements:
         for quote in backed.backing.quotes if backed.backing else ():
             source = self.source(quote.source)
             standing = source.standing(quote) if source else QuoteStanding.UNCONFIRMED
-            shown.append(ShownQuote(quote, standing, bool(source and source.by_hand)))
+            by_hand = bool(source and source.by_hand)
+            shown.append(ShownQuote(quote, standing, by_hand, self._lost_on(quote)))
         return shown
+
+    def _lost_on(self, quote: Quote) -> str:
+        record = self.ledger.record(quote.source)
+        if not (record and checksum(quote.passage) in record.lost):
+            return ""
+        day = copy.confirmed if (copy := self._library.copy(quote.source)) else None
+        return "" if day and str(day) >= record.date else record.date
 
     @cached_property
     def shown(self) -> list[ShownStatement]:

@@ -190,7 +190,7 @@ def quote_notes(quotes: Sequence[ShownQuote]) -> list[Span]:
 
 def fault_lines(shown: ShownStatement, width: int, margin: str = "") -> Iterator[Line]:
     """Yield what is wrong with a statement's backing, if anything is."""
-    if fault := fault_of(shown.backed):
+    if fault := shown.fault:
         yield from wrap(Span(f"It has to be backed again: {fault}.", "red"), width, margin)
 
 

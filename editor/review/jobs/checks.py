@@ -6,7 +6,6 @@ Progress is saved at once in Git's own folder, and is committed with the reviewe
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from editor.claims.backing import require_sound
 from editor.claims.batch import Backing, Check, Checks
 from editor.claims.jobs.ledger import adding_edits, approved_ids, read_ledger
 from editor.claims.jobs.progress import Progress
@@ -38,6 +37,14 @@ def offers(shown: ShownStatement) -> list[Backing]:
 def version_with(shown: ShownStatement, backing: Backing) -> str:
     """Return the version that a statement would have with this backing."""
     return Backed(shown.backed.statement, backing).version
+
+
+def require_sound(shown: ShownStatement, page_id: str) -> None:
+    """Refuse a check of a statement whose backing has a fault."""
+    if shown.fault:
+        message = f"{quoted(shown.backed.statement.text)} cannot be checked: {shown.fault}"
+        fix = f"Object, or have it backed again: benchwiki cite {page_id} --statement {shown.id}"
+        raise Refused(message, fix, code=Code.NOT_READY)
 
 
 class Checking:
@@ -86,8 +93,9 @@ class Checking:
         if backing and not self._fits(backing, backed.statement.id):
             message = f"that backing is not one of {said} from a source that {page_id} cites"
             raise UsageError(message, "Take one of its proposals.", code=Code.INVALID_ARGUMENT)
-        require_sound(backed, page_id)
-        for each in self.statements.quotes(backed):
+        quotes = self.statements.quotes(backed)
+        require_sound(ShownStatement(backed, quotes), page_id)
+        for each in quotes:
             if each.standing is QuoteStanding.NOT_IN_COPY:
                 message = f"your copy of {each.quote.source} lacks the passage that backs {said}"
                 words = shorten(each.quote.passage, 200)

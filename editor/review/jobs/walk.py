@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from editor.claims.backing import require_sound
 from editor.claims.batch import Backing, Quote
 from editor.claims.jobs.progress import Progress
 from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.quoting import QuoteContext
 from editor.claims.tally import Tally
 from editor.errors import Code, Refused
-from editor.review.jobs.checks import Checking
+from editor.review.jobs.checks import Checking, require_sound
 from editor.review.jobs.signing import PageToSign
 from editor.sources.jobs.library import Library, cited_urls
 from editor.threads.jobs.comment import comment
@@ -131,7 +130,7 @@ def save_agreement(
     if not (backing := backing or backed.backing) or backing.statement != statement:
         message, fix = "the statement has no backing", "Take a proposal for it, or object."
         raise Refused(message, fix, code=Code.NOT_READY)
-    require_sound(backed._replace(backing=backing), page_id)
+    require_sound(ShownStatement(backed._replace(backing=backing)), page_id)
     taken = None if backing == backed.backing else backing
     Progress(view, page_id, signer_name(wiki, name)).add(version, taken)
 

@@ -76,7 +76,7 @@ class Walker:
             for number in range(1, len(shown.proposed) + 1):
                 choices[str(number)] = f"passage {number} shows it"
             choices["0"] = "it needs no source"
-        elif all(each.standing is not QuoteStanding.NOT_IN_COPY for each in shown.quotes):
+        elif not shown.fault and all(q.standing != QuoteStanding.NOT_IN_COPY for q in shown.quotes):
             choices["a"] = agree
         choices |= {_OBJECT: "object", _SKIP: "skip"}
         choices |= {"u": "undo"} if self._answers else {}

@@ -238,4 +238,4 @@ class Cards:
             return "You are among its writers, so someone else has to check it."
         if any(each.standing is QuoteStanding.NOT_IN_COPY for each in shown.quotes):
             return "Your copy of the source lacks this passage. Fetch it again, or object."
-        return ""
+        return shown.fault and f"It has to be backed again: {shown.fault}."

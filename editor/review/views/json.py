@@ -129,6 +129,7 @@ def steps_json(walk: Walk, steps: Sequence[ShownStatement]) -> dict[str, Any]:
             "columns": " | ".join(statement.columns),
             "text": statement.text,
             "doubtful": shown.is_doubtful,
+            "cannot_be_checked": shown.fault,
             "backing": backing.kind if backing else "unbacked",
             "threads": list(map(thread_json, walk.objected.get(shown.id, ()))),
         }
