@@ -1,13 +1,13 @@
 """Formats the results of `sources fetch`, `add` and `show`, for a terminal and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from editor.sources.document import Passage
 from editor.sources.jobs.copies import AddedSource, Fetched, ShownSource
-from editor.sources.jobs.library import Copy
+from editor.sources.jobs.library import Copy, Refreshed
 from editor.text import counted, listed
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, Style
@@ -21,8 +21,9 @@ def fetched_text(result: Fetched) -> Iterator[Line]:
     """Yield each source that failed with its reason, then the counts and the next step."""
     for finding in result.unread_pages:
         yield [Span("skipped".ljust(_COLUMN), "yellow"), f"{finding.path}: {finding.message}"]
+    tried = [each for each in result.sources if each.is_tried]
     for status, style in _FAILURES.items():
-        for copy in (each.copy for each in result.sources if each.status == status):
+        for copy in (each.copy for each in tried if each.status == status):
             pages = Span(f"  ({listed(result.cited_by[copy.url], 3)})", "dim")
             yield [Span(status.ljust(_COLUMN), style), copy.url, pages]
             kept = f" The copy of {copy.confirmed} is kept." if copy.hash else ""
@@ -34,12 +35,24 @@ def fetched_text(result: Fetched) -> Iterator[Line]:
     order = ("new", "changed", "unchanged", *_FAILURES)
     tally = ", ".join(f"{counts[status]} {status}" for status in order if counts[status])
     yield [Span(counted(len(result.sources), "source"), "bold"), f": {tally}."]
+    yield from (Span(note, "yellow") for note in limit_notes(result.sources))
     if resumed := sum(each.is_resumed for each in result.sources):
         yield f"An interrupted run had done {resumed} of them earlier today."
     if not all(each.copy.hash for each in result.sources):
         yield "To supply a copy that you saved yourself: benchwiki sources add URL FILE"
     if any(each.copy.hash for each in result.sources):
         yield "Next: benchwiki claims"
+
+
+def limit_notes(sources: Sequence[Refreshed]) -> Iterator[str]:
+    """Say how many URLs were not tried since their hosts were left alone, and what to do."""
+    if untried := [each.copy.url for each in sources if not each.is_tried]:
+        hosts = Counter(url.partition("//")[2].partition("/")[0] for url in untried)
+        shares = listed([f"{count:,} at {host}" for host, count in hosts.most_common()])
+        verb = "was" if len(untried) == 1 else "were"
+        yield f"{counted(len(untried), 'URL')} {verb} not tried: {shares}."
+    if any(each.is_limited for each in sources):
+        yield "A host refused or was down. Run it again later: what waited longest goes first."
 
 
 def added_source_text(result: AddedSource) -> Iterator[Line]:
@@ -85,7 +98,9 @@ def fetched_json(result: Fetched) -> dict[str, Any]:
         for each in result.sources
     ]
     unread = [{"path": each.path, "message": each.message} for each in result.unread_pages]
-    return {"sources": sources, "unread_pages": unread} | extent_json(result.extent)
+    not_tried = sum(not each.is_tried for each in result.sources)
+    found = {"sources": sources, "unread_pages": unread, "not_tried": not_tried}
+    return found | extent_json(result.extent)
 
 
 @json_form.register

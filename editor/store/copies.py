@@ -20,6 +20,7 @@ from editor.store.web.hosts import Part
 
 MAX_SOURCE_BYTES = 40 << 20
 TOO_LARGE = f"it is larger than {MAX_SOURCE_BYTES >> 20} MiB"
+NOT_TRIED = "it was not tried"
 _DAMAGE = (OSError, ValueError, TypeError, KeyError)
 
 
@@ -43,6 +44,11 @@ class Copy(NamedTuple):
     confirmed: date | None = None  # when the source last gave them
     by_hand: bool = False
 
+    @property
+    def was_asked_in_vain(self) -> bool:
+        """Tell whether the last run asked for the URL, and could not reach it."""
+        return self.outcome is Outcome.UNREACHABLE and not self.why.startswith(NOT_TRIED)
+
 
 def hash_of(parts: Sequence[Part]) -> str:
     """Return the SHA-256 of a copy's bytes, which for one file is that of the file."""
@@ -65,9 +71,19 @@ class Copies:
                 return copy
         return None
 
-    def put_note(self, copy: Copy) -> None:
-        """Write down what is known of a URL."""
-        _write(self._note_file(copy.url), json.dumps(copy._asdict(), default=str).encode())
+    def put_note(self, copy: Copy, *, keeps_turn: bool = False) -> None:
+        """Write down what is known of a URL. The file's time is its place in the next queue."""
+        file, before = self._note_file(copy.url), self.last_tried(copy.url)
+        _write(file, json.dumps(copy._asdict(), default=str).encode())
+        if keeps_turn:
+            with suppress(OSError):  # which only costs the URL its place in the queue
+                os.utime(file, (before, before))
+
+    def last_tried(self, url: str) -> float:
+        """Return when a URL last had its turn, as a timestamp, or 0 if it never did."""
+        with suppress(OSError):
+            return self._note_file(url).stat().st_mtime
+        return 0
 
     def parts(self, url: str, hash: str) -> list[Part]:
         """Return the files of a copy, or none if they are lost or damaged."""

@@ -63,5 +63,5 @@ def sources_watch(
             output, watched_text(result, terminal.width()), watched_json(result), result.extent
         )
     terminal.tell(finding_lines([each for page in result.pages for each in page.findings]))
-    if result.needs_attention:
+    if result.needs_attention or result.is_incomplete:
         raise typer.Exit(1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from editor.claims.statement import Statement
+from editor.sources.views import limit_notes
 from editor.text import counted, listed
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, Style, commit_span, wrap
@@ -48,6 +49,7 @@ def watched_text(result: Watched, width: int) -> Iterator[Line]:
                     yield from _source_lines(source, width)
             yield ""
     yield Span(summary(result), "bold")
+    yield from (Span(note, "yellow") for note in _gaps(result))
     met = {source.status for page in result.pages for source in page.sources}
     if any(source.lost for page in result.pages for source in page.sources):
         yield _BACK_AGAIN
@@ -119,6 +121,12 @@ def summary(result: Watched) -> str:
     return f"{counted(len(result.pages), 'page')}{': ' if statuses else ''}{statuses}."
 
 
+def _gaps(result: Watched) -> list[str]:
+    """Say what kept the watch from doing its job, if anything did."""
+    notes = list(limit_notes(result.fetched)) or ["No source could be read."]
+    return ["The watch is incomplete.", *notes] if result.is_incomplete else []
+
+
 def move_phrase(move: Move) -> str:
     """Say what became of a page's value."""
     verb = "is beaten by" if move.is_beaten else "is now"
@@ -137,6 +145,7 @@ def watch_markdown(result: Watched) -> str:
     """Return the facts that moved, with their passages, and then the sources that need a look."""
     moves = list(_move_rows(result))
     parts = ["## Source watch", summary(result) + ("" if moves else " No fact was seen to move.")]
+    parts += map(escape, _gaps(result))
     parts += _section("Facts that moved", ("Page", "Fact", "Was", "Now", "Source"), moves)
     columns = ("Page", "Statement", "Quote", "Nearest now", "Source")
     parts += _section("Statements that lost their quote", columns, list(_lost_rows(result)))
@@ -189,6 +198,8 @@ def watched_json(result: Watched) -> dict[str, Any]:
             {"id": page.id, "status": page.status, "sources": list(map(_source, page.sources))}
             for page in result.pages
         ],
+        "incomplete": result.is_incomplete,
+        "not_tried": sum(not each.is_tried for each in result.fetched),
         **extent_json(result.extent),
     }
 

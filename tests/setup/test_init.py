@@ -136,9 +136,16 @@ def test_the_workflow_of_a_wiki_in_a_subfolder_lies_at_the_top_and_runs_in_that_
 def test_the_weekly_workflow_installs_benchwiki_and_reports_what_moved(wiki):
     wiki.ok("init --github")
     workflow = yaml.safe_load(wiki.read(".github/workflows/benchwiki-watch.yml"))
-    *_, install, watch = workflow["jobs"]["watch"]["steps"]
+    *_, install, restore, watch, save = workflow["jobs"]["watch"]["steps"]
     assert "pip install" in install["run"]
-    assert wiki.run(watch["run"].split(" >> ")[0].removeprefix("benchwiki")).stdout.startswith("##")
+    assert (save["if"], save["with"]["path"]) == ("always()", restore["with"]["path"])
+    command = watch["run"].partition("benchwiki")[2].partition(" >> ")[0]
+    wiki.draft()
+    command += " --offline"
+    reports = [wiki.ok(command.replace('"$shard"', f"{day}/7")).stdout for day in range(1, 8)]
+    assert all(report.startswith("##") for report in reports)
+    assert sum("1 page:" in report for report in reports) == 1
+    assert "/benchwiki-watch.yml/enable" in workflow["jobs"]["stay-enabled"]["steps"][0]["run"]
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

@@ -49,6 +49,8 @@ class Refreshed(NamedTuple):
     copy: Copy
     before: str = ""  # the hash of its copy until then
     is_resumed: bool = False  # the attempt was made by a run that was then interrupted
+    is_limited: bool = False  # its host refused or was down, and was then left alone
+    is_tried: bool = True
 
     @property
     def is_new(self) -> bool:
@@ -109,7 +111,7 @@ class Library:
     def refresh(
         self, urls: Iterable[str], *, allow_private: bool = False, recorded: Container[str] = ()
     ) -> Iterator[Refreshed]:
-        """Fetch each URL once, and yield each outcome as soon as it is stored.
+        """Fetch each URL once, the longest untried first, and yield each outcome once stored.
 
         A run that was left unfinished goes on, if the same URLs are asked for on the same day.
         A copy whose hash is among the `recorded` ones was readable then, and is kept unread.
@@ -124,21 +126,26 @@ class Library:
                 yield Refreshed(copy, before, is_resumed=True)
         if not wanted:
             journal.finish()
-        answers = fetch_all(list(wanted), self._fetched_parts, allow_private=allow_private)
+        queue = sorted(wanted, key=self._copies.last_tried)
+        answers = fetch_all(queue, self._fetched_parts, allow_private=allow_private)
         with closing(answers):
-            for url, outcome, why, parts in answers:
+            for url, outcome, why, parts, is_limited, is_tried in answers:
                 before = known.hash if (known := self.copy(url)) else ""
+                # The URL that met a limit goes first once more, but must not stop every run.
+                keeps_turn = not is_tried or (
+                    is_limited and not (known and known.was_asked_in_vain)
+                )
                 copy = (
                     self._save_fetched(url, parts, recorded)
                     if parts
-                    else self._fail(url, outcome, why)
+                    else self._fail(url, outcome, why, keeps_turn)
                 )
                 del wanted[url]
                 if not wanted:  # now, since a caller may stop at the last outcome
                     journal.finish()
                 elif copy.outcome is not Outcome.UNREACHABLE:
                     journal.add(url, before)
-                yield Refreshed(copy, before)
+                yield Refreshed(copy, before, is_limited=is_limited, is_tried=is_tried)
 
     def _fetched_parts(self, url: str) -> list[Part]:
         copy = self.copy(url)
@@ -181,9 +188,9 @@ class Library:
             self._copies.drop(url, old.hash)
         return copy
 
-    def _fail(self, url: str, outcome: Outcome, why: str) -> Copy:
+    def _fail(self, url: str, outcome: Outcome, why: str, keeps_turn: bool = False) -> Copy:
         copy = (self.copy(url) or Copy(url, outcome))._replace(outcome=outcome, why=why)
-        self._copies.put_note(copy)
+        self._copies.put_note(copy, keeps_turn=keeps_turn)
         return copy
 
     def _document(self, url: str, hash: str) -> Document | None:

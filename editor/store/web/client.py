@@ -6,7 +6,7 @@ import io
 import socket
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
 
@@ -45,13 +45,14 @@ class Client:
     def __init__(self, http: httpx.AsyncClient, *, allow_private: bool) -> None:
         self._http, self._allow_private = http, allow_private
         self._pacers: dict[tuple[str, int | None], Pacer] = {}
+        self._blocks: dict[str, str] = {}
         self._is_public: dict[str, bool] = {}  # by repository
 
     def pacer(self, url: httpx.URL) -> Pacer:
         """Return what gives turns to the requests for this URL's host."""
         key = site_of(url.host), url.port
         if key not in self._pacers:
-            self._pacers[key] = Pacer(url.host)
+            self._pacers[key] = Pacer(url.host, self._blocks)
         return self._pacers[key]
 
     async def get(self, request: Request, held: Mapping[str, Part]) -> Part:
@@ -82,7 +83,8 @@ class Client:
                 raise Failure(why if url is start else f"it redirects to {url}, and {why}")
             known = held.get(str(url))
             headers = _headers(request, known, await may_have_token(str(url)))
-            found = await self.pacer(url).run(partial(self._ask, url, headers, request, known))
+            ask = partial(self._ask, url, headers, request, known)
+            found = await self.pacer(url).run(url.path, ask)
             if isinstance(found, Part):
                 if url.host == start.host and _is_home(url) and not _is_home(start):
                     raise Failure("it redirects to its site's home page", Outcome.UNREADABLE)
@@ -111,7 +113,7 @@ class Client:
                 if response.status_code == 401 and "Authorization" in headers:
                     raise Failure(f"its host does not accept {github_token.VARIABLE} for it")
                 if response.status_code not in (200, 203):
-                    raise failure_of(response)
+                    raise failure_of(response, await _explanation(response))
                 data = await _body(response)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise NoConnection(
@@ -178,6 +180,14 @@ def _headers(request: Request, known: Part | None, has_token: bool) -> dict[str,
 
 def _is_home(url: httpx.URL) -> bool:
     return not url.query and url.path.lower().partition(".")[0] in ("/", "/index", "/home")
+
+
+async def _explanation(response: httpx.Response) -> bytes:
+    """Read the start of a refusal, since only its words tell a rate limit from a login wall."""
+    if response.status_code in (403, 429):
+        with suppress(Failure, httpx.HTTPError):
+            return (await _body(response))[:2000]
+    return b""
 
 
 async def _body(response: httpx.Response) -> bytes:

@@ -34,16 +34,22 @@ class HostRateLimits(NamedTuple):
     """How a host is to be treated. Times are in seconds."""
 
     gap: float = 1  # between the end of one request and the next
-    pause: float = 0  # after "too many requests", if the host names no time
     patience: float = 60  # the longest wait that is sat out
-    refusals: int = 3  # after so many longer waits in a row, the host is left alone
+    owner: str = ""  # if its rules are known; a block by one of its hosts holds for them all
+    page_gap: float = 0  # in place of `gap`, where pages have a lower limit than files and the API
+
+    def gap_after(self, path: str) -> float:
+        """Return the time to leave after a request for this path."""
+        is_page = not path.startswith("/api/") and "/resolve/" not in path
+        return self.page_gap if self.page_gap and is_page else self.gap
 
 
-_MANNERS = {
-    "arxiv.org": HostRateLimits(gap=3, pause=60, refusals=1),
-    "api.github.com": HostRateLimits(0.25, 60, 60, 1),
-    "raw.githubusercontent.com": HostRateLimits(gap=0.25, pause=60, refusals=1),
-    "huggingface.co": HostRateLimits(0.6, 60, 300, 1),
+_LIMITS = {
+    "arxiv.org": HostRateLimits(gap=3, owner="arXiv"),
+    "github.com": HostRateLimits(owner="GitHub"),
+    "api.github.com": HostRateLimits(gap=0.25, owner="GitHub"),
+    "raw.githubusercontent.com": HostRateLimits(gap=0.25, owner="GitHub"),
+    "huggingface.co": HostRateLimits(gap=0.6, patience=300, owner="Hugging Face", page_gap=3),
 }
 _NAME = r"[\w-][\w.-]*"
 _GITHUB = re.compile(rf"/({_NAME}/(?:{_NAME}?|\.github))(?:\.git)?(?:/(tree|blob|raw)/(.+))?")
@@ -58,12 +64,15 @@ _HUB_FACTS = ("id", "author", "createdAt", "gated", "disabled", "tags", "safeten
 
 def site_of(host: str) -> str:
     """Return the name under which requests to a host are counted together."""
-    return "arxiv.org" if host.endswith(".arxiv.org") else host
+    name = host.rstrip(".").removeprefix("www.")
+    if name.endswith(".arxiv.org"):
+        return "arxiv.org"
+    return "huggingface.co" if name == "hf.co" else name
 
 
 def rate_limits_for(host: str) -> HostRateLimits:
     """Return how a host is to be treated."""
-    return _MANNERS.get(site_of(host), HostRateLimits())
+    return _LIMITS.get(site_of(host), HostRateLimits())
 
 
 def requests_for(url: str) -> list[Request]:

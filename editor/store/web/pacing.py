@@ -6,9 +6,18 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import TypeVar
 
+from editor.store.copies import NOT_TRIED
 from editor.store.web import github_token
 from editor.store.web.addresses import is_loopback
-from editor.store.web.failure import Busy, Failure, NoConnection, Transient
+from editor.store.web.failure import (
+    Blocked,
+    Busy,
+    Failure,
+    Limited,
+    NoConnection,
+    NotTried,
+    Transient,
+)
 from editor.store.web.hosts import rate_limits_for
 
 _T = TypeVar("_T")
@@ -18,61 +27,74 @@ _FAILED_CONNECTIONS = 2 * ATTEMPTS  # in a row, after which a host counts as dow
 
 
 class Pacer:
-    """Gives requests to one host their turns."""
+    """Gives requests to one host their turns.
 
-    def __init__(self, host: str) -> None:
-        self._host = host
-        self._limits = rate_limits_for(host)
-        is_paced = os.environ.get("BENCHWIKI_PACING") != "off" and not is_loopback(host)
-        self._gap = self._limits.gap if is_paced else 0
-        self.at_once = 1 if is_paced else _AT_ONCE_UNPACED
+    All pacers of a run share `blocks`, which tells why an owner's hosts are left alone.
+    """
+
+    def __init__(self, host: str, blocks: dict[str, str]) -> None:
+        self._host, self._limits, self._blocks = host, rate_limits_for(host), blocks
+        self._is_paced = os.environ.get("BENCHWIKI_PACING") != "off" and not is_loopback(host)
+        self.at_once = 1 if self._is_paced else _AT_ONCE_UNPACED
         self._turns = Semaphore(self.at_once)
         self._not_before = 0.0
-        self._refusals = self._failed_connections = 0
+        self._failed_connections = 0
         self._given_up = ""  # why nothing more is asked in this run
 
-    async def run(self, request: Callable[[], Awaitable[_T]]) -> _T:
-        """Make the request in its turn, and again after a transient failure."""
+    async def run(self, path: str, request: Callable[[], Awaitable[_T]]) -> _T:
+        """Make the request for this path in its turn, and again after a transient failure."""
+        gap = self._limits.gap_after(path) if self._is_paced else 0
         async with self._turns:
-            for attempt in range(1, ATTEMPTS):
+            for attempt in range(1, ATTEMPTS + 1):
+                if why := await self._wait():
+                    raise NotTried(f"{NOT_TRIED}: {why}") if attempt == 1 else Limited(why)
                 try:
-                    return await self._attempt(request)
-                except Transient:
-                    self._hold_off(self._gap * 2**attempt)
-            return await self._attempt(request)
-
-    async def _attempt(self, request: Callable[[], Awaitable[_T]]) -> _T:
-        while not self._given_up and (left := self._not_before - monotonic()) > 0:
-            await sleep(left)
-        if self._given_up:
-            raise Failure(self._given_up)
-        try:
-            result = await request()
-        except Busy as busy:
-            raise self._back_off(busy) from None
-        except NoConnection as failure:
-            self._failed_connections += 1
-            if self._failed_connections >= _FAILED_CONNECTIONS:
-                self._given_up = failure.why
-            raise
-        finally:
-            self._hold_off(self._gap)
-        self._refusals = self._failed_connections = 0
+                    result = await request()
+                except Failure as failure:
+                    self._heed(failure, is_last=attempt == ATTEMPTS)
+                    self._hold_off(gap * 2**attempt)
+                else:
+                    self._failed_connections = 0
+                    break
+                finally:
+                    self._hold_off(gap)
         return result
 
-    def _back_off(self, busy: Busy) -> Failure:
-        """Arrange to wait as the host asks, or else return a failure that is not tried again."""
-        seconds = self._limits.pause if busy.seconds is None else busy.seconds
-        if seconds <= self._limits.patience:
-            self._hold_off(seconds)
-            return busy
-        why = f"its host asks for a pause of {seconds / 60:.0f} min"
+    async def _wait(self) -> str:
+        """Wait for the next turn, or say why there is none."""
+        while not (why := self._given_up or self._blocks.get(self._limits.owner, "")):
+            if (left := self._not_before - monotonic()) <= 0:
+                break
+            await sleep(left)
+        return why
+
+    def _heed(self, failure: Failure, is_last: bool) -> None:
+        """Note what a failure says of the host, and raise unless it is to be tried again."""
+        is_down = isinstance(failure, NoConnection)
+        self._failed_connections = self._failed_connections + 1 if is_down else 0
+        if self._failed_connections >= _FAILED_CONNECTIONS:
+            self._given_up = failure.why
+        if isinstance(failure, Blocked):
+            self._given_up = failure.why
+            if self._limits.owner:
+                self._blocks[self._limits.owner] = failure.why
+        if isinstance(failure, Busy):
+            self._back_off(failure, is_last)
+        if is_last or not isinstance(failure, Transient):
+            raise failure
+
+    def _back_off(self, busy: Busy, is_last: bool) -> None:
+        """Arrange to wait as the host asks, or else leave it alone."""
+        why = busy.why
+        if (busy.seconds or 0) > self._limits.patience:
+            why = f"its host asks for a pause of {(busy.seconds or 0) / 60:.0f} min"
+        elif not is_last and not (busy.seconds is None and self._limits.owner):
+            self._hold_off(busy.seconds or 0)
+            return
         if self._host == "api.github.com" and not github_token.token():
             why += f"; with {github_token.VARIABLE} set, it allows more requests"
-        self._refusals += 1
-        if self._refusals >= self._limits.refusals:
-            self._given_up = why
-        return Failure(why)
+        self._given_up = why
+        raise Limited(why)
 
     def _hold_off(self, seconds: float) -> None:
         self._not_before = max(self._not_before, monotonic() + seconds)

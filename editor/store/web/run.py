@@ -12,7 +12,7 @@ import httpx
 
 from editor.store.copies import Outcome
 from editor.store.web.client import Client, open_http
-from editor.store.web.failure import Failure
+from editor.store.web.failure import Failure, Limited, NotTried
 from editor.store.web.hosts import Part, Request, requests_for
 from editor.store.web.pacing import Pacer
 
@@ -30,6 +30,8 @@ class Answer(NamedTuple):
     outcome: Outcome
     why: str = ""
     parts: tuple[Part, ...] = ()
+    is_limited: bool = False  # its host is left alone for the rest of the run
+    is_tried: bool = True
 
 
 def fetch_all(
@@ -101,7 +103,8 @@ async def _fetch(client: Client, url: str, held: Held) -> Answer:
         known = {part.served_at: part for part in held(url)}
         return Answer(url, Outcome.OK, parts=await _parts(client, url, known))
     except Failure as failure:
-        return Answer(url, failure.outcome, failure.why)
+        is_limited, is_tried = isinstance(failure, Limited), not isinstance(failure, NotTried)
+        return Answer(url, failure.outcome, failure.why, (), is_limited, is_tried)
     except _BAD_URL:
         return Answer(url, Outcome.UNREACHABLE, "it is not a web address, or redirects to none")
 
@@ -114,7 +117,11 @@ async def _parts(client: Client, url: str, known: dict[str, Part]) -> tuple[Part
         if main.url == url or failure.outcome is Outcome.UNREACHABLE:
             raise
         # A repository without a README is not dead. Only the cited URL can say that.
-        return (await client.get(Request(url), known),)
+        try:
+            return (await client.get(Request(url), known),)
+        except Failure as second:
+            # A gated repository's page can answer just as a missing one's does.
+            raise (failure if second.outcome is Outcome.DEAD else second) from None
     for request in others:
         try:
             parts.append(await client.get(request, known))

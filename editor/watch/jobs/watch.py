@@ -10,7 +10,7 @@ from editor.claims.jobs.ledger import read_ledger
 from editor.claims.ledger import Ledger
 from editor.errors import Unreadable
 from editor.findings import Finding
-from editor.sources.jobs.library import Copy, Library, Outcome, cited_urls
+from editor.sources.jobs.library import Copy, Library, Outcome, Refreshed, cited_urls
 from editor.store.files import exclusively
 from editor.watch.compare import compare
 from editor.watch.facts import Facts
@@ -43,7 +43,7 @@ class Watcher:
         self.cited_by = cache(lambda page_id: cited_urls(view.front_matter(page_id)))
         self.ledger, self.facts = lru_cache(1)(self._ledger), lru_cache(1)(self._facts)
 
-    def fetch(self, ids: Collection[str], allow_private: bool) -> None:
+    def fetch(self, ids: Collection[str], allow_private: bool) -> list[Refreshed]:
         """Bring the copies of all that these pages cite up to date."""
         urls: dict[str, None] = {}
         recorded: set[str] = set()
@@ -53,8 +53,7 @@ class Watcher:
                 records = map(self.ledger(page_id).record, self.cited_by(page_id))
                 recorded |= {each.hash for each in records if each}
         outcomes = self.library.refresh(urls, allow_private=allow_private, recorded=recorded)
-        for _ in self._view.progress(outcomes, len(urls), "Fetching"):
-            pass
+        return list(self._view.progress(outcomes, len(urls), "Fetching"))
 
     def watch(
         self, page_id: str, records: Mapping[str, Recorded | None] | None = None
@@ -114,6 +113,16 @@ class Watched(NamedTuple):
 
     pages: list[WatchedPage]
     extent: Extent | None = None
+    fetched: Sequence[Refreshed] = ()
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Tell whether a host was left alone, or no source answered or has a copy to go by."""
+        if self.fetched:
+            is_cut_off = all(each.copy.outcome is Outcome.UNREACHABLE for each in self.fetched)
+            return is_cut_off or any(each.is_limited for each in self.fetched)
+        met = {source.status for page in self.pages for source in page.sources}
+        return met - {SourceStatus.UNRECORDED} == {SourceStatus.UNREACHABLE}
 
     @property
     def needs_attention(self) -> bool:
@@ -141,12 +150,11 @@ def watch_sources(
     view = wiki.working()
     ids, extent = window.cut(view.resolve(pages) or view.paths)
     watcher = Watcher(wiki, view)
-    if not offline:
-        watcher.fetch(ids, allow_private)
+    fetched = [] if offline else watcher.fetch(ids, allow_private)
     watched = [watcher.watch(page_id) for page_id in wiki.progress(ids, len(ids), "Comparing")]
     with exclusively(wiki.repo, "watch"):
         remember_watch(view, {page.id: _moved_facts(page) for page in watched})
-    return Watched(watched, extent)
+    return Watched(watched, extent, fetched)
 
 
 def _moved_facts(page: WatchedPage) -> list[MovedFact]:

@@ -155,3 +155,75 @@ def test_a_host_that_takes_no_connection_is_given_up(internet, library, monkeypa
     monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", refuse)
     statuses = [each.status for each in library.refresh(f"https://a.test/{n}" for n in range(9))]
     assert (statuses, len(tried)) == (["unreachable"] * 9, 6)
+
+
+SECONDARY = Reply('{"message": "You have exceeded a secondary rate limit."}', status=403)
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "cited", "requests"),
+    [
+        ("/a.test/1", Reply(status=429), "a.test/1 a.test/2 www.a.test/3", 3),
+        ("/a.test/1", Reply(status=429, headers={"Retry-After": "5"}), "a.test/1 a.test/2", 3),
+        (f"{API}/readme", SECONDARY, "github.com/o/r github.com/o/s", 1),
+        (f"{API}/readme", Reply(status=429), "github.com/o/r github.com/o/s", 1),
+        ("/huggingface.co/blog/a", Reply(status=429), "huggingface.co/blog/a hf.co/blog/b", 1),
+        (
+            "/export.arxiv.org/pdf/2101.00001",
+            Reply(status=403),
+            "arxiv.org/abs/2101.00001 arxiv.org/html/2101.00002 www.arxiv.org/list/cs",
+            1,
+        ),
+    ],
+)
+def test_a_host_that_refuses_is_left_alone(internet, library, asked, reply, cited, requests):
+    internet.serve(asked, reply)
+    first, *rest = library.refresh(f"https://{each}" for each in cited.split())
+    assert (first.status, first.is_limited, first.is_tried) == ("unreachable", True, True)
+    assert {(each.status, each.is_tried) for each in rest} == {("unreachable", False)}
+    assert len(internet.requests) == requests
+
+
+def test_a_block_holds_for_all_of_githubs_hosts(internet, library, monkeypatch):
+    monkeypatch.setattr("editor.store.web.run._AT_ONCE", 1)
+    internet.serve(f"{API}/readme", SECONDARY)
+    paths = ("o/r", "o/r/blob/main/a.md", "o/r/issues/1")
+    outcomes = library.refresh(f"https://github.com/{path}" for path in paths)
+    assert [each.is_tried for each in outcomes] == [True, False, False]
+
+
+def test_runs_that_hit_a_limit_take_turns(internet, library):
+    urls, got = [f"https://a.test/{n}" for n in range(9)], set()
+
+    def three_a_run(request):
+        is_spent = len(internet.requests) > 3
+        return Reply(status=429, headers={"Retry-After": "3600"}) if is_spent else README
+
+    for n in range(9):
+        internet.serve(f"/a.test/{n}", three_a_run)
+    for _ in range(3):
+        internet.requests.clear()
+        got |= {each.copy.url for each in library.refresh(urls) if each.copy.outcome == "ok"}
+    assert got == set(urls)
+
+
+def test_a_url_that_is_always_refused_does_not_starve_the_rest(internet, library):
+    internet.serve("/a.test/1", Reply(status=429))
+    internet.serve("/a.test/2", README)
+    for _ in range(3):
+        list(library.refresh(["https://a.test/1", "https://a.test/2"]))
+    assert library.copy("https://a.test/2").outcome == "ok"
+
+
+@pytest.mark.parametrize(("code", "outcome"), [(None, "dead"), ("GatedRepo", "unreadable")])
+def test_the_hubs_401_means_gone_unless_it_is_gated(internet, fetch, code, outcome):
+    card = Reply(status=401, headers={"X-Error-Code": code})
+    internet.serve("/huggingface.co/datasets/o/d/resolve/main/README.md", card)
+    internet.serve("/huggingface.co/datasets/o/d", Reply(status=401))
+    assert fetch("https://huggingface.co/datasets/o/d").outcome == outcome
+
+
+def test_the_hubs_pages_are_asked_for_more_slowly(internet, library, waits):
+    paths = ("blog/a", "api/models/o/m", "o/m/resolve/main/a.md", "blog/b")
+    list(library.refresh(f"https://huggingface.co/{path}" for path in paths))
+    assert waits == [3, 0.6, 0.6]
