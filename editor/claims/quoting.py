@@ -39,6 +39,7 @@ _BLOCK_MARKER = re.compile(
     re.MULTILINE,
 )
 _LINK_OR_TAG = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z]+(?: [^<>]*)?/?>")
+_LINE_NUMBER = re.compile(r"(?<![^\s-])\^?\d{1,4} ")
 _AFTER_A_SIGN = re.compile(r"(?<=[ (=][-.\u2212])\d|(?<=^[-.\u2212])\d")
 
 
@@ -104,12 +105,20 @@ class SourceText:
         cells = tuple(map(Cell._make, quote.row))
         if cells and _loose(_row_text(cells)) != _loose(quote.passage):
             return None
-        places = self._whole(quote.passage)
+        places = self._whole(quote.passage) or self._whole_but_for_line_numbers(quote.passage)
         if cells and not places:
             rows = (at for at, each in enumerate(self._passages) if _is_part(cells, each.cells))
             places = [range(at, at + 1) for at in rows]
         alike = (each for each in places if self._passages[each.start].headings == quote.under)
         return next(alike, places[0] if places else None)
+
+    def _whole_but_for_line_numbers(self, words: str) -> list[range]:
+        """List what these words fill without the numbers that a PDF's margin put among them."""
+        numbers = self.document.line_numbers
+        kept = _LINE_NUMBER.sub(
+            lambda n: "" if words.startswith(numbers, n.start()) else n[0], words
+        )
+        return self._whole(kept) if kept != words else []
 
     def _whole(self, words: str) -> list[range]:
         """List the runs of passages that these words fill."""

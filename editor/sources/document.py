@@ -35,12 +35,15 @@ class Document(NamedTuple):
     passages: tuple[Passage, ...] = ()
     unreadable: str = ""  # such as "it is drawn by script"
     truncated: bool = False  # it is so long that only its beginning was read
+    line_numbers: tuple[str, ...] = ()  # left out of a PDF's text, each with the word after it
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Self:
         """Rebuild a document from the lists that JSON made of its tuples."""
-        title, passages, *rest = row
-        return cls(title, tuple(map(_passage, passages)), *rest)
+        title, passages, *rest, line_numbers = row
+        return cls(title, tuple(map(_passage, passages)), *rest)._replace(
+            line_numbers=tuple(line_numbers)
+        )
 
 
 def _passage(row: list[Any]) -> Passage:

@@ -11,7 +11,8 @@ def pdf(*pages, trailer=""):
         drawn = "".join(f"BT/F {size} Tf {x} {y} Td({text})Tj ET\n" for x, y, size, text in page)
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {4 + 2 * at} 0 R"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica"
+            "/Encoding/WinAnsiEncoding>>>>>>>>",
             f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream",
         ]
     body = "".join(f"{at} 0 obj\n{text}\nendobj\n" for at, text in enumerate(objects, 1))

@@ -44,6 +44,7 @@ class Outline:
         self.page = 0
         self.truncated = False
         self.passages: list[Passage] = []
+        self.line_numbers: list[str] = []
         self._levels: dict[int, str] = {}
         self._block = 0
         self._characters = 0
@@ -52,7 +53,12 @@ class Outline:
         """Return what was collected. The first heading stands in for a missing title."""
         headings = (passage.text for passage in self.passages if passage.kind == "heading")
         title = label(self.title) or next(headings, "")
-        return Document(title, tuple(self.passages), truncated=self.truncated)
+        return Document(
+            title,
+            tuple(self.passages),
+            truncated=self.truncated,
+            line_numbers=tuple(self.line_numbers),
+        )
 
     def new_block(self) -> None:
         """Start a new paragraph, table or run of code."""

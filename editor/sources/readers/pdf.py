@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_low
 
-from editor.sources.document import UnreadableSource
+from editor.page.sentences import sentences
+from editor.sources.document import Passage, UnreadableSource
 from editor.sources.readers.outline import Outline
-from editor.sources.readers.pdf_tables import CAPTION, find_tables
-from editor.sources.readers.pdf_text import BREAK, Line, pages_of
+from editor.sources.readers.pdf_cells import CAPTION, is_mostly_figures
+from editor.sources.readers.pdf_layout import in_reading_order, line_numbers
+from editor.sources.readers.pdf_tables import find_tables
+from editor.sources.readers.pdf_text import BREAK, Line, Word, pages_of
 from editor.sources.readers.tables import Box, add_table
 
 _HEADING = re.compile(
@@ -24,11 +27,12 @@ _LETTERS_ON_A_PAGE = 10  # fewer are a stamp or a number on a scan
 
 @dataclass
 class _Block:
-    """Holds a paragraph, or a table if it has rows."""
+    """Holds a paragraph, or a table, which has rows if they could be told apart."""
 
     page: int
     lines: list[Line]
     rows: list[list[Box]] = field(default_factory=list)
+    is_table: bool = False
 
     @property
     def text(self) -> str:
@@ -38,6 +42,10 @@ class _Block:
 def read_pdf(outline: Outline, data: bytes) -> None:
     """Read a PDF that has a text layer."""
     pages, outline.truncated = pages_of(data)
+    for at, lines in enumerate(pages):
+        numbers = line_numbers(lines)
+        outline.line_numbers += _in_context(numbers, lines)
+        pages[at] = in_reading_order(lines, numbers)
     whole = " ".join(line.text for lines in pages for line in lines)
     letters = sum(map(str.isalpha, whole))
     if letters < _LETTERS_ON_A_PAGE * len(pages):
@@ -52,12 +60,28 @@ def read_pdf(outline: Outline, data: bytes) -> None:
         text = _dehyphenated(block.text, known)
         if block.rows:
             add_table(outline, block.rows, _dehyphenated(_caption(blocks, at), known))
+        elif block.is_table or is_mostly_figures(block.lines):
+            parts = [line.text for line in block.lines] if block.is_table else [text]
+            _add_jumbled(outline, [part.replace(BREAK, "-") for part in parts])
         elif block is title and len(block.lines) < 4 and not text.endswith("."):
             outline.heading(0, text)
         elif heading := _HEADING.fullmatch(text):
             outline.heading(1 + (heading[1] or "").count("."), text)
         else:
             outline.paragraph(text)
+
+
+def _in_context(numbers: set[Word], lines: list[Line]) -> list[str]:
+    """List the line numbers that stand amid the text, each with the word that follows it."""
+    pairs = pairwise(word for line in lines for word in line.words) if numbers else ()
+    return [f"{a.text} {b.text}".rstrip(BREAK) for a, b in pairs if numbers & {a, b} == {a}]
+
+
+def _add_jumbled(outline: Outline, parts: list[str]) -> None:
+    outline.new_block()
+    for part in parts:
+        for sentence in sentences(part):
+            outline.add(Passage(sentence, is_jumbled=True))
 
 
 def _blocks(page: int, lines: list[Line]) -> list[_Block]:
@@ -71,7 +95,7 @@ def _blocks(page: int, lines: list[Line]) -> list[_Block]:
     for at, line in enumerate(lines):
         if at in tables:
             span, rows = tables[at]
-            blocks.append(_Block(page, lines[at : (end := span.stop)], rows))
+            blocks.append(_Block(page, lines[at : (end := span.stop)], rows, is_table=True))
         elif at == end or (at > end and _opens_paragraph(lines[at - 1], line, pitch)):
             blocks.append(_Block(page, [line]))
         elif at > end:
@@ -93,7 +117,7 @@ def _rejoined(blocks: list[_Block]) -> list[_Block]:
     """Join the halves of a sentence that a new column or page, a footnote or a table parted."""
     kept: list[_Block] = []
     for block in blocks:
-        is_rest = not block.rows and block.lines[0].text[:1].islower()
+        is_rest = not block.is_table and block.lines[0].text[:1].islower()
         halves = (earlier for earlier in kept[:-_REACH:-1] if is_rest and _runs_on(earlier, block))
         if first := next(halves, None):
             first.lines += block.lines
@@ -105,7 +129,7 @@ def _rejoined(blocks: list[_Block]) -> list[_Block]:
 def _runs_on(earlier: _Block, block: _Block) -> bool:
     last = earlier.lines[-1]
     is_open = len(last.words) > 4 and not last.text.endswith((".", ":", "?", "!"))
-    return is_open and not earlier.rows and _is_same_size(last, block.lines[0])
+    return is_open and not earlier.is_table and _is_same_size(last, block.lines[0])
 
 
 def _caption(blocks: list[_Block], at: int) -> str:

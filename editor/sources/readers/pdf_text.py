@@ -68,11 +68,13 @@ def _lines(layer: Any, count: int) -> list[Line]:
     for match in _WORD.finditer(text):
         word = _word(layer, match)
         gap, end = text[end : match.start()], match.end()
-        if not lines or (gap != " " and not _is_beside(lines[-1][-1], word)):
+        # PDFium puts only a space between rows that start with a short cell, such as a rank.
+        is_parted = gap != " " or (lines and word.right < lines[-1][-1].left - word.height)
+        if not lines or (is_parted and not _is_beside(lines[-1][-1], word)):
             lines.append([word])
         else:
             lines[-1].append(word)
-    return [_line(words) for words in lines]
+    return [line_of(words) for words in lines]
 
 
 def _is_beside(last: Word, word: Word) -> bool:
@@ -80,7 +82,8 @@ def _is_beside(last: Word, word: Word) -> bool:
     return abs(word.middle - last.middle) < 0.6 * height and word.left > last.right - height
 
 
-def _line(words: list[Word]) -> Line:
+def line_of(words: list[Word]) -> Line:
+    """Return the line that these words make."""
     middle = median_low(word.middle for word in words)
     usual = Word("", 0, 0, middle, median_low(word.height for word in words))
     words = [word._replace(text=_marked(word, usual)) for word in words]
