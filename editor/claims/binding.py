@@ -53,9 +53,10 @@ def is_bound(question: Question, candidate: Candidate, rivals: Sequence[Candidat
 
 
 def is_of_something_else(question: Question, stated: StatedValue) -> bool:
-    """Tell whether a value is of another work, model, variant, split or version."""
+    """Tell whether a value is of another work, model, variant, split or version, or may be."""
     return (
-        is_reference(stated.passage)
+        stated.passage.is_jumbled
+        or is_reference(stated.passage)
         or _is_of_another_model(question, stated)
         or _is_of_a_variant(question, stated)
         or _is_of_a_split(question, stated)

@@ -4,6 +4,9 @@ from typing import Any, NamedTuple, Self
 
 # The type of a `.txt` file that was added by hand. A server's `text/plain` may well be Markdown.
 SAVED_TEXT = "text/plain; format=fixed"
+# Stored in a source's record. Those without it were made from `Document.literal`.
+READER = 1
+CUT = "it is so long that only its beginning was read"
 
 
 class Cell(NamedTuple):
@@ -36,14 +39,44 @@ class Document(NamedTuple):
     unreadable: str = ""  # such as "it is drawn by script"
     truncated: bool = False  # it is so long that only its beginning was read
     line_numbers: tuple[str, ...] = ()  # left out of a PDF's text, each with the word after it
+    doubt: str = ""  # why some passages are jumbled, if the reader can say
+    # The file taken as it is written, with its markup and its hidden text, if that reads otherwise.
+    # Stored quotes and records may be in this form. No new one is taken from it.
+    literal: tuple[Passage, ...] = ()
+
+    @property
+    def gap(self) -> str:
+        """Say why a part of it could not be read, or not be relied on."""
+        if self.unreadable or self.truncated:
+            return self.unreadable or CUT
+        if not any(passage.is_jumbled for passage in self.passages):
+            return ""
+        cause = self.doubt or "the rows of a table could not be told apart"
+        return f"{cause}, so no value of that table counts as found"
+
+    def as_written(self) -> "Document":
+        """Return the document with its literal passages, if it has any."""
+        return self._replace(passages=self.literal, literal=()) if self.literal else self
+
+    def followed_by(self, other: "Document") -> "Document":
+        """Return it with the passages of another file of the same source."""
+        has_literal = self.literal or other.literal
+        literal = _chained(self.as_written(), other.as_written()) if has_literal else ()
+        truncated, doubt = self.truncated or other.truncated, self.doubt or other.doubt
+        passages = _chained(self, other)
+        return self._replace(passages=passages, truncated=truncated, doubt=doubt, literal=literal)
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Self:
         """Rebuild a document from the lists that JSON made of its tuples."""
-        title, passages, *rest, line_numbers = row
-        return cls(title, tuple(map(_passage, passages)), *rest)._replace(
-            line_numbers=tuple(line_numbers)
-        )
+        title, passages, unreadable, truncated, line_numbers, doubt, literal = row
+        read, literal = tuple(map(_passage, passages)), tuple(map(_passage, literal))
+        return cls(title, read, unreadable, truncated, tuple(line_numbers), doubt, literal)
+
+
+def _chained(first: Document, second: Document) -> tuple[Passage, ...]:
+    start = max((each.block + 1 for each in first.passages), default=0)
+    return (*first.passages, *(p._replace(block=start + p.block) for p in second.passages))
 
 
 def _passage(row: list[Any]) -> Passage:

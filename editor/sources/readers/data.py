@@ -1,7 +1,5 @@
-"""Reads JSON, YAML and CSV: each value under its key, and similar records as a table."""
+"""Reads JSON and YAML: each value under its key, and similar records as a table."""
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from itertools import islice
@@ -12,9 +10,10 @@ from editor.page.yamltext import parser as yamlparser
 from editor.page.yamltext import tree
 from editor.sources.document import Cell, UnreadableSource
 from editor.sources.readers.fields import Stated, stated_by
+from editor.sources.readers.keyed import tables_in, with_header
 from editor.sources.readers.obstacles import refusal_in
 from editor.sources.readers.outline import Outline, clean, label
-from editor.sources.readers.tables import MAX_COLUMNS, Box, add_table
+from editor.sources.readers.tables import MAX_COLUMNS, without_exponent
 
 Key: TypeAlias = tuple[str, ...]
 
@@ -66,17 +65,6 @@ def parse_yaml(text: str) -> object:
         return None
 
 
-def read_csv(outline: Outline, text: str) -> None:
-    """Read a table whose first line names its columns."""
-    delimiter = max(",\t;", key=text.partition("\n")[0].count)
-    lines = enumerate(csv.reader(io.StringIO(text), delimiter=delimiter))
-    rows = ([Box(clean(cell), not at) for cell in row[:MAX_COLUMNS]] for at, row in lines)
-    try:
-        add_table(outline, rows)
-    except csv.Error:
-        raise UnreadableSource("it is broken CSV") from None
-
-
 def add_data(outline: Outline, data: object, stated: Stated) -> None:
     """Add every value, and mark those that state a field."""
     leaves = list(islice(_leaves(data, ()), yamlparser.MAX_VALUES)) if stated else []
@@ -97,12 +85,18 @@ def _place(leaves: list[tuple[Key, str]], value: str) -> tuple[Key, str] | None:
 
 
 def _add(outline: Outline, data: object, key: Key, done: set[tuple[Key, str]]) -> None:
-    if isinstance(data, list) and _are_records(data):
-        outline.new_block()
-        under = tuple(map(label, key))
-        for record in data:
-            leaves = islice(_leaves(record, ()), MAX_COLUMNS)
-            outline.row([Cell(label(".".join(at)), clean(text)) for at, text in leaves], under)
+    # A harness file or a card, which states fields, is no leaderboard.
+    finds_tables = not (outline.is_literal or done)
+    if finds_tables and isinstance(data, dict):
+        for table in tables_in(data, "".join(key[-1:])):
+            outline.is_interpreted = True
+            _add_rows(outline, table.rows, (*key, *table.under))
+            data = {name: each for name, each in data.items() if name not in table.used}
+    if finds_tables and (records := with_header(data)):
+        outline.is_interpreted = True
+        _add_rows(outline, records, key)
+    elif isinstance(data, list) and _are_records(data):
+        _add_rows(outline, data, key)
     elif isinstance(data, dict | list):
         outline.new_block()
         for below, child in _children(data, key):
@@ -112,6 +106,18 @@ def _add(outline: Outline, data: object, key: Key, done: set[tuple[Key, str]]) -
             outline.paragraph(text, tuple(map(label, key)))
         else:
             outline.value(key, text)
+
+
+def _add_rows(outline: Outline, records: list[dict[str, Any]], key: Key) -> None:
+    outline.new_block()
+    under = tuple(map(label, key))
+    for record in records:
+        leaves = list(islice(_leaves(record, ()), MAX_COLUMNS + 1))
+        outline.truncated |= len(leaves) > MAX_COLUMNS
+        cells = [Cell(label(".".join(at)), clean(text)) for at, text in leaves[:MAX_COLUMNS]]
+        plain = [Cell(column, without_exponent(text)) for column, text in cells]
+        outline.is_interpreted |= plain != cells
+        outline.row(cells if outline.is_literal else plain, under)
 
 
 def _are_records(items: list[Any]) -> bool:

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from editor.sources.document import UnreadableSource
 from editor.sources.readers.html_body import Body
+from editor.sources.readers.html_hidden import hidden_elements
 from editor.sources.readers.obstacles import detect_obstacle
 from editor.sources.readers.outline import Outline
 
@@ -46,14 +47,26 @@ def read_html(outline: Outline, text: str) -> None:
     # Inner ones go first, so that none is touched after its parent is gone.
     for node in reversed(tree.css(f":is({_FURNITURE})")):
         node.decompose()
-    Body(outline).read(tree.body)
+    _read_body(outline, tree)
     if reason := detect_obstacle(outline.document(), has_script, has_password, has_email):
         raise UnreadableSource(reason)
 
 
 def read_fragment(outline: Outline, text: str) -> None:
     """Read HTML that is all content, such as rendered Markdown."""
-    Body(outline).read(_parse(text).body)
+    _read_body(outline, _parse(text))
+
+
+def _read_body(outline: Outline, tree: LexborHTMLParser) -> None:
+    for node in () if outline.is_literal else reversed(hidden_elements(tree)):
+        outline.is_interpreted = True
+        # A cell that only keeps its text from view still takes its place in the row.
+        if node.tag in ("td", "th") and "visibility" in (node.attributes.get("style") or ""):
+            for child in list(node.iter(include_text=True)):
+                child.decompose()
+        else:
+            node.decompose()
+    Body(outline).read(tree.body)
 
 
 def _parse(text: str) -> LexborHTMLParser:

@@ -10,6 +10,7 @@ from editor.sources.document import Passage
 from editor.sources.readers.outline import Outline, clean, label
 from editor.sources.readers.tables import Box, add_table
 
+JUMBLED = "data-jumbled"  # an attribute by which a renderer marks a table that it could not parse
 _UNSHOWN = {
     *("script", "style", "noscript", "template", "svg", "iframe", "title", "-comment"),
     *("s", "del", "strike"),  # what is struck out is no longer said
@@ -20,6 +21,15 @@ _BLOCKS = {
     *("main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
 }
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
+# Tables that are made of other elements: by arXiv's classes, or by ARIA's roles.
+_PARTS = {
+    **dict.fromkeys(("ltx_tabular", "table", "grid"), "table"),
+    **dict.fromkeys(("ltx_tr", "row"), "tr"),
+    **dict.fromkeys(("ltx_td", "cell", "gridcell"), "td"),
+    **dict.fromkeys(("ltx_th", "columnheader", "rowheader"), "th"),
+    "ltx_thead": "thead",
+}
+_OTHER_TABLES = ".ltx_tabular, [role=table], [role=grid]"
 _MAX_DEPTH = 120
 _BADGE = re.compile(r"https?://img\.shields\.io/badge/([^?#]{1,200})")
 _TEX_SIGNS = {r"\%": "%", "{,}": ",", r"\pm": "±", r"\sim": "~", r"\approx": "≈", r"\,": ""}
@@ -46,23 +56,41 @@ class Body:
             self._visit(child, depth + 1)
 
     def _visit(self, node: LexborNode, depth: int) -> None:
-        tag = node.tag
+        tag = self._part(node)
         if tag in _BLOCKS or tag in _HEADINGS:
             self._end_paragraph()
             self._block(node, depth)
             self._end_paragraph()
-        elif tag != "-text" and tag not in _UNSHOWN and depth < _MAX_DEPTH and _holds_blocks(node):
+        elif tag != "-text" and tag not in _UNSHOWN and depth < _MAX_DEPTH and self._holds_blocks(node):
             self._children(node, depth)
         else:
             self._words.append(self._inline(node, depth))
 
+    def _part(self, node: LexborNode) -> str:
+        """Return an element's tag, or that of the part of a table which it stands for."""
+        tag = node.tag or ""
+        if tag not in ("span", "div") or self._outline.is_literal:
+            return tag
+        attributes = node.attributes
+        classes = [c for c in (attributes.get("class") or "").split() if c.startswith("ltx_")]
+        names = (attributes.get("role") or "", *sorted(classes, reverse=True))
+        part = next((_PARTS[name] for name in names if name in _PARTS), tag)
+        self._outline.is_interpreted |= part != tag
+        return part
+
+    def _holds_blocks(self, node: LexborNode) -> bool:
+        others = "" if self._outline.is_literal else f", {_OTHER_TABLES}"
+        return node.css_first(f"p, div, table, li, pre, h1, h2, h3{others}") is not None
+
     def _block(self, node: LexborNode, depth: int) -> None:
-        tag = node.tag
+        tag = self._part(node)
         if tag in _HEADINGS:
             self._outline.heading(_HEADINGS[tag], self._inline(node, depth))
         elif tag == "pre":
             self._outline.code(node.text().splitlines())
-        elif tag == "table" and not _is_layout(node):
+        elif tag == "p" and JUMBLED in node.attributes:
+            self._outline.paragraph(node.text(), is_jumbled=True)
+        elif tag == "table" and not _is_layout(node) and any(self._rows(node, depth)):
             self._table(node, depth)
         elif tag == "dt":
             self._term = label(self._inline(node, depth)).rstrip(":")
@@ -99,31 +127,29 @@ class Body:
                 self._links.append((label(text), target))
         if tag == "sup" and text[:1].isdigit():
             return f"^{text}"  # or 84.2 with footnote 1 would read as 84.21
-        return f" {text} " if tag == "br" or tag in _BLOCKS else text
+        return f" {text} " if tag == "br" or self._part(node) in _BLOCKS else text
 
     def _table(self, table: LexborNode, depth: int) -> None:
         own = table.css_first("caption")
         caption = self._inline(own, depth) if own else ""
         self._outline.paragraph(caption)
-        rows = (list(self._boxes(row, depth)) for row in _rows(table))
+        rows = (list(self._boxes(row, depth)) for row in self._rows(table, depth))
         add_table(self._outline, rows, caption or _figure_caption(table))
 
+    def _rows(self, node: LexborNode, depth: int) -> Iterator[LexborNode]:
+        """Yield a table's own rows, and not those of a table in one of its cells."""
+        for child in node.iter():
+            if self._part(child) == "tr":
+                yield child
+            elif depth < _MAX_DEPTH + 2 and child.tag != "caption":
+                yield from self._rows(child, depth + 1)
+
     def _boxes(self, row: LexborNode, depth: int) -> Iterator[Box]:
-        is_head = row.parent is not None and row.parent.tag == "thead"
+        is_head = row.parent is not None and self._part(row.parent) == "thead"
         for cell in row.iter():
-            if cell.tag in ("td", "th"):
-                text, spans = clean(self._inline(cell, depth)), cell.attributes
-                is_header = is_head or cell.tag == "th"
-                yield Box(text, is_header, _span(spans.get("colspan")), _span(spans.get("rowspan")))
-
-
-def _holds_blocks(node: LexborNode) -> bool:
-    return node.css_first("p, div, table, li, pre, h1, h2, h3") is not None
-
-
-def _rows(table: LexborNode) -> Iterator[LexborNode]:
-    """Yield a table's own rows, and not those of a table in one of its cells."""
-    return (row for section in table.iter() for row in section.iter() if row.tag == "tr")
+            if (part := self._part(cell)) in ("td", "th"):
+                text = clean(self._inline(cell, depth))
+                yield Box(text, is_head or part == "th", _span(cell, "col"), _span(cell, "row"))
 
 
 def _is_layout(table: LexborNode) -> bool:
@@ -133,7 +159,7 @@ def _is_layout(table: LexborNode) -> bool:
 def _figure_caption(table: LexborNode) -> str:
     """Return the caption of the figure around a table, which may lie in a few wrappers."""
     node = table
-    for _ in range(4):
+    for _ in range(4 if table.tag == "table" else 8):
         if (parent := node.parent) is None:
             break
         if parent.tag == "figure":
@@ -142,8 +168,12 @@ def _figure_caption(table: LexborNode) -> str:
     return ""
 
 
-def _span(written: str | None) -> int:
-    return max(1, int(written[:6])) if written and written.isdecimal() else 1
+def _span(cell: LexborNode, way: str) -> int:
+    attributes = cell.attributes
+    by_class = re.search(rf"ltx_{way}span_(\d+)", attributes.get("class") or "")
+    written = attributes.get(f"{way}span") or attributes.get(f"aria-{way}span")
+    written = (written or (by_class[1] if by_class else "")).strip()
+    return max(1, int(written[:6])) if written.isdecimal() else 1
 
 
 def _picture(image: LexborNode) -> str:

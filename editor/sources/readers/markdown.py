@@ -9,16 +9,13 @@ from editor.sources.readers.fields import stated_by_card
 from editor.sources.readers.html import read_fragment
 from editor.sources.readers.outline import Outline
 
-# Markdown is the slowest kind to parse, and GitHub shows no more of a README than this.
-MAX_MARKDOWN = 500_000
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 
 
 def read_markdown(outline: Outline, text: str) -> None:
     """Read a README or a dataset card."""
-    if len(text) > MAX_MARKDOWN:
-        text, outline.truncated = text[:MAX_MARKDOWN].rsplit("\n", 1)[0], True
+    text = outline.beginning(text)
     front = _FRONT_MATTER.match(text)
     if front and isinstance(data := parse_yaml(front[1]), dict):
         text = text[front.end() :]

@@ -10,6 +10,7 @@ from editor.text import shorten, tidy
 MAX_PASSAGES = 50_000
 MAX_CHARACTERS = 5_000_000
 MAX_PARAGRAPH = 1_000_000
+MAX_MARKUP = 500_000  # it is slow to parse, and GitHub shows no more of a README than this
 MAX_PASSAGE = 4_000
 MAX_LABEL = 300
 _CELL_WEIGHT = 10  # in characters: an empty cell takes memory too
@@ -20,6 +21,8 @@ _UNSEEN = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _PIECE = re.compile(rf"\S.{{0,{MAX_PASSAGE - 1}}}(?= |$)|\S{{{MAX_PASSAGE}}}")
+# A line in which a figure stands in a column of its own.
+_COLUMNS = re.compile(r"\S(?: {2,}+|\t++| ?\| *+)[-+]?\d[\d.,]*+%?(?: *+$|  |\t| ?[|±])", re.MULTILINE)
 
 
 class TextLimitReached(Exception):
@@ -39,7 +42,10 @@ def label(text: str) -> str:
 class Outline:
     """Collects passages, and keeps track of the headings, block and page that they are in."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_literal: bool = False) -> None:
+        self.is_literal = is_literal  # it collects `Document.literal`
+        self.is_interpreted = False  # a reader has departed from the literal reading
+        self.doubt = ""
         self.title = ""
         self.page = 0
         self.truncated = False
@@ -58,7 +64,13 @@ class Outline:
             tuple(self.passages),
             truncated=self.truncated,
             line_numbers=tuple(self.line_numbers),
+            doubt=self.doubt,
         )
+
+    def beginning(self, markup: str) -> str:
+        """Return as much of some Markdown or reStructuredText as is read."""
+        self.truncated |= len(markup) > MAX_MARKUP
+        return markup[:MAX_MARKUP].rsplit("\n", 1)[0] if len(markup) > MAX_MARKUP else markup
 
     def new_block(self) -> None:
         """Start a new paragraph, table or run of code."""
@@ -72,12 +84,13 @@ class Outline:
             self.add(Passage(text, kind="heading"))
             self._levels[level] = label(text)
 
-    def paragraph(self, text: str, under: tuple[str, ...] = ()) -> None:
-        """Add running text, sentence by sentence."""
+    def paragraph(self, text: str, under: tuple[str, ...] = (), is_jumbled: bool = False) -> None:
+        """Add running text, sentence by sentence. Lines with columns of figures are jumbled."""
+        is_jumbled = is_jumbled or sum(bool(_COLUMNS.search(x)) for x in text.split("\n")) > 1
         self.new_block()
         self.truncated |= len(text) > MAX_PARAGRAPH
         for sentence in sentences(clean(text[:MAX_PARAGRAPH])):
-            self.add(Passage(sentence, under))
+            self.add(Passage(sentence, under, is_jumbled=is_jumbled))
 
     def code(self, lines: Iterable[str]) -> None:
         """Add code, line by line."""

@@ -1,14 +1,17 @@
 """Tells what kind of document some bytes are, and reads them as that kind."""
 
-import codecs
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeAlias
+
+import webencodings
 
 from editor.sources.document import SAVED_TEXT, Document, UnreadableSource
 from editor.sources.readers.atom import read_atom
-from editor.sources.readers.data import read_csv, read_json, read_json_lines, read_yaml
+from editor.sources.readers.data import read_json, read_json_lines, read_yaml
+from editor.sources.readers.delimited import read_csv
 from editor.sources.readers.html import read_html
 from editor.sources.readers.markdown import read_markdown
 from editor.sources.readers.obstacles import refusal_in
@@ -20,13 +23,22 @@ Reader: TypeAlias = Callable[[Outline, str], None]
 
 MAX_TEXT_BYTES = 12 * 1024 * 1024
 
+
+def _read_rst(outline: Outline, text: str) -> None:
+    from editor.sources.readers.rst import read_rst  # docutils takes long to import
+
+    outline.is_interpreted = True
+    (read_text if outline.is_literal else read_rst)(outline, text)
+
+
 _BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys(("md", "markdown", "mdx"), read_markdown),
     **dict.fromkeys(("yaml", "yml", "cff"), read_yaml),
     **dict.fromkeys(("csv", "tsv"), read_csv),
-    **dict.fromkeys(("txt", "rst", "tex", "license", "licence", "copying"), read_text),
+    **dict.fromkeys(("txt", "tex", "license", "licence", "copying"), read_text),
     **dict.fromkeys(("py", "sh", "js", "ts", "toml", "cfg", "conf", "ini", "bib"), read_code),
     **dict.fromkeys(("html", "htm"), read_html),
+    "rst": _read_rst,
     "json": read_json,
     "jsonl": read_json_lines,
 }
@@ -36,6 +48,7 @@ _BY_TYPE: dict[str, Reader] = {
     "yaml": read_yaml,
     "csv": read_csv,
     "tab-separated-values": read_csv,
+    "x-rst": _read_rst,
     "python": read_code,
     "html": read_html,
 }
@@ -49,64 +62,73 @@ _MARKDOWN = re.compile(
     r"|\]\(\S|(?<!\S)\*\*\w[^*\n]*\*\*|`[^`'\n]+`|</[a-z]\w*>",  # link, bold, code, HTML
     re.MULTILINE,
 )
+_RST = re.compile(r"^\.\. [\w-]+::|^=+(?: +=+)+$|^\+(?:=+\+)+$", re.MULTILINE)
 _AROUND_PATH = re.compile(r"^\w+://[^/]*|[?#].*")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]{1,40})""", re.IGNORECASE)
 _DECLARED = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=["']?([\w-]{1,40})""", re.I)
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_NOT_CHARSETS = {"punycode", "unicode-escape", "raw-unicode-escape"}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
-_MISREAD_UTF8 = re.compile("[ÂÃ][\x80-\xbf]|â[€\x80]")
+# What the bytes 80 to 9F are in Windows-1252. Taken literally, ISO-8859-1 has no letters there.
+_WINDOWS_ONLY = dict.fromkeys(map(ord, bytes(range(0x80, 0xA0)).decode("cp1252", "ignore")), "") | {
+    ord("…"): " "
+}
 _OPENING = 4096
 _ONE_AT_A_TIME = threading.Lock()  # PDFium must not be entered by two threads, even for two files
 
 
 def read_source(data: bytes, *, url: str, content_type: str = "") -> Document:
     """Return a source's passages, or why it has none. No content makes this raise."""
-    outline = Outline()
+    outline, literal = Outline(), Outline(is_literal=True)
+    try:
+        _read(outline, data, url, content_type)
+    except UnreadableSource as error:
+        return Document(unreadable=str(error))
+    if not outline.passages:
+        return Document(unreadable="it is empty")
+    if outline.is_interpreted:
+        with suppress(UnreadableSource):
+            _read(literal, data, url, content_type)
+    is_same = literal.passages == outline.passages
+    return outline.document()._replace(literal=() if is_same else tuple(literal.passages))
+
+
+def _read(outline: Outline, data: bytes, url: str, content_type: str) -> None:
     try:
         with _ONE_AT_A_TIME:
             if data[:_OPENING].lstrip().startswith(b"%PDF-"):
                 read_pdf(outline, data)
             else:
-                text = _decode(data, content_type)
-                _reader(text[:_OPENING], url, content_type.lower())(outline, text)
+                text = _decode(outline, data, content_type)
+                read = _reader(text[:_OPENING], url, content_type.lower(), outline.is_literal)
+                read(outline, text)
     except TextLimitReached:
         outline.truncated = True
-    except UnreadableSource as error:
-        return Document(unreadable=str(error))
-    return outline.document() if outline.passages else Document(unreadable="it is empty")
 
 
-def _decode(data: bytes, content_type: str) -> str:
+def _decode(outline: Outline, data: bytes, content_type: str) -> str:
+    """Decode text as a browser does, by the WHATWG Encoding Standard."""
     if len(data) > MAX_TEXT_BYTES:
         raise UnreadableSource(f"it is over {MAX_TEXT_BYTES >> 20} MiB of text")
-    charset = _declared_charset(data, content_type)
-    try:
-        if codecs.lookup(charset).name in _NOT_CHARSETS:
-            raise LookupError
-        text = data.decode(charset, errors="replace")
-    except (LookupError, UnicodeError):
-        raise UnreadableSource(f"its encoding, {charset}, is not known") from None
+    declared = _declared_charset(data, content_type)
+    text, encoding = webencodings.decode(data, webencodings.lookup(declared) or "utf-8")
     if len(_CONTROL.findall(text, 0, _OPENING)) > max(3, len(text[:_OPENING]) // 50):
         raise UnreadableSource("it is not text")
     # A stray byte shows as U+FFFD and spoils one word; more than that spoils the document.
-    is_misread = not charset.lower().startswith("utf") and _MISREAD_UTF8.search(text)
-    if is_misread or text.count("\ufffd") * 100 > len(text):
-        raise UnreadableSource(f"it is not text in the encoding {charset}")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\ufffd") * 100 > len(text):
+        raise UnreadableSource(f"it is not text in the encoding {encoding.name}")
+    if encoding.name == "windows-1252" and "1252" not in declared:
+        outline.is_interpreted = True
+        text = text.translate(_WINDOWS_ONLY) if outline.is_literal else text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _declared_charset(data: bytes, content_type: str) -> str:
-    for mark, charset in _MARKS.items():
-        if data.startswith(mark):
-            return charset
     if in_header := _CHARSET.search(content_type):
         return in_header[1]
     in_markup = data[:_OPENING].lstrip().startswith(b"<") and _DECLARED.search(data, 0, _OPENING)
     return in_markup[1].decode() if in_markup else "utf-8"
 
 
-def _reader(opening: str, url: str, content_type: str) -> Reader:
+def _reader(opening: str, url: str, content_type: str, is_literal: bool) -> Reader:
     """Choose a reader. The content comes first: an error page may answer at any address."""
     opening = _PROLOGUE.sub("", opening).strip()
     if _PAGE.match(opening):
@@ -128,6 +150,9 @@ def _reader(opening: str, url: str, content_type: str) -> Reader:
         raise UnreadableSource(reason)
     if content_type == SAVED_TEXT and named in (None, read_html):
         return read_text
+    is_rst = _RST.search(opening) and "```" not in opening and not is_literal
+    if is_rst and not (named or typed):
+        return _read_rst
     return named or typed or _reader_by_marks(opening)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -15,7 +16,17 @@ from editor.sources.readers.outline import (
 )
 
 MAX_COLUMNS = 200
+STEP = " / "  # between the headings of one column
 _MAX_HEADER_ROWS = 4
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?%?")
+_EXPONENT = re.compile(r"[-+]?(?:\d{1,3}\.\d{1,18}[eE][-+]?|\d{1,4}[eE][-+])[01]?\d")
+_MEASURE = re.compile(
+    r"(?<![a-z])(?:acc|accuracy|score|f1|em|exact|pass|bleu|rouge|elo|rating|rate|precision|recall"
+    r"|mean|avg|average|overall|total|std|stderr|error|loss|rank|size|param|parameter|cost|count"
+    r"|num|number|year|date|version|time|latency|token|item|question|problem|example|sample|result"
+    r"|metric|value|sota|best|baseline)s?(?![a-z])",
+    re.IGNORECASE,
+)
 _FIGURE = re.compile(r"\W{0,2}\d[\d.,]{0,20} ?[%kKMB]?(?![\w.,-])")
 
 
@@ -31,11 +42,28 @@ class Box(NamedTuple):
 _EMPTY = Box("")
 
 
-def add_table(outline: Outline, written: Iterable[Sequence[Box]], caption: str = "") -> None:
+def is_number(value: object) -> bool:
+    """Tell whether a value of a data file is a number. Those are kept as text."""
+    return isinstance(value, str) and _NUMBER.fullmatch(value) is not None
+
+
+def names_a_measure(name: str) -> bool:
+    """Tell whether a key or a heading says what is measured, and so is no model's name."""
+    return _MEASURE.search(name) is not None
+
+
+def without_exponent(cell: str) -> str:
+    """Write out a cell such as 7.15E+01."""
+    return f"{Decimal(cell):f}" if _EXPONENT.fullmatch(cell) else cell
+
+
+def add_table(
+    outline: Outline, written: Iterable[Sequence[Box]], caption: str = "", header_rows: int = 0
+) -> None:
     """Add a table's rows. A row that is one wide cell heads the rows below it."""
-    rows = _grid(written)
+    rows = _grid(outline, written)
     top = list(islice(rows, _MAX_HEADER_ROWS + 1))
-    depth = _header_depth(top)
+    depth = header_rows or _header_depth(top)
     width = max(map(len, top), default=0)
     columns = [_column(top[:depth], index) for index in range(width)] + [""] * MAX_COLUMNS
     under, group = label(caption), ""
@@ -49,7 +77,7 @@ def add_table(outline: Outline, written: Iterable[Sequence[Box]], caption: str =
             outline.row(cells, tuple(filter(None, [under, group])))
 
 
-def _grid(written: Iterable[Sequence[Box]]) -> Iterator[list[Box]]:
+def _grid(outline: Outline, written: Iterable[Sequence[Box]]) -> Iterator[list[Box]]:
     """Yield each row that has text, with a spanning cell repeated in every place it covers."""
     hanging: dict[int, tuple[Box, int]] = {}
     for number, boxes in enumerate(written):
@@ -58,6 +86,8 @@ def _grid(written: Iterable[Sequence[Box]]) -> Iterator[list[Box]]:
         if not boxes:
             continue
         hanging = {at: (box, end) for at, (box, end) in hanging.items() if end > number}
+        outline.truncated |= any(box.text for box in boxes[MAX_COLUMNS:])
+        outline.truncated |= any(len(box.text) > MAX_PASSAGE for box in boxes)
         column = 0
         for box in boxes[:MAX_COLUMNS]:
             while column in hanging:
@@ -94,4 +124,4 @@ def _header_depth(top: list[list[Box]]) -> int:
 
 def _column(header: list[list[Box]], index: int) -> str:
     names = (row[index].text for row in header if index < len(row))
-    return label(" / ".join(dict.fromkeys(filter(None, names))))
+    return label(STEP.join(dict.fromkeys(filter(None, names))))
