@@ -135,6 +135,8 @@ class Recorded(Stored):
     found: tuple[Found, ...] = ()
     lost: tuple[str, ...] = ()  # checksums of the page's quotes that it did not have
     checksums: str = ""  # of all its passages, parted by spaces; empty if they are not known
+    reader: int = 0  # 0 if the source was read literally
+    is_cut: bool = False  # only its beginning was read
 
     @property
     def seen(self) -> frozenset[str]:

@@ -69,7 +69,7 @@ def _is_plain(claim: Claim, source: str, passage: Passage) -> bool:
     if harness := _HARNESSES.get(claim.path):
         is_whole = re.search(rf"(?<![\w-]){re.escape(claim.value)}(?![\w-])", passage.text)
         return bool(is_whole and re.search(harness, f"{source} {passage.text}", re.IGNORECASE))
-    return not is_reference(passage)
+    return not (passage.is_jumbled or is_reference(passage))
 
 
 def _spellings(claim: Claim) -> list[str]:

@@ -9,7 +9,7 @@ from editor.claims.jobs.backings import BackingBuilder
 from editor.claims.jobs.cite import CitedClaim, open_page, save_backings
 from editor.claims.jobs.statements import ShownStatement
 from editor.claims.values import values_in
-from editor.claims.views.statements import fault_lines, passage_lines, statement_lines
+from editor.claims.views.statements import fault_lines, gap_lines, passage_lines, statement_lines
 from editor.claims.views.text import MARGIN, no_copies
 from editor.errors import BenchwikiError, Refused, UsageError
 from editor.ui import asking, keys, terminal
@@ -129,6 +129,7 @@ class _Walk:
             lead: Line = [Span(f"{number}  ".rjust(len(MARGIN)), "cyan"), "│ "]
             yield from ("", *passage_lines(statement, quote, width, lead))
         yield from () if offered else [Span(f"{MARGIN}No passage is proposed.", "dim")]
+        yield from gap_lines(self._builder.statements.gaps, width)
         yield ""
 
     def _taken(self, shown: ShownStatement, backing: Backing, key: str) -> Iterator[Line]:

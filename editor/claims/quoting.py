@@ -47,7 +47,7 @@ class QuoteStanding(StrEnum):
     """Says what the reader's own copy of its source says of a quote."""
 
     CONFIRMED = auto()
-    UNCONFIRMED = auto()  # the reader has no copy
+    UNCONFIRMED = auto()  # the reader has no copy, or one that was cut
     NOT_IN_COPY = "not-in-copy"
 
 
@@ -79,7 +79,14 @@ class SourceText:
 
     def standing(self, quote: Quote) -> QuoteStanding:
         """Tell whether this copy has a quote as whole sentences, or as cells of one row."""
-        return QuoteStanding.CONFIRMED if self._place_of(quote) else QuoteStanding.NOT_IN_COPY
+        if self._place_of(quote) or (self.as_written and self.as_written._place_of(quote)):
+            return QuoteStanding.CONFIRMED
+        return QuoteStanding.UNCONFIRMED if self.document.truncated else QuoteStanding.NOT_IN_COPY
+
+    @cached_property
+    def as_written(self) -> "SourceText | None":
+        """Return the literal reading, if it differs. A stored quote may have been taken from it."""
+        return SourceText(self.url, self.document.as_written()) if self.document.literal else None
 
     def context(self, quote: Quote) -> QuoteContext:
         """Return what stands around a quote in its section, or nothing if this copy lacks it."""

@@ -72,6 +72,7 @@ class PageClaims(NamedTuple):
     only_changed: bool = False
     caveat: str = ""
     by_hand: Sequence[str] = ()  # sources whose copy was added by hand
+    read_in_part: Mapping[str, str] = MappingProxyType({})  # by URL: why
 
     def having(self, *verdicts: Verdict | None) -> list[ClaimResult]:
         """List the entries with these verdicts, in the order of the page."""

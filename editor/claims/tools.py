@@ -90,6 +90,7 @@ def statements(
         "sources": {name: url for url, name in names.items()},
         "copies_by_hand": list(report.by_hand),
         "without_copy": list(report.without_copy),
+        **({"read_in_part": dict(report.read_in_part)} if report.read_in_part else {}),
     }
     items = paged([_brief(each, names) for each in wanted], offset, limit, _ROOM_FOR_A_PAGE)
     return {key: bounded(value) for key, value in summary.items()} | items

@@ -22,10 +22,13 @@ _CLOSEST = 3  # passages for a sentence without a value
 def judge(
     page: Page, claims: Sequence[Claim], sources: Mapping[str, Document | None]
 ) -> list[Judged]:
-    """Judge each claim, in order. A source that is None or unreadable has no copy."""
+    """Judge each claim, in order. A source that is None or unreadable has no copy.
+
+    Nothing is `not-found` while a source has no copy, or was cut.
+    """
     copies = _Copies(page.meaning.fields, sources)
     judged = with_totals(list(map(copies.judge, claims)))
-    if len(copies.documents) == len(sources):
+    if sum(not each.truncated for each in copies.documents.values()) == len(sources):
         return judged
     return [
         each._replace(verdict=Verdict.NO_SOURCE) if each.verdict is Verdict.NOT_FOUND else each

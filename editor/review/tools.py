@@ -125,6 +125,7 @@ def walk(
         "passages": {name: bounded(each) for name, each in part["passages"].items()},
         "sources": part["sources"],
         "without_copy": list(found.without_copy),
+        **({"not_read_in_full": dict(found.gaps)} if found.gaps else {}),
         "total": len(found.left),
         "next_offset": offset + count if offset + count < len(found.left) else None,
     }

@@ -75,8 +75,8 @@ def shown_source_text(result: ShownSource) -> Iterator[Line]:
     yield Span(f"{origin} on {copy.fetched}{confirmed}.", "dim")
     if copy.why:
         yield Span(f"At the last attempt it was {copy.outcome}: {copy.why}.", "yellow")
-    if document.truncated:
-        yield Span("It is so long that only its beginning was read.", "yellow")
+    if gap := document.gap:
+        yield Span(f"{gap[0].upper()}{gap[1:]}.", "yellow")
     for place, passages in groupby(document.passages, _place):
         yield ""
         if place:

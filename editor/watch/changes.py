@@ -9,6 +9,7 @@ from editor.page.schema.freshness import Stamp
 from editor.sources.document import Document
 from editor.text import shorten
 from editor.watch.citation import short_passage
+from editor.watch.compare import as_recorded
 from editor.watch.standing import Lost, WatchedSource
 
 _MOST_ADDED = 100
@@ -137,8 +138,10 @@ def _added(old: Recorded, latest: Recorded, own: Reading | None) -> tuple[list[s
     """Return the new passages that the reader's copy has, sentences first, and count the rest."""
     if not (seen := old.seen):
         return [], None
-    passages = own.document.passages if own else ()
+    passages = as_recorded(own.document, old).passages if own else ()
     prose_first = sorted(passages, key=lambda each: each.kind not in ("sentence", "heading"))
     new = {mark: p.text for p in prose_first if (mark := checksum(p.text)) not in seen}
     shown = [shorten(text, _ADDED_WIDTH) for text in list(new.values())[:_MOST_ADDED]]
+    if latest.reader != old.reader:  # their checksums are of two readings
+        return shown, len(new) - len(shown) if own and own.hash == latest.hash else None
     return shown, len(new.keys() | (latest.seen - seen)) - len(shown) if latest.seen else None

@@ -13,6 +13,7 @@ from editor.claims.statement import Statement, statements_of
 from editor.page.reader import Page
 from editor.page.schema.standard import Direction
 from editor.watch.citation import Citation
+from editor.watch.rivals import Contest
 from editor.watch.words import likeness, stated_values, words
 
 TOP_SCORE = "saturation.top_score"
@@ -25,7 +26,9 @@ class Facts:
 
     def __init__(self, page: Page, ledger: Ledger, urls: Collection[str]) -> None:
         self.page, self._ledger, self._urls = page, ledger, urls
-        self.lower_is_better = page.fields.metric.direction == Direction.LOWER_IS_BETTER
+        name, metric = page.fields.name.partition("(")[0], page.fields.metric
+        is_lower = metric.direction == Direction.LOWER_IS_BETTER
+        self.contest = Contest(words(name), words(metric.name), is_lower)
 
     @cached_property
     def claims(self) -> list[Claim]:

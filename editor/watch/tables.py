@@ -21,7 +21,7 @@ from editor.watch.words import (
 )
 
 _RANKS = words("rank position no")
-_NO_CONTESTANT = words("human oracle")
+NO_CONTESTANT = words("human oracle")
 _ALIKE = 0.5
 
 
@@ -121,15 +121,10 @@ def scores(rows: Sequence[Passage], column: str) -> Iterator[Score]:
     """Yield the scores in one column of these rows, except those of humans or an oracle."""
     for row in rows:
         cell = next((cell for cell in row.cells if cell.column == column), None)
-        if cell and not _is_label(cell) and not _NO_CONTESTANT & label(row, cell):
+        if cell and not _is_label(cell) and not NO_CONTESTANT & label(row, cell):
             value = values_in(cell.text)[0]
             if value.number is not None:
                 yield Score(value.number, value.written, row)
-
-
-def best_score(rows: Sequence[Passage], column: str, lower_is_better: bool) -> Score | None:
-    """Return the best score in one column of these rows."""
-    return (min if lower_is_better else max)(scores(rows, column), default=None)
 
 
 def column_now(
@@ -163,14 +158,20 @@ def table_mark(row: Passage) -> str:
     return mark(*row.headings, *sorted(_columns(row)))
 
 
-def siblings(citation: Citation, own: Passage, rows: Sequence[Passage]) -> Iterator[list[Passage]]:
-    """Yield the other tables that have the columns of the row `own`, under a like heading."""
+def siblings(
+    citation: Citation, own: Passage, rows: Sequence[Passage], is_grouped: bool
+) -> Iterator[list[Passage]]:
+    """Yield the other tables that have the columns of the row `own`, under a like heading.
+
+    If `is_grouped`, the last heading only names a group of the rows, such as their maker.
+    """
     headings = [words(*each.headings[-1:]) for each in (citation.passage, own)]
     for table in tables_of(row for row in rows if row.block != own.block):
         first = table[0]
         fit = max(_heading_fit(each, words(*first.headings[-1:])) for each in headings)
+        is_alike = fit >= _ALIKE or (is_grouped and first.headings[:-1] == own.headings[:-1])
         is_apart = table_mark(first) in citation.lookalikes or tells_the_past(first.headings)
-        if fit >= _ALIKE and _columns(first) == _columns(own) and not is_apart:
+        if is_alike and _columns(first) == _columns(own) and not is_apart:
             yield table
 
 

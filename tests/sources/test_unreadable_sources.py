@@ -74,8 +74,10 @@ def test_text_is_decoded_as_declared_and_cleaned(data, content_type):
 
 
 @pytest.mark.parametrize("charset", ["latin-1", "nonsense", "base64", "punycode"])
-def test_a_wrong_charset_is_named(charset):
-    assert charset in read("Café", content_type=f"text/plain; charset={charset}").unreadable
+def test_a_charset_that_browsers_do_not_know_is_passed_over(charset):
+    content_type = f"text/plain; charset={charset}"
+    assert read("Café", content_type=content_type).passages[0].text == "Café"
+    assert "encoding utf-8" in read("Café".encode("latin-1"), content_type=content_type).unreadable
 
 
 def test_huge_input_is_cut_down():

@@ -112,7 +112,7 @@ def _require_sound(page: WatchedPage, library: Library) -> None:
     research = Step(Command.RESEARCH, page.id)
     unsound = [each for each in page.sources if not each.bears_out_its_values]
     if unsound or not page.sources:
-        faults = [f"{each.url} ({each.status})" for each in unsound]
+        faults = [f"{s.url} ({': '.join(filter(None, [s.status, s.why]))})" for s in unsound]
         message = f"not all sources of {page.id} are known to hold: {listed(faults) or 'none'}"
         if lost := [fact for each in unsound for fact in _lost(each)]:
             message += f", and {listed(lost)}"
@@ -152,7 +152,9 @@ def _require_agreement(page: PageClaims) -> None:
 def _require_borne_out(page: PageClaims, late: Sequence[Recorded]) -> None:
     """Refuse a page with a fact that may have moved before its source was first recorded."""
     missing = page.having(Verdict.NOT_FOUND, Verdict.NO_SOURCE)
-    facts = [f"{entry.claim.value} is not found" for entry in missing if not _is_quoted(entry)]
+    unread = [f"{url}: {why}" for url, why in page.read_in_part.items()]
+    lack = f"is not in what was read ({listed(unread)})" if unread else "is not found"
+    facts = [f"{entry.claim.value} {lack}" for entry in missing if not _is_quoted(entry)]
     citations = (Citation.read(found) for source in late for found in source.found)
     facts += [f"{each.value} is beaten by {each.best}" for each in citations if was_beaten(each)]
     if late and facts:

@@ -14,6 +14,7 @@ from editor.claims.ranking import Index
 from editor.claims.statement import Statement
 from editor.claims.values import values_in
 from editor.errors import Code, Refused
+from editor.sources.document import CUT
 from editor.sources.jobs.library import cited_urls, without_fragment
 from editor.text import did_you_mean, listed, quoted, shorten
 from editor.wiki.arguments import one_line_of_text
@@ -39,6 +40,10 @@ class BackingBuilder:
         source = self._source(without_fragment(url))
         if (found := source.quote(words, _about(statement))) is None:
             message = f"{quoted(words)} is not in the copy of {source.url}"
+            if source.document.truncated:
+                message = f"{quoted(words)} is not in what was read of {source.url}: {CUT}"
+                fix = "Save the part that has it, for: benchwiki sources add URL FILE"
+                raise Refused(message, fix, code=Code.NOT_READY)
             raise Refused(message, self._instead(source, words))
         if len(found.passage) > LONGEST_QUOTE:
             message = (
@@ -59,7 +64,9 @@ class BackingBuilder:
             return [self.quote(statement, each.url, words) for each in holding[:_OFFERED]]
         near = list(short_ones((q for each in self.sources for q in each.nearest(words)), words))
         if not near:
-            raise Refused(f"no copy of a source has {quoted(words)}, or anything like it")
+            raise Refused(
+                f"no copy of a source has {quoted(words)}, or anything like it{self._unread}"
+            )
         return [near[at] for at in Index(q.passage for q in near).best(words, _OFFERED)] or near[:1]
 
     def backing(
@@ -83,6 +90,11 @@ class BackingBuilder:
                 quotes = (*quotes, self._stating(part, statement, others))
         return own.model_copy(update={"kind": "derived", "quotes": quotes, "derived": text})
 
+    @property
+    def _unread(self) -> str:
+        gaps = [f"{url} ({why})" for url, why in self.statements.gaps.items()]
+        return f"; not read in full: {listed(gaps)}" if gaps else ""
+
     def _source(self, url: str) -> SourceText:
         page_id = self.statements.summary.id
         if url not in self._urls:
@@ -90,6 +102,7 @@ class BackingBuilder:
             raise Refused(f"{page_id} does not cite {quoted(url)}", fix)
         if (source := self.statements.source(url)) is None:
             message = f"there is no copy of {url} to find the passage in"
+            message += f": {why}" if (why := self.statements.gap(url)) else ""
             fix = f"Get one: benchwiki sources fetch {page_id} (or: sources add URL FILE)"
             raise Refused(message, fix, code=Code.NOT_READY)
         return source
@@ -108,7 +121,7 @@ class BackingBuilder:
                 best = Index(each.passage for each in found).best(_about(statement), 1)
                 return found[best[0] if best else 0]
         fix = "Each number of a sum needs a passage. Correct it, or fetch the source that has it."
-        raise Refused(f"no copy of a source states {part}", fix)
+        raise Refused(f"no copy of a source states {part}{self._unread}", fix)
 
     def _stored(self) -> Iterator[Quote]:
         for backed in self.statements.backed.values():

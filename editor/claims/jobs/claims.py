@@ -79,14 +79,16 @@ class ClaimChecker:
         lacking = {
             url: self._why(url) for url, copy in sources.items() if not copy or copy.unreadable
         }
+        in_part = {url: it.gap for url, it in sources.items() if it and it.passages and it.gap}
         cited = {e.cited.source for e in entries if e.cited and not e.cited.is_exposed}
         idle = [] if since else unrelated_sources(page, judged, sources)
         return result._replace(
             entries=entries,
             has_copies=len(lacking) < len(sources),
             without_copy=lacking,
+            read_in_part=in_part,
             by_hand=by_hand,
-            idle=[url for url in idle if url not in cited],
+            idle=[url for url in idle if url not in cited and url not in in_part],
             only_changed=since is not None,
         )
 
@@ -140,7 +142,10 @@ class _Backings:
             return None
         standing = Standing.UNCONFIRMED
         if source := self._statements.source(quote.source):
-            standing = Standing.CONFIRMED if source.quote(quote.passage) else Standing.NOT_IN_COPY
+            if any(each and each.quote(quote.passage) for each in (source, source.as_written)):
+                standing = Standing.CONFIRMED
+            elif not source.document.truncated:
+                standing = Standing.NOT_IN_COPY
         return Cited(quote.source, quote.passage, standing)
 
 

@@ -28,6 +28,7 @@ class ShownQuote(NamedTuple):
     standing: QuoteStanding
     is_copy_by_hand: bool = False  # the reader's copy was added by hand
     lost_on: str = ""  # the day of a record that lacks it, if the reader has no copy as recent
+    why: str = ""  # it is unconfirmed, if the source is known to be cut or unreadable
 
 
 class ShownStatement(NamedTuple):
@@ -86,6 +87,18 @@ class PageStatements:
                 self._sources[url] = SourceText(url, document, copy.by_hand)
         return self._sources[url]
 
+    def gap(self, url: str) -> str:
+        """Say why a source, or a part of it, could not be read, if that is known."""
+        if source := self.source(url):
+            return source.document.gap
+        copy, document = self._library.copy(url), self._library.document(url)
+        return document.gap if document else copy.why if copy else ""
+
+    @cached_property
+    def gaps(self) -> dict[str, str]:
+        """Return that reason for each cited source that has one."""
+        return {url: why for url in cited_urls(self.page) if (why := self.gap(url))}
+
     def quotes(self, backed: Backed) -> list[ShownQuote]:
         """Hold a statement's quotes against this clone's copies."""
         shown = []
@@ -93,7 +106,8 @@ class PageStatements:
             source = self.source(quote.source)
             standing = source.standing(quote) if source else QuoteStanding.UNCONFIRMED
             by_hand = bool(source and source.by_hand)
-            shown.append(ShownQuote(quote, standing, by_hand, self._lost_on(quote)))
+            why = self.gap(quote.source) if standing is QuoteStanding.UNCONFIRMED else ""
+            shown.append(ShownQuote(quote, standing, by_hand, self._lost_on(quote), why))
         return shown
 
     def _lost_on(self, quote: Quote) -> str:

@@ -73,6 +73,7 @@ def page_claims_json(page: PageClaims) -> dict[str, Any]:
         "counts": tally([page]),
         "claims": list(map(_entry, page.entries)),
         "without_copy": [{"url": url, "why": why} for url, why in page.without_copy.items()],
+        "read_in_part": [{"url": url, "why": why} for url, why in page.read_in_part.items()],
         "idle_sources": list(page.idle),
         "copies_by_hand": list(page.by_hand),
         "caveat": page.caveat,

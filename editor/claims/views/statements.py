@@ -1,6 +1,6 @@
 """Formats the results of `claims` and `cite` for a terminal, a statement at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from editor.claims.backing import fault_of, is_made_by, unquoted_numbers
 from editor.claims.batch import Quote
@@ -179,9 +179,18 @@ def _standing(shown: ShownStatement, in_full: bool) -> list[str | Span]:
     return line
 
 
+def gap_lines(gaps: Mapping[str, str], width: int) -> Iterator[Line]:
+    """Yield the sources that may say more than was read of them."""
+    for url, why in gaps.items():
+        yield from wrap(Span(f"Not read in full: {url} ({why})", "yellow"), width, "", "  ")
+
+
 def quote_notes(quotes: Sequence[ShownQuote]) -> list[Span]:
     """Say whether the reader's copies confirm these quotes, and what was added by hand."""
-    notes = list(dict.fromkeys(_STANDINGS[each.standing] for each in quotes))
+    said = (
+        Span(f"unconfirmed: {q.why}", "yellow") if q.why else _STANDINGS[q.standing] for q in quotes
+    )
+    notes = list(dict.fromkeys(said))
     if any(each.is_copy_by_hand for each in quotes):
         return [*notes, BY_HAND]
     was_by_hand = any(each.quote.by_hand for each in quotes)

@@ -92,13 +92,14 @@ def source_notes(page: PageClaims, width: int) -> Iterator[Line]:
     groups = {
         "Sources whose copy was added by hand": page.by_hand,
         "Sources that neither name the benchmark nor back a claim": page.idle,
+        "Sources that could be read only in part": list(page.read_in_part),
         "Sources without a copy that can be read": list(page.without_copy),
     }
     for heading, urls in groups.items():
         yield from ("", Span(heading, "bold")) if urls else ()
         for url in urls:
             yield Span(f"  {url}", "cyan")
-            if why := page.without_copy.get(url):
+            if why := page.without_copy.get(url) or page.read_in_part.get(url):
                 yield from wrap(Span(why, "dim"), width, "    ")
     if page.without_copy:
         yield from wrap(Span(_how_to_get(page.id), "dim"), width, "  ")

@@ -34,6 +34,7 @@ class Walk(NamedTuple):
     digest: str | None  # of the page's words
     context: Callable[[Quote], QuoteContext]  # what stands around a quote in this person's copy
     without_copy: Sequence[str]  # the cited sources that this person cannot read
+    gaps: Mapping[str, str]  # by URL: why a source, or a part of it, could not be read
 
     @property
     def tally(self) -> Tally:
@@ -88,6 +89,7 @@ def walk(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = Fals
         digest=summary.digest,
         context=context,
         without_copy=[url for url in urls if not checking.statements.source(url)],
+        gaps=checking.statements.gaps,
     )
 
 

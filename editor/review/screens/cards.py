@@ -150,6 +150,7 @@ class Cards:
         self.without_copy = {
             url: copy.why if copy else "" for url, copy in copies if not (copy and copy.hash)
         }
+        self.read_in_part: dict[str, str] = {}
         self.all: dict[str, Card] = {}
         self.error: BenchwikiError | None = None
         try:
@@ -157,6 +158,9 @@ class Cards:
         except BenchwikiError as error:
             self.error = error
             return
+        self.read_in_part = {
+            u: why for u, why in self._walk.gaps.items() if u not in self.without_copy
+        }
         self._taken = Progress(wiki.working(), shown.id, shown.name).read()
         self._numbers = {name: number for number, name in enumerate(self._walk.steps, 1)}
         self.all = {each.id: self._card(each) for each in self._walk.statements}

@@ -8,7 +8,7 @@ from editor.claims.claim import Verdict
 from editor.claims.jobs.statements import ShownStatement
 from editor.claims.marks import Piece, Shared, marked
 from editor.claims.quoting import QuoteContext
-from editor.claims.views.statements import fault_lines, quote_notes
+from editor.claims.views.statements import fault_lines, gap_lines, quote_notes
 from editor.claims.views.text import BY_HAND
 from editor.review.jobs.briefing import Briefing
 from editor.review.jobs.groups import Group
@@ -71,7 +71,7 @@ def step_text(
     if backing and quotes and (lone := [p.text for p in pieces if p.shared is Shared.LONE_VALUE]):
         yield from wrap(Span(f"Not written so in the passage: {listed(lone)}", "yellow"), width)
     yield from fault_lines(shown, width)
-    yield from _rivals(shown, width) if backing else ()
+    yield from _rivals(shown, width) if backing else gap_lines(walk.gaps, width)
     for thread in walk.objected.get(shown.id, ()):
         yield from thread_lines(thread, width, "  ")
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import reduce
 from pathlib import PurePath
 from typing import NamedTuple
 
 from editor.errors import Code, Refused
 from editor.page.reader import FrontMatter
 from editor.page.sections import STANDARD_SECTIONS, clean_title
-from editor.sources.document import SAVED_TEXT, Document, Passage
+from editor.sources.document import SAVED_TEXT, Document
 from editor.store.copies import MAX_SOURCE_BYTES, TOO_LARGE, Copies, Copy, Outcome, hash_of
 from editor.store.web.hosts import Part
 from editor.store.web.journal import Journal
@@ -26,6 +27,7 @@ _TYPES_OF_FILES = {
     ".json": "application/json",
     ".csv": "text/csv",
     ".tsv": "text/tab-separated-values",
+    ".rst": "text/x-rst",
     ".py": "text/x-python",
     ".txt": SAVED_TEXT,
 }
@@ -218,16 +220,11 @@ def _read(parts: Sequence[Part]) -> Document:
     if front and len(set(_KEYS_OF_A_PAGE.findall(front[1]))) > 3:
         return _A_PAGE
     read = [read_source(p.data, url=p.url, content_type=p.content_type) for p in parts]
-    passages: list[Passage] = []
-    for document in read:
-        start = max((each.block + 1 for each in passages), default=0)
-        passages += (each._replace(block=start + each.block) for each in document.passages)
+    whole = read[0] if read[0].unreadable else reduce(Document.followed_by, read)
     # A page's body alone, or the page as a site shows it, is known by its sections.
-    lines = {line for each in passages for line in (*each.headings, each.text) if len(line) < 40}
+    lines = {line for p in whole.passages for line in (*p.headings, p.text) if len(line) < 40}
     titles = {clean_title(line.lstrip("# ")) for line in lines}
-    if len(titles.intersection(STANDARD_SECTIONS)) >= _SECTIONS_OF_A_PAGE:
-        return _A_PAGE
-    return read[0] if read[0].unreadable else read[0]._replace(passages=tuple(passages))
+    return _A_PAGE if len(titles.intersection(STANDARD_SECTIONS)) >= _SECTIONS_OF_A_PAGE else whole
 
 
 def _length(document: Document | None) -> int:

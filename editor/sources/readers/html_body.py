@@ -61,7 +61,12 @@ class Body:
             self._end_paragraph()
             self._block(node, depth)
             self._end_paragraph()
-        elif tag != "-text" and tag not in _UNSHOWN and depth < _MAX_DEPTH and self._holds_blocks(node):
+        elif (
+            tag != "-text"
+            and tag not in _UNSHOWN
+            and depth < _MAX_DEPTH
+            and self._holds_blocks(node)
+        ):
             self._children(node, depth)
         else:
             self._words.append(self._inline(node, depth))

@@ -25,7 +25,9 @@ _MOST_RULES = 200
 
 def hidden_elements(tree: LexborHTMLParser) -> list[LexborNode]:
     """List what attributes, well-known classes and the page's own plain style rules hide."""
-    rules = [rule for sheet in tree.css("style:not([media=print])") for rule in _rules(sheet.text())]
+    rules = [
+        rule for sheet in tree.css("style:not([media=print])") for rule in _rules(sheet.text())
+    ]
     hiding = [selector for selector, style in rules if _HIDING.search(style)][:_MOST_RULES]
     showing = [s for s, style in rules if _SHOWING.search(style) and re.search("[.#]", s)]
     shown = _ids(tree, showing[:_MOST_RULES]) if hiding else set()

@@ -22,7 +22,9 @@ _UNSEEN = re.compile(
 )
 _PIECE = re.compile(rf"\S.{{0,{MAX_PASSAGE - 1}}}(?= |$)|\S{{{MAX_PASSAGE}}}")
 # A line in which a figure stands in a column of its own.
-_COLUMNS = re.compile(r"\S(?: {2,}+|\t++| ?\| *+)[-+]?\d[\d.,]*+%?(?: *+$|  |\t| ?[|±])", re.MULTILINE)
+_COLUMNS = re.compile(
+    r"\S(?: {2,}+|\t++| ?\| *+)[-+]?\d[\d.,]*+%?(?: *+$|  |\t| ?[|±])", re.MULTILINE
+)
 
 
 class TextLimitReached(Exception):

@@ -10,6 +10,7 @@ from editor.claims.jobs.ledger import read_ledger
 from editor.claims.ledger import Ledger
 from editor.errors import Unreadable
 from editor.findings import Finding
+from editor.sources.document import CUT
 from editor.sources.jobs.library import Copy, Library, Outcome, Refreshed, cited_urls
 from editor.store.files import exclusively
 from editor.watch.compare import compare
@@ -92,7 +93,7 @@ class Watcher:
             return WatchedSource(url, SourceStatus.UNRECORDED)
         is_same = bool(copy and record and copy.hash == record.hash)
         if is_same and record and not record.lost:
-            return WatchedSource(url, SourceStatus.UNCHANGED)
+            return WatchedSource(url, SourceStatus.UNCHANGED, why=CUT if record.is_cut else "")
         if copy and copy.hash and record and not is_same and str(copy.confirmed) < record.date:
             why = f"this clone's copy is older than the record of {record.date}"
             return WatchedSource(url, SourceStatus.UNREACHABLE, why=why)
