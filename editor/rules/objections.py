@@ -25,6 +25,7 @@ class Objection(NamedTuple):
     text: str = ""  # the file that was read
     turn: int = 0
     alike: str = ""  # the digest of approved words that differ from `words` only in dates or ids
+    page: str = ""  # the id under which it was made, wherever a merge has put its file
 
     @property
     def request(self) -> SentBack:
@@ -44,10 +45,12 @@ def read_objection(data: bytes, path: str) -> Objection:
         comment = json.loads(data)
         about, name = comment["objection"], path.rpartition("/")[2].removesuffix(SUFFIX)
         said = (comment["by"], comment["time"][:10], comment["text"])
-        words, signoff, text = (about.get(key, "") for key in ("words", "signoff", "text"))
+        words, signoff, text, page = (
+            about.get(key, "") for key in ("words", "signoff", "text", "page")
+        )
         spares, turn = tuple(about.get("spares", ())), int(comment.get("turn", 0))
-        if all(isinstance(each, str) for each in (*said, words, signoff, text, *spares)):
-            return Objection(name, *said, words, signoff, spares, text, turn)
+        if all(isinstance(each, str) for each in (*said, words, signoff, text, page, *spares)):
+            return Objection(name, *said, words, signoff, spares, text, turn, page=page)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         pass
     message, fix = "this request for changes is damaged", "Restore the file from Git's history."

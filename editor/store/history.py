@@ -56,6 +56,7 @@ class Revision(NamedTuple):
     commit: Commit
     version: Version
     parents: tuple[Version, ...]  # none where the file was added
+    is_added: bool  # one of the commit's parents has no file at this path
 
 
 class History:
@@ -94,7 +95,7 @@ class History:
     def _across_rename(self, revision: Revision) -> Revision:
         """Give a file that names its former self the parents that Git's likeness may miss."""
         path, blob = revision.version
-        if revision.parents or not self._former_names(blob):
+        if not (revision.is_added and self._former_names(blob)):
             return revision
         folder, name = posixpath.split(path)
         files = lineages(self.repo, revision.commit.id, folder or ".", self._former_names)
@@ -155,7 +156,9 @@ class History:
             out = self.repo.run(*_LOG, *_IN_ONE_FOLDER, self.tip, "--", literal(self.folder))
         revisions: dict[Version, list[Revision]] = {}
         for order, (commit, version, parents) in enumerate(_entries(split_nul(out))):
-            revisions.setdefault(version, []).append(Revision(order, commit, version, parents))
+            present = tuple(parent for parent in parents if parent.blob.strip("0"))
+            revision = Revision(order, commit, version, present, present != parents)
+            revisions.setdefault(version, []).append(revision)
         return revisions
 
     def _log_with_renames(self, commits: Sequence[str]) -> bytes:
@@ -179,7 +182,7 @@ def _entries(fields: list[str]) -> Iterator[tuple[Commit, Version, tuple[Version
         paths = [next(stream)] * 2 if has_one_path else [next(stream) for _ in range(sides)]
         *before, after = map(Version, paths, details[sides:])
         if after.blob.strip("0"):
-            yield commit, after, tuple(parent for parent in before if parent.blob.strip("0"))
+            yield commit, after, tuple(before)
 
 
 def changed_files(

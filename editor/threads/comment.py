@@ -42,6 +42,7 @@ class Words(_Stored):
 class ObjectedTo(_Stored):
     """Says what a request for changes objects to. `rules/objections.py` judges by this."""
 
+    page: str = ""
     words: str = ""
     signoff: str = ""
     spares: tuple[str, ...] = ()

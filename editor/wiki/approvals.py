@@ -1,7 +1,7 @@
 """Reads each page's approved copy and objections from the tree, and writes its copy."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -34,7 +34,6 @@ class Approvals:
         self._found: dict[tuple[object, ...], Approval | None] = {}
         self._headers: dict[str, _Header | Finding] = {}
         self._summaries: dict[str, Summary | Finding] = {}
-        self._objections: dict[str, Objection | Finding] = {}
         self._has_read_ahead = False
 
     def approval(self, page: Summary) -> Approval | None:
@@ -182,28 +181,28 @@ class Approvals:
         )
 
     def _filed(self, page: Summary) -> Iterator[Objection | Finding]:
-        view = self._view
-        earlier = (each for each in page.earlier_ids if each not in view.paths)
-        for name in dict.fromkeys((page.id, *earlier)) if self._objection_paths else ():
-            yield from self.filed_under(name)
+        earlier = (each for each in page.earlier_ids if each not in self._view.paths)
+        names = (page.id, *earlier) if self._objections else ()
+        yield from dict.fromkeys(each for name in names for each in self.filed_under(name))
 
-    def filed_under(self, name: str) -> Iterator[Objection | Finding]:
-        """Yield each objection that is filed under this name, or the fault of its file."""
-        for path in self._objection_paths.get(name, ()):
-            if path not in self._objections:
-                try:
-                    data = self._view.snapshot.read_listed(path)
-                    self._objections[path] = read_objection(data, path)
-                except Unreadable as error:
-                    self._objections[path] = error.finding
-            yield self._objections[path]
+    def filed_under(self, name: str) -> Sequence[Objection | Finding]:
+        """List each objection that is filed under this name, or the fault of its file."""
+        return self._objections.get(name, ())
 
     @cached_property
-    def _objection_paths(self) -> dict[str, list[str]]:
-        view, found = self._view, dict[str, list[str]]()
+    def _objections(self) -> dict[str, list[Objection | Finding]]:
+        """List them by folder, and by the page that they name, as a merge can move a file."""
+        view, found = self._view, dict[str, list[Objection | Finding]]()
         folder = view.own_settings.threads
         for path in view.snapshot.files(folder, objections.SUFFIX, deep=True):
-            found.setdefault(posixpath.relpath(posixpath.dirname(path), folder), []).append(path)
+            name = posixpath.relpath(posixpath.dirname(path), folder)
+            try:
+                objection = read_objection(view.snapshot.read_listed(path), path)
+            except Unreadable as error:
+                found.setdefault(name, []).append(error.finding)
+                continue
+            for each in {name, objection.page or name}:
+                found.setdefault(each, []).append(objection)
         return found
 
     @cached_property

@@ -10,8 +10,8 @@ from tests.promise.judge import (
     FACTS,
     PAGES,
     Deed,
-    Superseded,
     Words,
+    WrongSide,
     ids_of,
     judge,
     page_of,
@@ -157,7 +157,7 @@ class Game:
     def bring(self, command, *options, deeds=None):
         """Bring work from the other branch by a Git command, and settle its conflicts in a hurry.
 
-        A superseded approval may be published then only if a side was picked for a copy. In that
+        The latest approval may be lost then only if a side was picked for a copy. In that
         case `check --since` has to refuse the outcome, and it is thrown away.
         """
         before, had = self.wiki.head, self.deeds[self.branch]
@@ -175,7 +175,7 @@ class Game:
         self.is_rewritten |= self._has_picked or command != "merge" or "--squash" in options
         try:
             self.judge()
-        except Superseded:
+        except WrongSide:
             bases = (before, self.other_branch)
             if not self._has_picked or not any(map(self._is_refused_since, bases)):
                 raise
@@ -185,9 +185,8 @@ class Game:
 
     def _is_refused_since(self, base):
         findings = self.wiki.run(["check", "--since", base, "--format", "json"]).json["findings"]
-        return any(
-            (each["rule"], each["severity"]) == ("rival-approval", "error") for each in findings
-        )
+        errors = {each["rule"] for each in findings if each["severity"] == "error"}
+        return bool(errors & {"rival-approval", "contradicts-copy"})
 
     def _settle(self):
         paths, side = (
@@ -204,12 +203,23 @@ class Game:
                 self.wiki.write(path, text)
         for page in PAGES:
             if len(ids := self.ids(page)) > 1:  # Git did not see the rename
-                (self.wiki.root / f"pages/{self.pick(*ids)}.md").unlink()
+                earlier = [i for i in ids if any(self._names_as_former(new, i) for new in ids)]
+                (self.wiki.root / f"pages/{self.pick(*earlier or ids)}.md").unlink()
                 self.record("meddle", page)
+            elif (
+                ids
+                and f"pages/{ids[0]}.md" in paths
+                and ids != [page]
+                and not self._names_as_former(ids[0], page)
+            ):
+                self.record("meddle", page)  # the side that was picked forgets the rename
         if copies and not is_by_hand:
             self.run(api.fix)
         self._has_picked |= bool(copies) and is_by_hand
         self.wiki.git("add", "--all")
+
+    def _names_as_former(self, page_id, other):
+        return bool(re.search(rf"(?m)^former_ids:[\s\[\"-]*{other}\b", self.wiki.text(page_id)))
 
     def judge(self):
         """Release the branch, unless these files were released today, and judge the records."""

@@ -17,8 +17,8 @@ FACTS = {
 PAGE, DUPLICATE = PAGES = ("sums", "riddles")
 
 
-class Superseded(AssertionError):
-    """An approval is published though the branch has another that it did not know."""
+class WrongSide(AssertionError):
+    """The branch's latest approval is not published: an earlier one is, or none."""
 
 
 def ids_of(page):
@@ -78,8 +78,8 @@ def judge(records, redirects, deeds, writers, present):
     if any(deed.words.has_merged for deed in those("approve", PAGE, deeds)):
         pages.discard(DUPLICATE)
     for page in pages:
-        if owed := _uncontested(page, deeds):
-            assert published.get(page) == owed.words, f"{owed} stands, and is not published"
+        if (owed := _uncontested(page, deeds)) and published.get(page) != owed.words:
+            raise WrongSide(f"{owed} stands, and is not published")
     _judge_redirects(redirects, records)
 
 
@@ -103,9 +103,11 @@ def _judge_record(record, words, page, deeds, writers):
     for deed in those("retract", page, deeds):
         is_same = deed.words and deed.words.values == words.values
         assert not is_same and deed in known, f"{words} is back after {deed}"
+    # An approval that was cherry-picked still supersedes those that it knew.
+    known |= {each for deed in those("approve", page, known) for each in deed.knows}
     for deed in approvals:
         if deed.words != words and deed not in known:
-            raise Superseded(f"{words} is published in spite of {deed}")
+            raise WrongSide(f"{words} is published in spite of {deed}")
 
 
 def _uncontested(page, deeds):

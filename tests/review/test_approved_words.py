@@ -5,6 +5,7 @@ import re
 import pytest
 
 from editor import api
+from tests.support.branches import diverge
 
 HISTORY = re.compile(r".* (?:log|rev-list|blame|merge-base|describe) .*")
 SIZE, STEPS = ("size: 1319", "size: 1400"), ("several steps", "many steps")
@@ -126,3 +127,17 @@ def test_an_amendment_cannot_rewrite_a_page_under_its_old_reviewer(upgraded):
     text = upgraded.text("sums").replace("the sources on sums say little", "much is now known")
     upgraded.write("pages/sums.md", text.replace("About ", "Entirely new words concerning "))
     assert "more than half" in upgraded.run("amend sums --reason Typo").stderr
+
+
+def test_an_objection_holds_when_a_merge_moves_its_file_to_another_page(upgraded):
+    upgraded.researched("sums", "other")
+    diverge(
+        upgraded,
+        lambda: upgraded.ok("review sums --approve --as reviewer"),
+        lambda: upgraded.ok("review sums --request-changes Wrong. --as objector"),
+    )
+    upgraded.git("mv", "threads/sums", "threads/other")
+    upgraded.commit()
+    upgraded.git("merge", "main")
+    upgraded.ok("review other --approve --as reviewer")
+    assert set(upgraded.release()) == {"other"}

@@ -114,3 +114,21 @@ def test_the_desk_warns_a_reviewer_beside_apply(upgraded, open_desk):
     suggestion(upgraded)
     assert "could no longer review it alone" in open_desk("reviewer").get("/pages/sums").text
     assert "could no longer review it" not in open_desk("researcher").get("/pages/sums").text
+
+
+def test_an_edit_that_is_merged_across_a_rename_keeps_its_author(upgraded):
+    upgraded.approved("sums")
+
+    def rename():
+        upgraded.ok("rename sums totals --as renamer")
+        upgraded.ok("review totals --approve --as reviewer")
+
+    def edit():
+        upgraded.edit("sums", *STEPS)
+        upgraded.git("commit", "--all", "-mEdit", "--author=editor <editor@example.org>")
+
+    diverge(upgraded, rename, edit)
+    upgraded.git("merge", "main")
+    upgraded.ok("amend totals --reason Steps --as amender")
+    refused = upgraded.run("review totals --approve --as editor --format json")
+    assert refused.json["error"]["code"] == "own-work"

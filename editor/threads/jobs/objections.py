@@ -26,6 +26,7 @@ def objecting_edits(
         return []
     spares = {*standing.known, *(review.digest for review in page.signoffs.reviews)}
     about = ObjectedTo(
+        page=page.id,
         words=page.signed_words,
         signoff=signoff,
         spares=tuple(sorted(spares)),
