@@ -74,6 +74,8 @@ class _Comparison:
                     gone.append(citation)
                 continue
             anchor = anchor_of(citation._replace(path=""))
+            if not anchor and citation.passage.key:  # the value may have become a row
+                anchor = self._literal.anchor(citation)
             if beaten := self._beaten(citation, anchor):
                 moved.append(beaten._replace(statement=statement))
             elif self._is_read_otherwise(citation, anchor):
@@ -106,7 +108,9 @@ class _Comparison:
     def _beaten(self, citation: Citation, anchor: Anchor | None) -> Move | None:
         """Return the move of a recorded top score that has been beaten since."""
         contest = self._facts.contest
-        if not (self._is_early and self._document.literal):
+        if citation.path == TOP_SCORE and citation.passage.key and not self._is_early:
+            return self._literal.better_by_key(citation, contest)
+        if not (self._is_early and (self._document.literal or citation.passage.key)):
             return self._copy.better(citation, anchor, contest)
         if citation.path != TOP_SCORE:
             return None
@@ -115,6 +119,8 @@ class _Comparison:
 
     def _better_in_rows(self, citation: Citation) -> Move | None:
         cited = self._copy.in_a_row(citation) if self._document.literal else citation
+        if cited.passage.key:
+            return self._copy.better_by_key(cited, self._facts.contest)
         move = self._copy.better(cited, self._copy.anchor(cited), self._facts.contest)
         return move._replace(citation=citation) if move else None
 

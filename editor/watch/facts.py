@@ -28,7 +28,9 @@ class Facts:
         self.page, self._ledger, self._urls = page, ledger, urls
         name, metric = page.fields.name.partition("(")[0], page.fields.metric
         is_lower = metric.direction == Direction.LOWER_IS_BETTER
-        self.contest = Contest(words(name), words(metric.name), is_lower)
+        self.contest = Contest.of(
+            [name, page.fields.id, *page.fields.aliases, metric.name], is_lower
+        )
 
     @cached_property
     def claims(self) -> list[Claim]:

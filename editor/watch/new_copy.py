@@ -1,12 +1,14 @@
 """Looks for recorded passages, and for better scores, in a new copy of a source."""
 
 from collections.abc import Sequence, Set
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain
 
 from editor.claims.batch import checksum
 from editor.claims.values import values_in
 from editor.sources.document import Document, Passage
+from editor.sources.readers.tables import is_number
 from editor.watch import tables
 from editor.watch.citation import Citation
 from editor.watch.prose import in_prose
@@ -63,12 +65,21 @@ class NewCopy:
                 continue
             table, column = found
             own = anchor.passage if anchor else citation.passage
-            is_grouped = self._is_data and not contest.is_named(words(*own.headings[-1:]))
+            is_grouped = self._is_data and not contest.is_named("".join(own.headings[-1:]))
             rows = list(chain(table, *tables.siblings(citation, table[0], self._rows, is_grouped)))
             top = contest.best(rows, own if anchor else None, column)
             if top and contest.beats(top, top._replace(number=bar)):
                 return Move(citation, top.written, top.row, is_beaten=True)
         return None
+
+    def better_by_key(self, citation: Citation, contest: Contest) -> Move | None:
+        """Return the move of a top score that stood in no table, if a new value beats it."""
+        if not (citation.passage.key and is_number(citation.stated)):
+            return None
+        own = best = tables.Score(Decimal(citation.stated.rstrip("%")), "", citation.passage)
+        for score in contest.under_like_keys(citation.passage, self._passages):
+            best = score if self.is_new(score.row) and contest.beats(score, best) else best
+        return None if best is own else Move(citation, best.written, best.row, is_beaten=True)
 
     def in_a_row(self, citation: Citation) -> Citation:
         """Return a citation of a literal passage as one of the row that states the same."""

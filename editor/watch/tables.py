@@ -163,13 +163,15 @@ def siblings(
 ) -> Iterator[list[Passage]]:
     """Yield the other tables that have the columns of the row `own`, under a like heading.
 
-    If `is_grouped`, the last heading only names a group of the rows, such as their maker.
+    If `is_grouped`, a table with other rows may be another group of them, such as a maker's.
     """
     headings = [words(*each.headings[-1:]) for each in (citation.passage, own)]
+    names = {_all_labels(row) for row in rows if row.block == own.block}
     for table in tables_of(row for row in rows if row.block != own.block):
         first = table[0]
         fit = max(_heading_fit(each, words(*first.headings[-1:])) for each in headings)
-        is_alike = fit >= _ALIKE or (is_grouped and first.headings[:-1] == own.headings[:-1])
+        is_group = is_grouped and first.headings[:-1] == own.headings[:-1]
+        is_alike = fit >= _ALIKE or (is_group and names.isdisjoint(map(_all_labels, table)))
         is_apart = table_mark(first) in citation.lookalikes or tells_the_past(first.headings)
         if is_alike and _columns(first) == _columns(own) and not is_apart:
             yield table

@@ -59,6 +59,8 @@ KEYED = {
         "other": each(s, lambda x: {"accuracy": 160 - x, "size": 700}),
     },
     "maker": lambda s: {f"{n}s": {n: {"quiz accuracy": x}} for n, x in s.items()},
+    "dated": lambda s: {"quiz accuracy": s | {"on": "May"}},
+    "runs": lambda s: each(s, lambda x: {"quiz accuracy": x, "runs": [{"seed": 1}]}),
     "long": lambda s: [
         {"model": n, "benchmark": b, "accuracy": y}
         for n, x in s.items()
@@ -72,6 +74,22 @@ KEYED = {
 def test_a_top_score_is_beaten_however_the_json_is_keyed(form, score, expected):
     before, after = (read(json.dumps(KEYED[form](s))) for s in (SCORES, SCORES | {"Doe": score}))
     assert outcome(record_of(before), after) == expected
+
+
+@pytest.mark.parametrize(("score", "expected"), [(80.1, "80.1"), (30.1, "holds")])
+def test_the_only_entry_may_be_beaten_by_the_second(score, expected):
+    boards = ({"Ant": 71.5}, {"Ant": 71.5, "Doe": score})
+    before, after = (read(json.dumps(each(s, lambda x: {"quiz accuracy": x}))) for s in boards)
+    assert outcome(record_of(before), after) == expected
+
+
+def test_a_score_on_another_split_beats_nothing():
+    def board(easy):
+        splits = {"full": SCORES, "easy": {"Ant": 9.5, "Bee": easy}}
+        rows = each(splits, lambda s: [{"model": n, "accuracy": x} for n, x in s.items()])
+        return read(json.dumps(rows))
+
+    assert outcome(record_of(board(8.5)), board(88.5)) == "holds"
 
 
 @pytest.mark.parametrize(("score", "expected"), [(80.1, "80.1"), (30.1, "holds")])

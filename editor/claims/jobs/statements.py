@@ -88,9 +88,9 @@ class PageStatements:
         return self._sources[url]
 
     def gap(self, url: str) -> str:
-        """Say why a source, or a part of it, could not be read, if that is known."""
+        """Say why a source, or its end, could not be read, if that is known."""
         if source := self.source(url):
-            return source.document.gap
+            return source.document.gap if source.document.truncated else ""
         copy, document = self._library.copy(url), self._library.document(url)
         return document.gap if document else copy.why if copy else ""
 

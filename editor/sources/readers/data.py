@@ -34,15 +34,15 @@ def read_json(outline: Outline, text: str) -> None:
 
 def read_json_lines(outline: Outline, text: str) -> None:
     """Read a file with one JSON record on each line."""
-    records = ",".join(filter(str.strip, text.split("\n")))
+    records = ",\n".join(filter(str.strip, text.split("\n")))
     add_data(outline, _parse_json(f"[{records}]"), [])
 
 
 def _parse_json(text: str) -> Any:
     try:
         return json.loads(text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
-    except ValueError:
-        raise UnreadableSource("it is broken JSON") from None
+    except json.JSONDecodeError as error:
+        raise UnreadableSource(f"it is broken JSON, at line {error.lineno}") from None
     except RecursionError:
         raise UnreadableSource("it is nested too deeply") from None
 

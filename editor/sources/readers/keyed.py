@@ -99,7 +99,7 @@ def _of_scores(data: dict[str, Any], name: str) -> Table | None:
     scores = {key: value for key, value in data.items() if value is not None}
     if len(scores) < 2 or not all(map(is_number, scores.values())):
         return None
-    if any(map(names_a_measure, scores)):
+    if 2 * sum(map(names_a_measure, scores)) >= len(scores):
         return None
     return Table([{"": key, name or "value": v} for key, v in scores.items()], frozenset(scores))
 
