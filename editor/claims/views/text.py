@@ -1,6 +1,6 @@
 """Sums up the verdicts on a page's values for a terminal, and spells out those that differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from editor.claims.claim import Verdict
 from editor.claims.report import ClaimResult, PageClaims, Standing, is_in_body, tally
@@ -89,17 +89,17 @@ def contradiction(entry: ClaimResult, width: int) -> Iterator[Line]:
 def source_notes(page: PageClaims, width: int) -> Iterator[Line]:
     """Yield the sources whose copies are missing, of no help, or added by hand."""
     yield from ("", *wrap(Span(page.caveat, "yellow"), width)) if page.caveat else ()
-    groups = {
+    groups: dict[str, Collection[str]] = {
         "Sources whose copy was added by hand": page.by_hand,
         "Sources that neither name the benchmark nor back a claim": page.idle,
-        "Sources that could be read only in part": list(page.read_in_part),
-        "Sources without a copy that can be read": list(page.without_copy),
+        "Sources that could be read only in part": page.read_in_part,
+        "Sources without a copy that can be read": page.without_copy,
     }
     for heading, urls in groups.items():
         yield from ("", Span(heading, "bold")) if urls else ()
         for url in urls:
             yield Span(f"  {url}", "cyan")
-            if why := page.without_copy.get(url) or page.read_in_part.get(url):
+            if isinstance(urls, Mapping) and (why := urls[url]):
                 yield from wrap(Span(why, "dim"), width, "    ")
     if page.without_copy:
         yield from wrap(Span(_how_to_get(page.id), "dim"), width, "  ")
