@@ -77,7 +77,7 @@ def test_a_hook_may_reformat_a_page(ready):
 
 def test_a_retraction_must_be_committed_as_it_was_written(wiki):
     wiki.approved("sums")
-    wiki.hook("pre-commit", "echo '[]' > retractions.yaml; git add retractions.yaml")
+    wiki.hook("pre-commit", "echo {} | tee retractions/sums/*.json; git add retractions")
     before = state(wiki)
     assert wiki.run("retract sums --reason Wrong").exit_code == 1
     assert state(wiki) == before

@@ -26,7 +26,7 @@ def test_a_warm_run_reads_only_the_pages_that_changed(wiki, cache_file, monkeypa
     )
     wiki.edit("sums", "1319", "1320")
     assert wiki.rules_broken() == ["unknown-key", "changed"]
-    assert read == ["pages/sums.md"]
+    assert read == ["pages/sums.md"] * 2  # the page, and its approved copy
 
 
 def test_a_settled_file_is_opened_only_once_it_has_changed(wiki, cache_file, monkeypatch):

@@ -27,7 +27,7 @@ def blob_of(wiki, text):
 def test_a_read_that_was_interrupted_does_not_answer_the_next(wiki, repo, monkeypatch):
     one, other = blob_of(wiki, "One"), blob_of(wiki, "Other")
 
-    def ask_and_give_up(batch, object_id):
+    def ask_and_give_up(batch, object_id, limit):
         batch.stdin.write(f"{object_id}\n".encode())
         batch.stdin.flush()
         raise KeyboardInterrupt
