@@ -25,7 +25,7 @@ class SignoffMerge:
             return self._changed[theirs_win]
         candidates = self._objections or self._changed
         # A pending amendment has to be signed again anyway, so the other side's sign-offs stay.
-        fallback = min(candidates, key=lambda each: bool(each.pending))
+        fallback = min(candidates, key=lambda each: (bool(each.pending), -_reviews(each)))
         return max(
             (each for each in candidates if merged and _cover(each, merged)),
             key=lambda each: (each.is_sent_back, _last_date(each), _reviews(each)),

@@ -88,8 +88,21 @@ class Approvals:
 
     def names_of(self, page: Summary) -> list[str]:
         """List those of the page's own ids, past and present, that have a copy."""
-        former = (each for each in page.former_ids if each not in self._view.paths)
+        ids = (*page.former_ids, *self._approved_former_ids(page))
+        former = (each for each in ids if each not in self._view.paths)
         return [each for each in dict.fromkeys((page.id, *former)) if each in self.names]
+
+    def _approved_former_ids(self, page: Summary) -> Sequence[str]:
+        """Return the former ids that a page was approved with. A merge may have dropped them."""
+        if page.id not in self.names or not self._has_copy_without_page:
+            return ()
+        header = self.header(page.id)
+        is_other = not isinstance(header, Finding) and header[1] != page.text_hash
+        return approved.former_ids if is_other and (approved := self._summary(page.id)) else ()
+
+    @cached_property
+    def _has_copy_without_page(self) -> bool:
+        return not self.names <= self._view.paths.keys()
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -1,5 +1,7 @@
 """Approved copies under real Git, with our merge driver and without it, as on a server."""
 
+import re
+
 import pytest
 
 from editor.rules.copies import ApprovedCopy, merged, read_copy
@@ -166,3 +168,38 @@ def test_the_driver_merges_copies_larger_than_a_page(upgraded):
         upgraded.write(name, side)
     upgraded.ok(f"merge-driver --path={COPY} base ours theirs")
     assert read_copy(upgraded.read("ours").encode(), COPY) == later
+
+
+def test_a_correction_is_not_lost_when_a_merge_drops_the_former_id(wiki):
+    start = wiki.head
+    approve_size(wiki, 2)
+    corrected = wiki.read(COPY)
+    wiki.git("reset", "--hard", start)
+    wiki.ok("rename sums totals --as renamer")
+    wiki.ok("review totals --approve --as reviewer")
+    wiki.write(COPY, corrected)
+    wiki.write("pages/totals.md", re.sub(r"former_ids:.*\n( +- .*\n)*", "", wiki.text("totals")))
+    wiki.run("check --fix")
+    wiki.commit()
+    assert (wiki.root / COPY).exists()
+    assert set(wiki.release()) == {"other"}
+
+
+def test_of_two_pending_amendments_the_driver_keeps_the_side_with_the_later_approval(wiki):
+    wiki.ok("init")
+    wiki.edit("sums", "1319", "2")
+    wiki.ok("amend sums --reason Size --as amender")
+    wiki.commit()
+
+    def approve_and_amend():
+        wiki.ok("review sums --approve --as reviewer")
+        wiki.edit("sums", "several steps", "many steps")
+        wiki.ok("amend sums --reason Steps --as amender")
+
+    def amend():
+        wiki.edit("sums", "MIT", "Apache-2.0")
+        wiki.ok("amend sums --reason Licence --as amender")
+
+    diverge(wiki, approve_and_amend, amend)
+    wiki.git("merge", "main")
+    assert published_size(wiki) == 2

@@ -158,7 +158,7 @@ class Game:
         """Bring work from the other branch by a Git command, and settle its conflicts in a hurry.
 
         The latest approval may be lost then only if a side was picked for a copy. In that
-        case `check --since` has to refuse the outcome, and it is thrown away.
+        case `check --since` has to refuse the outcome or show it as a revert, and it is thrown away.
         """
         before, had = self.wiki.head, self.deeds[self.branch]
         driver = self.pick((), _WITHOUT_DRIVER, _WITHOUT_DRIVER)
@@ -177,16 +177,16 @@ class Game:
             self.judge()
         except WrongSide:
             bases = (before, self.other_branch)
-            if not self._has_picked or not any(map(self._is_refused_since, bases)):
+            if not self._has_picked or not any(map(self._is_shown_since, bases)):
                 raise
             self.seen["thrown away"] += 1
             self.git("reset", "--quiet", "--hard", before)
             self.deeds[self.branch] = had
 
-    def _is_refused_since(self, base):
+    def _is_shown_since(self, base):
         findings = self.wiki.run(["check", "--since", base, "--format", "json"]).json["findings"]
-        errors = {each["rule"] for each in findings if each["severity"] == "error"}
-        return bool(errors & {"rival-approval", "contradicts-copy"})
+        rules = {each["rule"] for each in findings}
+        return bool(rules & {"rival-approval", "contradicts-copy", "approval-undone"})
 
     def _settle(self):
         paths, side = (

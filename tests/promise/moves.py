@@ -250,8 +250,9 @@ def cherry_pick(game):
     game.pick(game.approve, game.approve, game.object)(page, "checker")
     deeds = game.deeds[game.branch] - had
     game.switch()
-    if deeds:
-        if game.ids(page) != ids:  # its rename stays behind
+    # An approval under an id that this branch has never seen is that of another page.
+    if deeds and (game.ids(page) == ids or ids == [page]):
+        if game.ids(page) != ids:  # the other branch lacks the rename
             game.record("meddle", page)
         _forget_unsigned_writers(game, game.other_branch)
         game.bring(

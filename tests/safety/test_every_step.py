@@ -86,7 +86,7 @@ def review_evidence(wiki):
 def import_records(wiki):
     wiki.approved("sums", "quiz")
     wiki.release()
-    wiki.git("rm", "-rq", "pages")
+    wiki.git("rm", "-rq", "pages", ".approved")
     return shlex.join(["import", *map(str, wiki.out.glob("benchmarks/*"))])
 
 

@@ -108,6 +108,7 @@ def _orphans(view: View) -> list[str]:
         return []
     pages = view.summaries.values()
     unclaimed = view.approvals.names.difference(view.paths, *(each.earlier_ids for each in pages))
+    unclaimed = unclaimed.difference(*(view.approvals.names_of(p) for p in pages if unclaimed))
     # A page that cannot be read, as in the middle of a merge, may have had one of these ids.
     for page in (each for each in pages if unclaimed and not each.digest):
         try:
