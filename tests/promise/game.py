@@ -158,7 +158,7 @@ class Game:
         """Bring work from the other branch by a Git command, and settle its conflicts in a hurry.
 
         The latest approval may be lost then only if a side was picked for a copy. In that
-        case `check --since` has to refuse the outcome or show it as a revert, and it is thrown away.
+        case `check --since` has to refuse the outcome or show a revert, and it is thrown away.
         """
         before, had = self.wiki.head, self.deeds[self.branch]
         driver = self.pick((), _WITHOUT_DRIVER, _WITHOUT_DRIVER)
