@@ -50,12 +50,15 @@ class Bench:
     def jobs(self) -> Iterator[Job]:
         """In an order in which each finds the wiki as it needs it."""
         yield Job("`adopt`, cold", "adopt", 2, self._start_afresh)
-        self._git("commit", "--quiet", "--all", "--message=Adopt")
+        self._commit_all("Adopt")
+        self.seconds(Job("the upgrade", "init", None))
+        self._commit_all("Upgrade")
         # Exit code 1: a tenth of the pages have changed since their review.
         yield Job("`check`, cold", "check", 0.4, self._drop_cache, exit_code=1)
         yield Job("`check`, warm", "check", 0.07, exit_code=1)
         yield Job("`status`, warm", "status", 1 / 10)
         yield Job("`status`, the first after a commit", "status", None, self._commit_nothing)
+        yield Job("`status`, the first in a clone", "status", None, self._drop_cache)
         yield Job("`release`, cold", "release", 0.8, self._start_afresh)
         yield Job("`site`", "site release --out site", 2, self._release_without_site)
         yield Job("`diff` of one page", "diff bench_00001", 1 / 10, self._edit)
@@ -103,6 +106,10 @@ class Bench:
     def _git(self, *arguments: str) -> None:
         subprocess.run(["git", *arguments], cwd=self.folder, check=True)
 
+    def _commit_all(self, message: str) -> None:
+        self._git("add", "--all")
+        self._git("commit", "--quiet", f"--message={message}")
+
     def _drop_cache(self) -> None:
         shutil.rmtree(self.folder / ".git/benchwiki", ignore_errors=True)
 
@@ -112,6 +119,7 @@ class Bench:
 
     def _start_afresh(self) -> None:
         self._git("reset", "--quiet", "--hard")
+        self._git("clean", "--quiet", "-d", "--force")
         shutil.rmtree(self.folder / "release", ignore_errors=True)
         self._drop_cache()
 

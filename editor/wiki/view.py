@@ -29,8 +29,14 @@ class View:
     """The pages of the working tree or of one commit, read when they are asked for."""
 
     def __init__(
-        self, snapshot: Snapshot, start: Path, progress: Progress, policy: Policy | None = None
+        self,
+        snapshot: Snapshot,
+        start: Path,
+        progress: Progress,
+        policy: Policy | None = None,
+        head: Callable[[], str | None] = lambda: None,  # the commit that a working tree rests on
     ) -> None:
+        self._head_commit = head
         self.snapshot = snapshot
         self.progress = progress
         self._start = start
@@ -47,7 +53,7 @@ class View:
         """Return the same pages, judged by the rules of another moment."""
         if policy is self.policy:
             return self  # with all that it has read
-        return View(self.snapshot, self._start, self.progress, policy)
+        return View(self.snapshot, self._start, self.progress, policy, self._head_commit)
 
     @property
     def is_working(self) -> bool:
@@ -67,7 +73,7 @@ class View:
     @cached_property
     def _head(self) -> "View | None":
         repo, prefix = self.snapshot.repo, self.snapshot.prefix
-        if not (commit := repo.find_commit("HEAD")):
+        if not (commit := self._head_commit()):
             return None
         return View(CommitSnapshot(repo, prefix, commit), self._start, self.progress, self.policy)
 

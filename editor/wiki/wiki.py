@@ -72,7 +72,7 @@ class Wiki:
 
     def working(self) -> View:
         """Return a view of the working tree as it is now."""
-        return View(self.tree, self.start, self.progress)
+        return View(self.tree, self.start, self.progress, head=lambda: self.head)
 
     def at(self, commit: str) -> View:
         """Return a view of one commit."""

@@ -144,7 +144,11 @@ def _statements(view: View, page_id: str) -> list[Statement]:
 def _filing(view: View, page_id: str, batch: Batch) -> list[Edit]:
     path = f"{batch_folder(view, page_id)}/{batch.name}"
     is_empty = not (batch.backings or batch.checks or batch.sources or batch.withdrawn)
-    return [] if is_empty else [Edit(path, view.snapshot.read(path), batch.content)]
+    if is_empty:
+        return []
+    if (old := view.snapshot.read(path)) is not None:
+        read_batch(old, path)  # what someone has typed into it is not overwritten
+    return [Edit(path, old, batch.content)]
 
 
 def _without_rivals(batch: Batch, ledger: Ledger) -> Batch:
