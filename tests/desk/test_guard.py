@@ -115,7 +115,8 @@ def test_a_browser_stays_logged_in_and_sends_no_secret_to_another_port(
     tab = page.context.new_page()
     assert tab.goto(server.serve("/login", "<p>Hello.")).ok and tab.goto(here).ok
     assert_got_no_secret(server, desk)
-    with tab.expect_response(lambda answer: answer.request.method == "POST") as sent:
+    # Closing a browser in the middle of a navigation can hang.
+    with tab.expect_navigation(), tab.expect_response(lambda r: r.request.method == "POST") as sent:
         tab.eval_on_selector("form[method=post]:not([action*=fetch])", "form => form.submit()")
     assert sent.value.status not in (401, 403)
 
