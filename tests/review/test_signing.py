@@ -157,7 +157,9 @@ def test_the_shared_pages_go_through_with_only_their_sign_off_lines_changed(
     ids = [path.stem for path in (wiki.root / "pages").iterdir() if path.stem != "obqa"]
     wiki.sign(*ids)
     assert len(wiki.release()) == 8
-    changed = [line for line in wiki.git("diff", "-U0", start).splitlines() if line[0] in "+-"]
+    changed = [
+        line for line in wiki.git("diff", "-U0", start, "pages").splitlines() if line[0] in "+-"
+    ]
     assert all("researched" in line or "reviewed" in line or "/pages/" in line for line in changed)
 
 

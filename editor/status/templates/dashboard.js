@@ -12,7 +12,8 @@ const address = (filters) => "#" + new URLSearchParams(Object.entries(filters).f
 const mark = (link, isCurrent) => { link.ariaCurrent = isCurrent ? "true" : null; };
 
 function phraseOf(query) {
-  const plain = query.normalize("NFKD").toUpperCase().replace(/\p{M}/gu, "");
+  const folded = query.normalize("NFKD").toUpperCase().toLowerCase(); // as Python's casefold, but for ς
+  const plain = folded.replaceAll("ς", "σ").replace(/\p{M}/gu, "");
   const found = plain.match(/[0-9]+|(?:(?![0-9])[\p{L}\p{N}])+|[+#<>]/gu) ?? [];
   const words = found.map((word) => word.replace(/^0+(?=.)/, "")).join(" ") || query.trim();
   return /\p{Nd}$/u.test(words) ? ` ${words} ` : ` ${words}`;
