@@ -34,6 +34,7 @@ class Approvals:
         self._found: dict[tuple[object, ...], Approval | None] = {}
         self._headers: dict[str, _Header | Finding] = {}
         self._summaries: dict[str, Summary | Finding] = {}
+        self._rewritten: dict[tuple[str, str], bool] = {}
         self._has_read_ahead = False
 
     def approval(self, page: Summary) -> Approval | None:
@@ -127,7 +128,10 @@ class Approvals:
 
     def is_rewritten(self, page: Summary, approval: Approval) -> bool:
         """Tell whether more than half of the page differs from its approved copy."""
-        return is_rewritten(self.with_text(approval).text, plain_text(self._view.content(page.id)))
+        if (key := (page.id, approval.copy.approval)) not in self._rewritten:
+            texts = self.with_text(approval).text, plain_text(self._view.content(page.id))
+            self._rewritten[key] = is_rewritten(*texts)
+        return self._rewritten[key]
 
     def in_history(self, page: Summary) -> frozenset[str]:
         """Return the approvals that only history knows of, until the wiki is upgraded."""
