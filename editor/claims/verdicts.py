@@ -36,11 +36,19 @@ def judge(
     ]
 
 
-def hints(page: Page, sources: Mapping[str, Document | None]) -> dict[str, Verdict]:
-    """Return the worst verdict on the values of each statement that has any, by its id."""
+def hints(
+    page: Page,
+    sources: Mapping[str, Document | None],
+    verdicts: Mapping[Claim, Verdict | None] | None = None,
+) -> dict[str, Verdict]:
+    """Return the worst verdict on the values of each statement that has any, by its id.
+
+    A caller who has judged the page already gives its `verdicts`.
+    """
     by_statement = claims_by_statement(page)
-    claims = dict.fromkeys(each for its in by_statement.values() for each in its if each.value)
-    verdicts = {each.claim: each.verdict for each in judge(page, list(claims), sources)}
+    if verdicts is None:
+        claims = dict.fromkeys(each for its in by_statement.values() for each in its if each.value)
+        verdicts = {each.claim: each.verdict for each in judge(page, list(claims), sources)}
     return {
         name: min(given, key=list(Verdict).index)
         for name, its in by_statement.items()

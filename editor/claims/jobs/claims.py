@@ -210,7 +210,8 @@ def claims(wiki: Wiki, pages: Sequence[str] = (), *, window: Window = WHOLE) -> 
         try:
             page = view.page(page_id)
             result.pages.append(checker.claims(page_id, page))
-            statements[page_id] = PageStatements(view, checker.library, page).shown
+            verdicts = {each.claim: each.verdict for each in result.pages[-1].entries}
+            statements[page_id] = PageStatements(view, checker.library, page).shown_with(verdicts)
         except Refused as error:
             result.refused[page_id] = error
     return result

@@ -1,12 +1,12 @@
 """Puts each statement of a page beside its backing, or beside the passages proposed for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from editor.claims.backing import fault_of
 from editor.claims.batch import Quote, checksum
-from editor.claims.claim import Verdict
+from editor.claims.claim import Claim, Verdict
 from editor.claims.jobs.ledger import backed_statements, read_ledger
 from editor.claims.ledger import Backed
 from editor.claims.proposals import propose
@@ -120,10 +120,15 @@ class PageStatements:
     @cached_property
     def shown(self) -> list[ShownStatement]:
         """Return every statement with its quotes and proposals, in reading order."""
+        return self.shown_with(None)
+
+    def shown_with(self, verdicts: Mapping[Claim, Verdict | None] | None) -> list[ShownStatement]:
+        """Return the same, without judging the page again if its `verdicts` are at hand."""
         sources = {url: self.source(url) for url in cited_urls(self.page)}
         every = list(self.backed.values())
         proposals = propose([each.statement for each in every], [*filter(None, sources.values())])
-        hinted = hints(self.page, {url: it.document if it else None for url, it in sources.items()})
+        documents = {url: it.document if it else None for url, it in sources.items()}
+        hinted = hints(self.page, documents, verdicts)
         return [
             ShownStatement(backed, self.quotes(backed), proposed, hinted.get(backed.statement.id))
             for backed, proposed in zip(every, proposals, strict=True)
