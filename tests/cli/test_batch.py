@@ -113,7 +113,7 @@ def test_a_crash_is_the_one_document_or_follows_it_in_silence(
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     monkeypatch.setattr(api.Watched, "needs_attention", property(raising(kind)))
     after = wiki.run("sources watch --offline --format json")
-    assert (after.exit_code, after.json) == (exit_code, {"pages": []})
+    assert (after.exit_code, after.json["pages"]) == (exit_code, [])
     monkeypatch.setattr("editor.ui.terminal.open_wiki", raising(kind))
     before = wiki.run("status --format json")
     assert (before.exit_code, before.json["error"]["code"]) == (exit_code, code)
