@@ -25,7 +25,7 @@ stamps = st.just(Stamp()) | st.builds(
     retractions=st.just(()),
     follows=st.just(""),
     jointly=st.just(""),
-    statements=st.sampled_from([(), ("none",), ("00120012", "1e5")]),
+    statements=st.just(()),  # only the review of an amendment has any
 )
 requests = st.just(SentBack()) | st.builds(SentBack, texts, days, texts)
 amendments = st.builds(
