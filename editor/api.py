@@ -13,7 +13,7 @@ from typing import Any
 
 import editor
 from editor.author.jobs.amend import amend
-from editor.author.jobs.fields import read_fields, update_page
+from editor.author.jobs.fields import Edited, EditedPage, edit, read_fields, update_page
 from editor.author.jobs.new_page import Created, new_page
 from editor.author.jobs.rename import Renamed, rename
 from editor.author.jobs.renew import renew
@@ -75,7 +75,6 @@ from editor.sources.jobs.copies import (
     show_source,
 )
 from editor.status.jobs.next_steps import NextSteps, Task, next_steps
-from editor.status.jobs.publishable import Publishable
 from editor.status.jobs.search import Found, Hit, search
 from editor.status.jobs.status import Overview, status
 from editor.status.views.html import dashboard
@@ -96,6 +95,7 @@ from editor.watch.jobs.watch import Watched, watch_sources
 from editor.watch.standing import SourceStatus
 from editor.watch.views import watch_markdown
 from editor.wiki.paging import Extent, Window
+from editor.wiki.publishable import Publishable
 from editor.wiki.wiki import Wiki
 
 

@@ -1,6 +1,5 @@
 """Defines `new-page`, `research`, `amend`, `renew` and `rename`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from editor.errors import UsageError
 from editor.review.commands import show_signed
-from editor.text import MAX_BYTES, decode, quoted
+from editor.text import counted, decode, quoted
 from editor.ui import terminal
 from editor.ui.options import (
     AllowPrivate,
@@ -17,6 +16,7 @@ from editor.ui.options import (
     Expect,
     Format,
     KeepGoing,
+    ListFormat,
     NoCommit,
     NoInput,
     Offline,
@@ -82,11 +82,7 @@ def new_page(
 def _body(file: Path) -> str:
     from editor.store.files import read_file
 
-    if str(file) != "-":
-        return decode(read_file(file), str(file))
-    if sys.stdin is None:
-        raise UsageError("standard input is closed", "Give --body-file the path of a file.")
-    return decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
+    return terminal.read_input() if str(file) == "-" else decode(read_file(file), str(file))
 
 
 def _assignment(typed: str) -> tuple[str, str]:
@@ -94,6 +90,26 @@ def _assignment(typed: str) -> tuple[str, str]:
     if not equals:
         raise UsageError(f"--set {quoted(typed)} has no value", "Write --set FIELD=VALUE.")
     return field, value
+
+
+def edit(
+    pages: Pages,
+    assignments: Annotated[
+        list[str],
+        typer.Option("--set", metavar="FIELD=VALUE", help="A list is replaced whole. Repeatable."),
+    ],
+    expect: Expect = None,
+    dry_run: DryRun = False,
+    output: ListFormat = "text",
+) -> None:
+    """Set fields on pages, and keep their layout. It changes all or none, and commits nothing."""
+    from editor.author.jobs import fields as job
+    from editor.author.views import edited_json, edited_text
+
+    values = list(map(_assignment, assignments))
+    with terminal.open_wiki() as wiki:
+        result = job.edit(wiki, pages, values, expect=expect or (), dry_run=dry_run)
+    terminal.show_as(output, edited_text(result, terminal.width()), edited_json(result))
 
 
 def research(
@@ -166,7 +182,15 @@ def amend(
 
 
 def renew(
-    pages: Pages,
+    pages: Annotated[
+        list[str] | None, pages_argument("[PAGE]...", "An id, an alias or a path.")
+    ] = None,
+    due: Annotated[
+        int | None,
+        typer.Option(
+            metavar="DAYS", help="Take what has expired, or will in DAYS, and keep going."
+        ),
+    ] = None,
     name: As = None,
     expect: Expect = None,
     offline: Offline = False,
@@ -178,10 +202,13 @@ def renew(
     """Research again the approved pages whose sources all still hold."""
     from editor.author.jobs import renew as job
 
+    if not pages and due is None:
+        raise UsageError("there is nothing to renew", "Give PAGE, or --due DAYS.")
     with terminal.open_wiki() as wiki:
         result = job.renew(
             wiki,
-            pages,
+            pages or (),
+            due=due,
             name=name,
             expect=expect or (),
             offline=offline,
@@ -189,6 +216,8 @@ def renew(
             keep_going=keep_going,
             commit=not no_commit,
         )
+    if due is not None and output == "text" and not (result.pages or result.refused):
+        terminal.show([f"No page has expired, or will within {counted(due, 'day')}."])
     show_signed(result, output)
 
 

@@ -1,8 +1,9 @@
-"""Formats the results of `new-page`, `rename` and a section's edit, as text and as JSON."""
+"""Formats the results of `new-page`, `edit`, `rename` and a section's edit, as text and JSON."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from editor.author.jobs.fields import Edited, EditedPage
 from editor.author.jobs.new_page import Created
 from editor.author.jobs.rename import Renamed
 from editor.author.jobs.sections import SectionText
@@ -10,11 +11,17 @@ from editor.findings import errors_in
 from editor.rules.state import State
 from editor.rules.steps import Command, Step
 from editor.text import counted, listed
-from editor.ui.errors import finding_lines
+from editor.ui.changes import change_json, change_lines
+from editor.ui.errors import finding_lines, warning_line
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, commit_span
 
 _ALL = 1000
+_AFTER_AN_EDIT = {
+    Command.CHECK: "These then have errors",
+    Command.AMEND: "Approved pages then need an amendment",
+    Command.RESEARCH: "These then need research again",
+}
 
 
 def preview_text(draft: Created, width: int) -> Iterator[Line]:
@@ -50,6 +57,48 @@ def created_json(page: Created) -> dict[str, Any]:
     """Return the new page's id and path, with its findings and notes."""
     findings = [finding._asdict() for finding in page.assessment.findings]
     return {"id": page.id, "path": page.path, "findings": findings, "notes": page.notes}
+
+
+def edited_text(result: Edited, width: int) -> Iterator[Line]:
+    """Yield each change once with its pages, and the commands that they then need."""
+    alike: dict[tuple[str, ...], list[EditedPage]] = {}
+    for page in result.pages:
+        alike.setdefault(tuple(each.identity() for each in page.changes), []).append(page)
+    for pages in alike.values():
+        yield Span(listed([page.id for page in pages]), "bold")
+        yield from change_lines(pages[0].changes, width)
+    how_many = counted(len(result.pages), "page")
+    if result.dry_run:
+        yield [Span("Would edit ", "yellow"), how_many, Span(" (nothing was written)", "dim")]
+    elif result.pages:
+        yield [Span("Edited ", "green"), how_many, Span(" (not committed)", "dim")]
+    if result.unchanged:
+        yield f"Already so: {listed(result.unchanged)}"
+    if barred := [page.id for page in result.pages if page.bars_review]:
+        yield warning_line(
+            f"This edit makes you a writer of {listed(barred)}, who cannot review it alone."
+        )
+    for command, purpose in _AFTER_AN_EDIT.items():
+        found = (page.assessment for page in result.pages)
+        if ids := [p.id for p in found if p.needs(command) and p.state is not State.DRAFT]:
+            yield f"{purpose}: {Step(command, ' '.join(ids))}"
+
+
+@json_form.register
+def edited_json(result: Edited) -> dict[str, Any]:
+    """Return each page that changes, with its new digest, state and next step."""
+    pages = [
+        {
+            "id": page.id,
+            "changes": list(map(change_json, page.changes)),
+            "digest": page.assessment.summary.digest,
+            "state": page.assessment.state,
+            "next_step": page.assessment.next_step,
+            "bars_review": page.bars_review,
+        }
+        for page in result.pages
+    ]
+    return result._asdict() | {"pages": pages}
 
 
 def renamed_text(result: Renamed) -> Iterator[Line]:

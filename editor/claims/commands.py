@@ -1,6 +1,5 @@
 """Defines `claims` and `cite`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -122,6 +121,6 @@ def _entries_in(file: str, folder: Path) -> list[object]:
     from editor.store.files import read_file
     from editor.text import MAX_BYTES, decode
 
-    is_piped, name = file == "-", "stdin" if file == "-" else file
-    data = sys.stdin.buffer.read(MAX_BYTES + 1) if is_piped else read_file(folder / file, MAX_BYTES)
-    return parse_entries(decode(data, name), name)
+    if file == "-":
+        return parse_entries(terminal.read_input(), "stdin")
+    return parse_entries(decode(read_file(folder / file, MAX_BYTES), file), file)

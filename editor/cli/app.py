@@ -33,6 +33,7 @@ _BY_USER = {
     "For researchers, later": {
         "sources": "",
         "cite": "claims",
+        "edit": "author",
         "renew": "author",
         "rename": "author",
     },

@@ -29,7 +29,9 @@ def diff(
     arguments: Annotated[
         list[str] | None,
         pages_argument(
-            "[REV | A..B | A...B] [PAGE]...", "By default, HEAD against the working tree."
+            "[REV | A..B | A...B] [PAGE]...",
+            "By default, HEAD against the working tree.",
+            leading=1,
         ),
     ] = None,
     since_review: Annotated[
@@ -57,6 +59,8 @@ def diff(
         from editor.diff.views.json import diff_json
 
         terminal.show_json(diff_json(result))
+    elif output == "ids":
+        terminal.show_ids(result.edited_ids)
     elif output == "markdown":
         from editor.diff.views.markdown import diff_markdown
 

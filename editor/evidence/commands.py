@@ -10,7 +10,7 @@ from editor.errors import UsageError
 from editor.ui import terminal
 from editor.ui.errors import error_lines
 from editor.ui.options import AsOf, Format, Limit, Offset, Shard, pages_argument, window_of
-from editor.ui.paging import extent_json, show_part
+from editor.ui.paging import extent_json, show_part, tell_extent
 
 if TYPE_CHECKING:
     from editor.wiki.paging import Extent, Window
@@ -63,6 +63,11 @@ def review_evidence(
 
     is_decided = approve or note is not None
     with terminal.open_wiki() as wiki:
+        if output == "ids":
+            waiting, extent = window.cut(evidence_queue(wiki, name))
+            terminal.show_ids(waiting)
+            tell_extent(extent)
+            return
         if not is_decided and (no_input or output == "json" or not terminal.can_prompt()):
             _show(wiki, *window.cut(ids or evidence_queue(wiki, name)), name, output, jointly)
             return

@@ -13,6 +13,7 @@ from editor.ui.options import (
     Format,
     KeepGoing,
     Limit,
+    ListFormat,
     NoCommit,
     NoInput,
     Offset,
@@ -63,7 +64,7 @@ def review(
     limit: Limit = None,
     offset: Offset = None,
     shard: Shard = None,
-    output: Format = "text",
+    output: ListFormat = "text",
 ) -> None:
     """Read pages, then approve them or request changes.
 
@@ -76,8 +77,11 @@ def review(
     decides = approve or request_changes is not None or checked is not None
     if decides:
         require_whole(window, "a decision")
+    if output == "ids" and (decides or pages):
+        fix = "Leave out the pages and the decision, or use --format json."
+        raise UsageError("--format ids only lists what waits", fix)
     at_most_one(checked=checked is not None, evidence=evidence, queue=queue)
-    if queue:
+    if queue or (output == "ids" and not evidence):
         at_most_one(
             queue=queue,
             approve=approve,

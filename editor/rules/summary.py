@@ -17,6 +17,7 @@ from editor.page.yamltext.tree import Path, dotted
 from editor.rules import consistency, content
 from editor.rules.registry import Level
 from editor.rules.signoffs.digest import Digests, Version
+from editor.rules.signoffs.people import without_address
 from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.text import canonical_json, tidy
 
@@ -59,6 +60,7 @@ class Summary(NamedTuple):
     merged_ids: tuple[str, ...] = ()
     metric: tuple[str, float | None, float | None] = ("", None, None)  # its unit and limits
     text_hash: str = ""  # of its file, whatever the line ends; empty if that cannot be read
+    owner: str = ""
 
     @classmethod
     def from_json(cls, row: list[Any]) -> Self:
@@ -83,6 +85,7 @@ class Summary(NamedTuple):
             merged_ids=tuple(plain.merged_ids),
             metric=tuple(plain.metric),
             text_hash=plain.text_hash,
+            owner=plain.owner,
         )
 
     @classmethod
@@ -191,6 +194,7 @@ def summarize(page: Page, *, warnings: bool = True) -> Summary:
             *(("sources", index, "accessed") for index in range(len(fields.sources))),
         ),
         text_hash=text_hash(page.document.text.encode()),
+        owner=without_address(fields.owner_id) or tidy(fields.owner_id).strip("<>"),
         former_ids=tuple(fields.former_ids),
         merged_ids=tuple(fields.merged_ids),
         metric=(fields.metric.unit, fields.metric.min_score, fields.metric.max_score),

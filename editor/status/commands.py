@@ -9,8 +9,8 @@ from editor.ui.options import (
     AnyFormat,
     AnyPages,
     AsOf,
-    Format,
     Limit,
+    ListFormat,
     Offset,
     Shard,
     split_commas,
@@ -31,7 +31,7 @@ def status(
     ] = None,
     person: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Only pages that NAME signed. Repeatable."),
+        typer.Option(metavar="NAME", help="Only pages that NAME signed or owns. Repeatable."),
     ] = None,
     due: Annotated[
         int | None,
@@ -67,6 +67,8 @@ def status(
         from editor.status.views.status import status_markdown
 
         terminal.write(status_markdown(desk))
+    elif output == "ids":
+        terminal.show_ids(page.id for page in desk.pages)
     elif output == "json":
         terminal.show_json(status_json(desk))
     else:
@@ -82,7 +84,7 @@ def search(
     limit: Limit = None,
     offset: Offset = None,
     shard: Shard = None,
-    output: Format = "text",
+    output: ListFormat = "text",
 ) -> None:
     """Find pages by id, name, alias, signer, field or prose. The best come first."""
     from editor.status.jobs import search as job

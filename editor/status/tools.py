@@ -18,6 +18,7 @@ _IN_A_ROW = (
     "category",
     "state",
     "researched_by",
+    "owner",
     "expires",
     "next_step",
     "statements",
@@ -28,7 +29,13 @@ def list_pages(
     session: Session,
     states: list[State] | None = None,
     category: str | None = None,
-    person: Annotated[str | None, Field(description="Who signed the page or sent it back.")] = None,
+    person: Annotated[
+        str | None,
+        Field(description="Who signed, sent back or owns it. What is due is its owner's alone."),
+    ] = None,
+    due: Annotated[
+        int | None, Field(ge=0, description="Only what has expired, or will in so many days.")
+    ] = None,
     shard: Shard = None,
     offset: Offset = 0,
     limit: Limit = 50,
@@ -40,6 +47,7 @@ def list_pages(
             states=states or (),
             categories=[category] if category else (),
             people=[person] if person else (),
+            due=due,
             window=Window(shard=shard),
         )
     rows = (page_json(overview, page) for page in overview.pages)

@@ -1,13 +1,16 @@
 """Defines the arguments and options that several commands share."""
 
+import sys
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from editor.errors import BenchwikiError, UsageError
+from editor.errors import BenchwikiError, Refused, UsageError
+from editor.ui import terminal
 
 if TYPE_CHECKING:
     from editor.wiki.paging import Window
@@ -47,9 +50,40 @@ def at_most_one(**given: object) -> None:
         raise UsageError(f"{' and '.join(flags)} do not go together", "Give one of them.")
 
 
-def pages_argument(metavar: str, help: str) -> object:
-    """Return an argument for which the shell completes page ids."""
-    return typer.Argument(metavar=metavar, help=help, autocompletion=_page_ids, show_default=False)
+def pages_argument(metavar: str, help: str, *, leading: int = 0) -> object:
+    """Return an argument for which the shell completes page ids. A list of them also takes `-`.
+
+    `leading` counts the values that may come before the pages, such as a revision.
+    """
+
+    def with_input(ctx: typer.Context, typed: list[str] | None) -> list[str] | None:
+        if not typed or "-" not in typed or ctx.resilient_parsing:
+            return typed
+        piped = filter(None, map(str.strip, terminal.read_input().splitlines()))
+        named = [each for each in typed if each != "-"]
+        if not (ids := list(piped)) and len(named) <= leading:  # a job would take that for all
+            terminal.tell(["Standard input names no pages, so nothing was done."])
+            terminal.show_as("json" if terminal.owes_json.get() else "text", (), {"pages": []})
+            raise typer.Exit
+        return [*named, *ids]
+
+    argument = partial(
+        typer.Argument, metavar=metavar, autocompletion=_page_ids, show_default=False
+    )
+    if metavar.endswith("..."):
+        return argument(help=f"{help} - reads ids from standard input.", callback=with_input)
+    return argument(help=help)
+
+
+def confirm_every_page(action: str) -> None:
+    """Ask a person who named no pages whether they mean all, as an empty `$(…)` names none too."""
+    if not sys.stdout.isatty():
+        return
+    from editor.ui.asking import confirm
+
+    question = f"No page is named. {action} every page?"
+    if not (terminal.can_prompt() and confirm(question, default=False)):
+        raise Refused("no page is named, so nothing was changed", "For all pages, add --no-input.")
 
 
 _NAMED = "An id, an alias or a path."
@@ -90,7 +124,8 @@ DryRun = Annotated[
 ]
 FORMAT = typer.Option("--format", help="The form of the output.", case_sensitive=False)
 Format = Annotated[Literal["text", "json"], FORMAT]
-AnyFormat = Annotated[Literal["text", "json", "markdown", "html"], FORMAT]
+ListFormat = Annotated[Literal["text", "json", "ids"], FORMAT]
+AnyFormat = Annotated[Literal["text", "json", "markdown", "html", "ids"], FORMAT]
 
 
 def window_of(limit: int | None, offset: int | None, shard: str | None) -> "Window":

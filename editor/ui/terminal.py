@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -10,12 +11,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TextIO
 
+from editor.errors import UsageError
+from editor.text import MAX_BYTES, decode, quoted
 from editor.ui.lines import Line, render
 
 if TYPE_CHECKING:
     from editor.wiki.wiki import Wiki
 
 _WIDEST = 100
+_ONE_WORD = re.compile(r"\w[\w.+-]*")
 _SECONDS_BEFORE_A_BAR = 0.3
 # True from the start of a run under `--format json` until its one document is printed.
 owes_json = ContextVar("owes_json", default=False)
@@ -54,12 +58,30 @@ def show_paged(wiki: "Wiki", lines: Iterable[Line], rows_below: int) -> None:
         show(lines)
 
 
-def show_as(output: str, lines: Iterable[Line], data: object) -> None:
-    """Print the data if `output` is `json`, and otherwise the lines."""
+def show_as(output: str, lines: Iterable[Line], data: Any) -> None:
+    """Print the data for `json`, the ids of its `pages` for `ids`, and otherwise the lines."""
     if output == "json":
         show_json(data)
+    elif output == "ids":
+        show_ids(page["id"] for page in data["pages"])
     else:
         show(lines)
+
+
+def show_ids(ids: Iterable[str]) -> None:
+    """Print one id a line, but none that a shell would split, expand or pass on as a flag."""
+    for each in ids:
+        if _ONE_WORD.fullmatch(each):
+            write(f"{each}\n")
+        else:
+            tell([f"{quoted(each)} is left out, as it is no id. Rename its file."])
+
+
+def read_input() -> str:
+    """Read standard input to its end."""
+    if sys.stdin is None:
+        raise UsageError("standard input is closed", "Pipe something in, or leave out the -.")
+    return decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
 
 
 def show_json(data: object) -> None:

@@ -16,13 +16,13 @@ from editor.rules.objections import SUFFIX
 from editor.rules.standing import Standing, standing_of
 from editor.rules.state import assess
 from editor.rules.summary import Summary
-from editor.status.jobs.publishable import outlook_of
 from editor.threads.comment import Comment, ObjectedTo
 from editor.threads.jobs.files import saving_edits
 from editor.threads.jobs.objections import filing_edits
 from editor.upgrade.copies import OlderWiki
 from editor.upgrade.releases import earlier_verdicts
 from editor.wiki.copy_edits import copy_edit, keeping_edits
+from editor.wiki.publishable import outlook_of
 from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 

@@ -12,16 +12,21 @@ from editor.ui.options import (
     Format,
     Limit,
     NoCommit,
+    NoInput,
     Offline,
     Offset,
     Shard,
+    confirm_every_page,
     window_of,
 )
 from editor.ui.paging import show_part, tell_extent
 
 
 def sources_record(
-    pages: AnyPages = None, no_commit: NoCommit = False, output: Format = "text"
+    pages: AnyPages = None,
+    no_commit: NoCommit = False,
+    no_input: NoInput = False,
+    output: Format = "text",
 ) -> None:
     """Write down what the sources say now, and commit it."""
     from editor.ui.errors import finding_lines
@@ -29,6 +34,8 @@ def sources_record(
     from editor.watch.views import recording_json, recording_text
 
     with terminal.open_wiki() as wiki:
+        if not (pages or no_input):
+            confirm_every_page("Record the sources of")
         result = record_sources(wiki, pages or (), commit=not no_commit)
     terminal.show_as(output, recording_text(result), recording_json(result))
     if result.findings:
@@ -43,7 +50,7 @@ def sources_watch(
     limit: Limit = None,
     offset: Offset = None,
     shard: Shard = None,
-    output: Annotated[Literal["text", "json", "markdown"], FORMAT] = "text",
+    output: Annotated[Literal["text", "json", "markdown", "ids"], FORMAT] = "text",
 ) -> None:
     """Fetch the sources again, and say which facts moved."""
     from editor.ui.errors import finding_lines
@@ -57,6 +64,9 @@ def sources_watch(
         )
     if output == "markdown":
         terminal.write(watch_markdown(result))
+        tell_extent(result.extent)
+    elif output == "ids":
+        terminal.show_ids(page.id for page in result.pages if page.needs_attention)
         tell_extent(result.extent)
     else:
         show_part(

@@ -153,6 +153,10 @@ def renew(wiki):
     return "renew sums --offline --as researcher"
 
 
+def renew_due(wiki):
+    return renew(wiki).replace("sums", "--due 30")
+
+
 def fix(wiki):
     for page_id in ("sums", "quiz"):
         wiki.draft(page_id, front="tags: [school]\n")
@@ -183,6 +187,11 @@ def update_page(wiki):
     return calling("update_page", wiki, values={"dataset.size": 1320})
 
 
+def edit(wiki):
+    wiki.approved("sums", "quiz")
+    return "edit sums quiz --set dataset.size=1320"
+
+
 def replace_section(wiki):
     return calling("replace_section", wiki, title=STANDARD_SECTIONS[0], text="Sums.")
 
@@ -202,7 +211,7 @@ COMMITTING = [
 STORIES = [
     *COMMITTING,
     *map(without_commit, COMMITTING),
-    *(init, new_page, import_records, adopt, keep_unsigned, fix, add_source),
+    *(init, new_page, import_records, adopt, keep_unsigned, fix, add_source, edit, renew_due),
     *(update_page, replace_section, first_release, release, tagged_release, site, merge_driver),
 ]
 

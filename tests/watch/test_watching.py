@@ -203,6 +203,43 @@ def test_renewal_is_all_or_none_unless_it_keeps_going(recorded):
     assert (result.exit_code, result.json["signed"]) == (1, ["sums"])
 
 
+def test_all_that_is_due_is_renewed_or_explained(recorded):
+    recorded.approved("apples", "edited")
+    recorded.edit("edited", "1319", "1320")
+    head = recorded.commit()
+    assert "No page has expired, or will within 0 days." in recorded.ok("renew --due 0").stdout
+    assert recorded.head == head
+    recorded.calendar.advance(160)
+    recorded.approved("fresh")
+    give(recorded, HOME)
+    due = recorded.ok("status --due 20 --format ids").stdout.split()
+    assert recorded.ok("renew --due 19 --offline --format json").json["signed"] == []
+    result = recorded.run("renew --due 20 --offline --format json")
+    why = {each["id"]: each["message"] for each in result.json["refused"]}
+    assert (result.exit_code, result.json["signed"], [*why, "sums"]) == (1, ["sums"], due)
+    assert "(unrecorded)" in why["apples"] and "edited is changed" in why["edited"]
+    assert (recorded.state(), recorded.state("fresh")) == ("researched", "approved")
+    assert recorded.run("renew sums --due 20").exit_code == 2
+
+
+def test_renewing_what_is_due_fetches_only_for_pages_that_it_could_renew(wiki, server):
+    for page_id in ("sums", "waiting"):
+        wiki.draft(page_id)
+        wiki.edit(page_id, f"https://example.org/{page_id}", server.serve(f"/{page_id}.md", HOME))
+    wiki.ok("sources fetch sums --allow-private")
+    wiki.sign("sums")
+    wiki.sign("waiting", reviewer=None)
+    wiki.calendar.advance(200)
+    assert wiki.run("renew --due 0 --allow-private --format json").json["signed"] == ["sums"]
+    assert wiki.run(["sources", "show", server.serve("/waiting.md", HOME)]).exit_code != 0
+
+
+def test_the_ids_of_a_watch_are_those_that_need_a_person(recorded):
+    assert recorded.ok("sources watch --offline --format ids").stdout == ""
+    give(recorded, MOVED)
+    assert recorded.run("sources watch --offline --format ids").stdout == "sums\n"
+
+
 MOVED = HOME.replace("1,319", "1,419")
 
 

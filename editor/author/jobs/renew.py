@@ -10,10 +10,10 @@ from editor.claims.batch import Recorded
 from editor.claims.claim import Verdict
 from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.report import ClaimResult, PageClaims, Standing
-from editor.errors import Code, Refused, Unreadable
+from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.page.reader import Page, read_sound_page
 from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
-from editor.rules.state import Assessment, State
+from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.sources.jobs.library import Library
 from editor.text import listed, quoted
@@ -26,6 +26,7 @@ from editor.watch.standing import SourceStatus, WatchedSource
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
+from editor.wiki.publishable import first_expiry, outlook_of
 from editor.wiki.signing import Signer
 from editor.wiki.transaction import Edit, transaction
 from editor.wiki.view import View
@@ -37,8 +38,9 @@ _MOST_TOLD = 10
 @job
 def renew(
     wiki: Wiki,
-    pages: Sequence[str],
+    pages: Sequence[str] = (),
     *,
+    due: int | None = None,
     name: str | None = None,
     expect: Collection[str] = (),
     offline: bool = False,
@@ -50,10 +52,15 @@ def renew(
 
     Their access dates are set and their sources recorded, in one commit. They then need a review.
     The result tells what their sources have lost or added since the approval.
+    In place of `pages`, `due` takes those that `status` lists for it, and keeps going.
     """
+    if pages and due is not None:  # or an empty list of pages would widen it to all that are due
+        fix = "Give one of them. For some of those due: benchwiki status --due DAYS --format ids"
+        raise UsageError("PAGE and --due do not go together", fix, code=Code.INVALID_ARGUMENT)
     if not offline:  # before the lock is taken, as it may be slow
         view = wiki.working()
-        Watcher(wiki, view).fetch(view.resolve(pages), allow_private)
+        ids = view.resolve(pages) + [p.id for p in _due(view, due, today()) if _is_approved(p)]
+        Watcher(wiki, view).fetch(ids, allow_private)
     library, dated = Library(wiki), dict[str, Page]()
     changes: dict[str, list[SourceChange]] = {}
     since_approval, checker = (
@@ -84,8 +91,22 @@ def renew(
         ]
 
     with transaction(wiki, commit=commit) as tx:
-        signed = sign_pages(tx, pages, Act.RENEW, sign, name, keep_going, also=record)
+        ids = [*pages, *(page.id for page in _due(tx.working(), due, tx.today))]
+        keep_going = keep_going or due is not None
+        signed = sign_pages(tx, ids, Act.RENEW, sign, name, keep_going, also=record)
     return signed._replace(source_changes={p: changes[p] for p in signed.pages if changes.get(p)})
+
+
+def _due(view: View, days: int | None, day: date) -> list[Assessment]:
+    """List the pages that have expired, or will in so many days. None asks for none."""
+    if days is None:
+        return []
+    context, summaries = view.context(day), view.summaries.values()
+    view.policy.check_signatures_ahead(summaries)
+    pages = [assess(page, context, warnings=False) for page in summaries]
+    published = outlook_of(view, pages, context).published
+    expiries = ((page, first_expiry(page, published.get(page.id))) for page in pages)
+    return [page for page, expires in expiries if expires and (expires - day).days <= days]
 
 
 @contextmanager
@@ -99,8 +120,12 @@ def _telling_additions(changes: Sequence[SourceChange]) -> Iterator[None]:
         raise
 
 
+def _is_approved(page: Assessment) -> bool:
+    return page.state in (State.APPROVED, State.STALE) and page.summary.is_as_reviewed
+
+
 def _require_approved(page: Assessment) -> None:
-    if page.state not in (State.APPROVED, State.STALE) or not page.summary.is_as_reviewed:
+    if not _is_approved(page):
         state = "stale, and not approved as it stands" if page.state is State.STALE else page.state
         message = f"{page.id} is {state}, so there is no approval to renew"
         raise Refused(message, f"Next: {page.step}", code=Code.NOT_READY)

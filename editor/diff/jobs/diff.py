@@ -8,6 +8,7 @@ from typing import NamedTuple
 from editor.diff.jobs.comparison import (
     PageDiff,
     PageFile,
+    PageStatus,
     compare_files,
     compare_with_approval,
 )
@@ -44,6 +45,11 @@ class Diff(NamedTuple):
     def everything(self) -> list[PageDiff]:
         """List the pages, and then the other files."""
         return [*self.pages, *self.files]
+
+    @property
+    def edited_ids(self) -> list[str]:
+        """List the pages whose meaning differs, and that still exist."""
+        return [p.id for p in self.pages if p.changes and p.status is not PageStatus.DELETED]
 
 
 @job

@@ -222,4 +222,6 @@ class Fields(Group):
     slug_aliases: Annotated[Texts, Trait.PRIVATE] = about(
         "Other ids, as a note for editors. Nothing follows them.", list
     )
-    owner_id: Annotated[Text, Trait.PRIVATE] = about("Who looks after this page.")
+    owner_id: Annotated[Text, Trait.PRIVATE] = about(
+        "Who looks after this page: it is on their list when it expires or a source moves."
+    )

@@ -16,9 +16,14 @@ def has_address(name: str) -> bool:
     return _ADDRESS.search(name) is not None
 
 
+def without_address(typed: str) -> str:
+    """Return the name in `Name <address>`, and any other text as it is, on one line."""
+    return tidy(re.sub(r"<[^<>]*@[^<>]*>", " ", typed))
+
+
 def publishable_name(typed: str) -> str:
     """Return a signer's name as it will be published: `Name <address>` gives the name alone."""
-    name = tidy(re.sub(r"<[^<>]*@[^<>]*>", " ", typed))
+    name = without_address(typed)
     if has_address(name):
         message = f"{quoted(typed)} holds an e-mail address, and addresses are never published"
         raise UsageError(message, "Sign with a name: --as NAME.")

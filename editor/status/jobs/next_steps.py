@@ -14,12 +14,12 @@ from editor.review.jobs.queue import waiting_for_review
 from editor.rules.context import Context
 from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
-from editor.status.jobs.publishable import Publishable, outlook_of
 from editor.store.history import changed_files
 from editor.threads.jobs.files import open_threads
 from editor.threads.thread import Thread
 from editor.watch.jobs.last_watch import moved_at_last_watch
 from editor.wiki.arguments import job
+from editor.wiki.publishable import Publishable, outlook_of
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -79,6 +79,7 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     owed = list(_owed_an_answer(view, pages, threads, person.name)) if person else []
     owed_ids = {page.id for _, page in owed}
     others = [page for page in pages if page.id not in owed_ids]
+    upkeep = [page for page in pages if _looks_after(page, person, context)]
 
     work = [
         *owed,
@@ -86,8 +87,8 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
         *((Task.REVIEW, page) for page in waiting_for_review(pages, moved, person)),
         *((Task.HALF_APPROVED, page) for page in pages if _has_given_half(page, person)),
         *((Task.OPEN_THREADS, page) for page in others if page.id in threads),
-        *((Task.MOVED, page) for page in pages if page.id in moved),
-        *_expiring(pages, published, context.as_of),
+        *((Task.MOVED, page) for page in upkeep if page.id in moved),
+        *_expiring(upkeep, published, context.as_of),
         *((Task.UNBOUND, page) for page in pages if page.state is State.UNBOUND),
     ]
     if head:
@@ -115,6 +116,12 @@ def _evidence(view: View, name: str | None) -> list[str]:
         if evidence_set := read_evidence(view):
             return waiting_evidence(view, evidence_set, name or "")
     return []
+
+
+def _looks_after(page: Assessment, person: Signer | None, context: Context) -> bool:
+    """Tell whether the page is this person's, or has no owner and so is everyone's."""
+    owner = page.summary.owner
+    return not owner or (person is not None and context.people.same(owner, person.name))
 
 
 def _has_given_half(page: Assessment, person: Signer | None) -> bool:

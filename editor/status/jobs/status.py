@@ -17,7 +17,6 @@ from editor.rules.context import Context
 from editor.rules.standing import Records
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
 from editor.rules.summary import Summary
-from editor.status.jobs.publishable import Publishable, outlook_of
 from editor.status.listing import (
     NO_CATEGORY,
     Expiry,
@@ -34,6 +33,7 @@ from editor.threads.thread import Thread
 from editor.watch.jobs.last_watch import MovedFact, moved_at_last_watch
 from editor.wiki.arguments import job, read_argument
 from editor.wiki.paging import WHOLE, Extent, Window
+from editor.wiki.publishable import Publishable, first_expiry, outlook_of
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -73,8 +73,7 @@ class Overview(NamedTuple):
 
     def first_expiry(self, page: Assessment) -> date | None:
         """Return when the page expires, or its published revision if that is sooner."""
-        published = self.published.get(page.id)
-        return min(filter(None, [page.expires, published and published.expires]), default=None)
+        return first_expiry(page, self.published.get(page.id))
 
     def days_left(self, page: Assessment) -> int | None:
         """Count the days until `first_expiry`, which are negative once it has passed."""
@@ -90,6 +89,13 @@ class Overview(NamedTuple):
         if page.id not in self.published:
             return page.expires_soon
         return 0 <= (self.days_left(page) or 0) <= SOON_DAYS
+
+    def falls_to_owner(self, page: Assessment) -> bool:
+        """Tell whether the page has an owner, and expires soon, has expired or has a moved fact."""
+        if not page.summary.owner:
+            return False
+        has_expired = page.state is State.STALE or self.is_published_stale(page)
+        return has_expired or self.expires_soon(page) or page.id in self.moved
 
     def rows(self, reviewer: Signer | None = None) -> list[Row]:
         """Return the pages as rows to narrow down, for this reviewer or for any."""
@@ -107,7 +113,8 @@ class Overview(NamedTuple):
             Show.EXPIRING: self.expires_soon(page),
             Show.ALL: True,
         }
-        people = {spellings.setdefault(self.context.people.key(name), name) for name in names}
+        listers = [summary.owner] if self.falls_to_owner(page) else names
+        people = {spellings.setdefault(self.context.people.key(name), name) for name in listers}
         facets: dict[str, list[str]] = {
             "show": [show for show, fits in lists.items() if fits],
             "state": [page.state],
@@ -144,7 +151,8 @@ def status(
     """Assess the pages that pass every filter. Those whose facts have moved come first.
 
     `due` keeps what has expired or will in so many days. Both it and the state `stale` look
-    also at the revision that a release would publish.
+    also at the revision that a release would publish. `people` keeps what they signed or own, but
+    a page that is due, or has a moved fact, counts for its owner alone.
     """
     whole = _status(wiki, wiki.working(), as_of or today(), pages, states, categories, people, due)
     part, extent = window.cut(whole.pages, lambda page: page.id)
@@ -191,25 +199,28 @@ def _status(
         summaries = list(view.summaries.values())
         view.policy.check_signatures_ahead(summaries)
 
+    def is_named(*names: str) -> bool:
+        return any(context.people.same(a, b) for a in people for b in names)
+
     def is_asked_about(page: Summary) -> bool:
-        is_theirs = any(
-            context.people.same(a, b) for a in people for b in _people_of(context.records, page)
-        )
-        return (not categories or page.category in categories) and (not people or is_theirs)
+        is_theirs = people and is_named(*_people_of(context.records, page))
+        return (not categories or page.category in categories) and (not people or bool(is_theirs))
 
     assessed = [assess(page, context, warnings=False) for page in summaries if is_asked_about(page)]
     published, cut_off = outlook_of(view, assessed, context)
-    found = _dispositions(view, as_of)
+    found, moved = _dispositions(view, as_of), moved_at_last_watch(view)
     overview = Overview(
-        context, assessed, len(summaries), found or {}, found is not None, published, cut_off
+        context, assessed, len(summaries), found or {}, found is not None, published, cut_off, moved
     )
 
     def is_wanted(page: Assessment) -> bool:
+        is_owners_alone = due is not None or overview.falls_to_owner(page)
+        if people and is_owners_alone and page.summary.owner and not is_named(page.summary.owner):
+            return False
         fits_stale = State.STALE in states and overview.is_published_stale(page)
         is_due = due is None or ((left := overview.days_left(page)) is not None and left <= due)
         return (not states or page.state in states or fits_stale) and is_due
 
-    moved = moved_at_last_watch(view)
     wanted = sorted(filter(is_wanted, assessed), key=lambda page: page.id not in moved)
     return overview._replace(
         pages=[page._replace(findings=once_for_each_section(page.findings)) for page in wanted],
@@ -222,7 +233,7 @@ def _status(
 def _people_of(records: Records | None, page: Summary) -> list[str]:
     signers = (stamp.name for stamp in page.signoffs.stamps())
     objectors = (each.by for each in (records.objections(page) if records else ()))
-    return list(filter(None, (*signers, page.signoffs.sent_back.by, *objectors)))
+    return list(filter(None, (*signers, page.signoffs.sent_back.by, *objectors, page.owner)))
 
 
 def _dispositions(view: View, as_of: date) -> dict[str, str] | None:

@@ -159,6 +159,8 @@ def remarks(overview: Overview, page: Assessment) -> list[str]:
         found.append(
             f"its last approved revision expired after {overview.published[page.id].expires}"
         )
+    if overview.falls_to_owner(page):
+        found.append(f"looked after by {page.summary.owner}")
     return list(filter(None, found))
 
 
@@ -226,6 +228,7 @@ def page_json(overview: Overview, page: Assessment) -> dict[str, Any]:
         "path": page.summary.path,
         "name": page.summary.name,
         "category": page.summary.category,
+        "owner": page.summary.owner,
         "disposition": overview.disposition(page),
         "researched": research.date,
         "researched_by": research.name,

@@ -35,6 +35,12 @@ class WatchedPage(NamedTuple):
         """Return the worst status of its sources."""
         return worst(source.status for source in self.sources)
 
+    @property
+    def needs_attention(self) -> bool:
+        """Tell whether a fact has moved, a quote or a source is gone, or it is unreadable."""
+        is_alarming = self.status in (SourceStatus.MOVED, SourceStatus.DEAD)
+        return is_alarming or bool(self.findings) or any(each.lost for each in self.sources)
+
 
 class Watcher:
     """Watches the pages of one view. Only a copy whose hash is not the recorded one is read."""
@@ -127,12 +133,8 @@ class Watched(NamedTuple):
 
     @property
     def needs_attention(self) -> bool:
-        """Tell whether a fact has moved, a quote or a source is gone, or a page is unreadable."""
-        alarming = (SourceStatus.MOVED, SourceStatus.DEAD)
-        return any(
-            page.status in alarming or page.findings or any(each.lost for each in page.sources)
-            for page in self.pages
-        )
+        """Tell whether any of the pages needs a person."""
+        return any(page.needs_attention for page in self.pages)
 
 
 @job

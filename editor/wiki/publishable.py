@@ -62,3 +62,8 @@ def _commit_with(view: View, standing: Standing) -> str | None:
         return standing.approval.copy.commit or None
     is_there = text_hash(head.snapshot.read(approved.path) or b"") == approved.text_hash
     return head.commit if is_there else None
+
+
+def first_expiry(page: Assessment, published: Publishable | None) -> date | None:
+    """Return when a page expires, or its published revision if that is sooner."""
+    return min(filter(None, [page.expires, published and published.expires]), default=None)
