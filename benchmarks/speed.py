@@ -76,6 +76,8 @@ class Bench:
         yield Job(name, listing, 1, lambda: self._respell(ids, then=amend))
         name = f"`review --approve` of {len(ids)} amended pages"
         yield Job(name, approve, 1, lambda: self._respell(ids, then=amend))
+        yield Job("`backlog` of 10,000 names, warm", "backlog", 1 / 10, self._fill_backlog)
+        yield Job("`backlog`, all as JSON", "backlog --format=json", None, self._fill_backlog)
 
     def leave_work_waiting(self) -> None:
         """Return to the adopted wiki, with one page edited and waiting for its review."""
@@ -138,6 +140,14 @@ class Bench:
             page.write_text(page.read_text().replace("  size: ", "  size: 1"))
         if then:
             self._start(then).wait()
+
+    def _fill_backlog(self) -> None:
+        if not (self.folder / "backlog").exists():
+            rows = (f"Wanted-{n},https://example.org/{n},{n % 7}\n" for n in range(10_000))
+            (self.folder.parent / "names.csv").write_text("name,urls,priority\n" + "".join(rows))
+            self._start("backlog add --from ../names.csv").wait()
+            self._start("backlog assign --next 70 --to researcher").wait()
+        self._start("backlog").wait()
 
     def _edit_and_research(self) -> None:
         self._edit()

@@ -19,6 +19,16 @@ from editor.author.jobs.rename import Renamed, rename
 from editor.author.jobs.renew import renew
 from editor.author.jobs.research import research
 from editor.author.jobs.sections import SectionText, read_section, replace_section
+from editor.backlog.jobs.changes import (
+    Added,
+    Assigned,
+    Dropped,
+    backlog_add,
+    backlog_assign,
+    backlog_drop,
+    take_assignment,
+)
+from editor.backlog.jobs.wanted import Wanted, backlog
 from editor.check.jobs.check import Checked, check
 from editor.check.jobs.fix import Fixed, FixedPage, fix
 from editor.claims.claim import Verdict

@@ -97,7 +97,7 @@ def test_every_command_has_its_functions():
     names = list(every_command())
     assert "check" in names
     for name in names:
-        assert set(FUNCTIONS_OF.get(name, [name.replace("-", "_")])) <= set(api.__all__)
+        assert set(FUNCTIONS_OF.get(name, [re.sub("[- ]", "_", name)])) <= set(api.__all__)
 
 
 def test_every_result_type_is_exported():

@@ -40,6 +40,7 @@ _BY_USER = {
     "For reviewers": {"review": "review", "desk": "desk"},
     "For everyone": {
         "status": "status",
+        "backlog": "backlog",
         "search": "status",
         "show": "review",
         "diff": "diff",
@@ -68,6 +69,7 @@ _SOURCES = {
     "record": "watch",
     "watch": "watch",
 }
+_SUBCOMMANDS = {"sources": _SOURCES, "backlog": dict.fromkeys(("add", "assign", "drop"), "backlog")}
 _FEATURES = {
     name: feature for group in (*_BY_USER.values(), _FOR_GIT) for name, feature in group.items()
 }
@@ -105,19 +107,33 @@ def _load(*words: str) -> Any:
     if words == ("sources",):
         commands: Any = _Commands(_SOURCES, "sources")
         about = "Get copies of cited sources, and notice when they move."
-        return _Sources(
+        return _Parent(
             name="sources",
             commands=commands,
             help=about,
             no_args_is_help=True,
             rich_markup_mode=None,
         )
-    feature = (_SOURCES if words[1:] else _FEATURES)[words[-1]]
+    feature = (_SUBCOMMANDS[words[0]] if words[1:] else _FEATURES)[words[-1]]
     name = "_".join(words).replace("-", "_") + ("_" if iskeyword(words[0]) else "")
     function = getattr(import_module(f"editor.{feature}.commands"), name)
     single = typer.Typer(add_completion=False, rich_markup_mode=None)
     single.command(words[-1], cls=_Command, context_settings=_HELP)(function)
-    return typer.main.get_command(single)
+    command: Any = typer.main.get_command(single)
+    if words[1:] or name not in _SUBCOMMANDS:
+        return command
+    commands = _Commands(_SUBCOMMANDS[name], name)
+    return _Parent(
+        name=name,
+        commands=commands,
+        **{
+            part: getattr(command, part)
+            for part in ("help", "params", "callback", "context_settings")
+        },
+        invoke_without_command=True,
+        subcommand_metavar="[COMMAND]",
+        rich_markup_mode=None,
+    )
 
 
 class _Commands(Mapping[str, Any]):
@@ -152,9 +168,9 @@ def _list_commands(formatter: Any, groups: Mapping[str, Collection[str]], *paren
             )
 
 
-class _Sources(TyperGroup):
+class _Parent(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        _list_commands(formatter, {"Commands": _SOURCES}, "sources")
+        _list_commands(formatter, {"Commands": self.commands}, self.name or "")
 
 
 class _Group(TyperGroup):
@@ -226,8 +242,8 @@ def every_command() -> dict[str, Any]:
     """Map the words that name each command, such as `sources fetch`, to the command."""
     found: dict[str, Any] = {}
     for name, command in _Commands(_FEATURES).items():
+        if command.callback:
+            found[name] = command
         if isinstance(command, TyperGroup):
             found |= {f"{name} {word}": each for word, each in command.commands.items()}
-        else:
-            found[name] = command
     return found

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
+from editor.backlog import screens as backlog
 from editor.desk.guard import Guard
 from editor.diff import screens as diff
 from editor.errors import UsageError
@@ -26,6 +27,7 @@ def _stylesheet(request: DeskRequest) -> Response:
 
 
 ROUTES: list[BaseRoute] = [
+    *backlog.ROUTES,
     *diff.ROUTES,
     *evidence.ROUTES,
     *release.ROUTES,

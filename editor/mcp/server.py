@@ -21,6 +21,7 @@ from pydantic import ValidationError
 
 from editor import __version__
 from editor.author import tools as author
+from editor.backlog import tools as backlog
 from editor.claims import tools as claims
 from editor.errors import BenchwikiError, Code, UsageError
 from editor.review import tools as review
@@ -34,11 +35,14 @@ from editor.ui.tools import UNTRUSTED, Answer, Session, as_text
 _Function = Callable[..., Answer]
 
 _READING = (status.list_pages, status.search, review.show, claims.claims, sources.read_source)
-_READ_ONLY = (*_READING, claims.statements, review.queue, review.walk)
+_READ_ONLY = (*_READING, backlog.backlog, claims.statements, review.queue, review.walk)
 _TOOLS: dict[str, tuple[_Function, ...]] = {
     "reader": _READING,
     "researcher": (
         *_READING,
+        backlog.backlog,
+        backlog.take_assignment,
+        backlog.drop_assignment,
         author.new_page,
         author.set_fields,
         author.write_section,
@@ -65,7 +69,8 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
 }
 _ROUTINES = {
     "reader": "Find pages with search or list_pages. Only an `approved` page has been reviewed.",
-    "researcher": "Start with new_page or show. Fill in fields and sections in your own words, "
+    "researcher": "Start with take_assignment and new_page, or with show. Fill in fields and "
+    "sections in your own words, "
     "from sources that you read, and leave what you do not know empty. Then fetch_sources, list "
     "the statements, back them all in one call of cite, and sign with research.",
     "reviewer": "Take a page from queue, and fetch_sources. Read show, with all of its changes and "

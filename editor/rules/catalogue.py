@@ -30,6 +30,7 @@ _READING = {
     "thread": "A file of a thread can be read.",
     "approved-copy": "An approved copy is just as benchwiki wrote it.",
     "citations": "A file of citations can be read.",
+    "backlog": "Each line of the backlog, or of a list that is added to it, can be read.",
     "record": "A record is JSON with a `page` and a `body`.",
     "template": "A page template can be filled in.",
     "unknown-kind": "A file given to `new-page --from` is of a kind that it can read.",

@@ -83,6 +83,7 @@ class Settings(BaseModel):
     citations: _Path = Field(
         default="citations", description="The folder of each page's backings and checks."
     )
+    backlog: _Path = Field(default="backlog", description="The folder of names that need a page.")
     reference_models: _Path = Field(
         default="eligibility/reference-models.json", description="The reference set."
     )

@@ -196,6 +196,22 @@ def replace_section(wiki):
     return calling("replace_section", wiki, title=STANDARD_SECTIONS[0], text="Sums.")
 
 
+def backlog_add(wiki):
+    wiki.write("names.csv", "name\n" + "".join(f"name {number}\n" for number in range(2001)))
+    return "backlog add --from names.csv"
+
+
+def backlog_assign(wiki):
+    for name in ("sums", "quiz"):
+        wiki.ok(f"backlog add {name}")
+    return "backlog assign --next 1 --to researcher"
+
+
+def backlog_drop(wiki):
+    wiki.ok("backlog add sums")
+    return "backlog drop sums --reason Unknown"
+
+
 def without_commit(story):
     def told(wiki):
         return f"{story(wiki)} --no-commit"
@@ -207,6 +223,7 @@ def without_commit(story):
 COMMITTING = [
     *(research, review, request_changes, amend, renew, retract, review_evidence),
     *(rename, rename_into, comment, apply_suggestion, cite, record_sources),
+    *(backlog_add, backlog_assign, backlog_drop),
 ]
 STORIES = [
     *COMMITTING,

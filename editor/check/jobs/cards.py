@@ -1,29 +1,21 @@
-"""Checks the scores and ids of model cards. What is read of each file is cached."""
+"""Checks the scores and ids of model cards."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from editor.evidence.coverage import place_in_card, read_card
-from editor.evidence.jobs.files import READING_CARDS, card_paths
+from editor.evidence.coverage import place_in_card
+from editor.evidence.jobs.files import CardScores, card_scores
 from editor.evidence.jobs.scores import MEND_THE_SCORE, scale_of
 from editor.findings import Finding
 from editor.rules.catalogue import REPEATED_MODEL, SCORE_RANGE
 from editor.rules.registry import Rule
-from editor.store.many_files import read_changed
 from editor.text import quoted, tidy
 from editor.wiki.view import View
 
 
-class _Facts(NamedTuple):
-    model_id: str  # empty for a file that is no card
-    scores: dict[str, float]
-
-
 def in_cards(view: View, changed: set[str] | None = None) -> Iterator[Finding]:
     """Yield the warnings about all cards or, given some paths, every finding about those."""
-    shown, cache = view.shown_as(READING_CARDS), view.cache("cards")
-    read = read_changed(view.snapshot, card_paths(view), _facts, shown, cache, _Facts._make)
-    cards = {path: it for path, it in read.items() if isinstance(it, _Facts) and it.model_id}
+    read = card_scores(view)
+    cards = {path: it for path, it in read.items() if isinstance(it, CardScores) and it.model_id}
     yield from (each for path in changed or () if isinstance(each := read[path], Finding))
     paths_by_model: dict[str, list[str]] = {}
     for path, card in cards.items():
@@ -42,11 +34,6 @@ def in_cards(view: View, changed: set[str] | None = None) -> Iterator[Finding]:
                 message = f"{page_id}: {scale_of(view, page_id).objection(score)}"
                 at = ("benchmarks", "scores", page_id)
                 yield _finding(view, SCORE_RANGE, path, at, message, MEND_THE_SCORE)
-
-
-def _facts(data: bytes, path: str) -> _Facts:
-    card = read_card(data, path)
-    return _Facts(card.details["model_id"] or "", card.scores) if card else _Facts("", {})
 
 
 def _finding(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
+from editor.backlog.jobs.wanted import Backlog
 from editor.check.jobs.cards import in_cards
 from editor.check.jobs.checks import in_changed_checks, void_checks
 from editor.check.jobs.copies import copy_findings
@@ -103,6 +104,7 @@ def in_other_files(view: View, base: View | None, require: str | None = None) ->
     yield from stray_files(view)
     yield from thread_findings(view)
     yield from citation_findings(view)
+    yield from Backlog(view).findings
     found = list(_in_evidence(view, base, require))
     if base:
         from editor.check.jobs.branch import in_changed_files  # diffs are slow to import

@@ -1,13 +1,13 @@
 """Reads a wiki's evidence and model cards, and judges the evidence."""
 
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from editor.errors import Refused, Unreadable
 from editor.evidence.coverage import Card, Coverage, read_card
 from editor.findings import Finding
 from editor.rules.copies import copy_path, read_copy
-from editor.store.many_files import read_each
+from editor.store.many_files import read_changed, read_each
 from editor.text import counted
 from editor.wiki.evidence import evidence_name, evidence_paths
 from editor.wiki.view import View
@@ -92,6 +92,24 @@ def verdicts(view: View, evidence_set: "EvidenceSet | None", as_of: date) -> dic
 def card_paths(view: View) -> list[str]:
     """List the Markdown files in the folder of model cards."""
     return view.snapshot.files(view.settings.models, ".md", deep=True)
+
+
+class CardScores(NamedTuple):
+    """The scores of one model card, by the ids that it gives them."""
+
+    model_id: str  # empty for a file that is no card
+    scores: dict[str, float]
+
+
+def card_scores(view: View) -> dict[str, CardScores | Finding]:
+    """Read the scores of each model card, by its path. They are cached."""
+    shown, cache = view.shown_as(READING_CARDS), view.cache("cards")
+    return read_changed(view.snapshot, card_paths(view), _scores, shown, cache, CardScores._make)
+
+
+def _scores(data: bytes, path: str) -> CardScores:
+    card = read_card(data, path)
+    return CardScores(card.details["model_id"] or "", card.scores) if card else CardScores("", {})
 
 
 def read_cards(view: View, paths: list[str]) -> Coverage:

@@ -86,5 +86,6 @@ def id_from_name(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name)
     unaccented = "".join(char for char in letters if not unicodedata.combining(char))
     # Dropping the + of HumanEval+ would suggest the id of another benchmark.
-    slug = re.sub(r"[\W_]+", "_", unaccented.lower().replace("+", "_plus_")).strip("_")
+    spelled = re.sub(r"(?<=[a-z])#", "_sharp_", unaccented.lower().replace("+", "_plus_"))
+    slug = re.sub(r"[\W_]+", "_", spelled).strip("_")
     return slug if is_page_id(slug) else ""

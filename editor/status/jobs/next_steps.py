@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from editor.backlog.jobs.wanted import Backlog
 from editor.errors import Refused, UsageError
 from editor.evidence.jobs.files import read_evidence
 from editor.evidence.jobs.review import waiting_evidence
@@ -58,6 +59,7 @@ class NextSteps(NamedTuple):
     last_release: str | None
     evidence: list[str]  # the ids of the evidence that waits for their review
     is_upgraded: bool
+    assigned: Sequence[str] = ()  # the ids that the backlog has for them to write, best first
 
 
 @job
@@ -96,7 +98,8 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     tasks = {task: found for task in Task if (found := [p for kind, p in work if kind is task])}
     name = person.name if person else None
     evidence, is_upgraded = _evidence(view, name), view.settings.is_upgraded
-    return NextSteps(name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded)
+    assigned = [entry.id for entry in Backlog(view).assigned_to(name)] if name else []
+    return NextSteps(name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded, assigned)
 
 
 def _person(wiki: Wiki, view: View, name: str | None, day: date) -> Signer | None:

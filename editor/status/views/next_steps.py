@@ -49,7 +49,7 @@ _WORDING: dict[Task, tuple[str, list[tuple[str, str]]]] = {
 def next_steps_text(steps: NextSteps) -> Iterator[Line]:
     """Yield each kind of work that waits, with its pages and the commands that start on it."""
     whom = f"for {steps.name or 'you'}, in this wiki of {counted(steps.total, 'page')}"
-    if steps.tasks or steps.evidence:
+    if steps.tasks or steps.evidence or steps.assigned:
         yield Span(f"Next {whom}.", "bold")
     elif steps.total:
         yield from (Span(f"Nothing waits {whom}.", "bold"), "Start a page: benchwiki new-page")
@@ -63,6 +63,10 @@ def next_steps_text(steps: NextSteps) -> Iterator[Line]:
         yield ""
         yield [Span("Evidence waiting for your review: ", "bold"), ids]
         yield Span("  benchwiki review --evidence", "cyan")
+    if steps.assigned:
+        yield ""
+        yield [Span("Assigned to you to write: ", "bold"), listed(steps.assigned, _MOST_PAGES)]
+        yield Span(f"  benchwiki new-page {steps.assigned[0]}", "cyan")
     if steps.name is None:
         yield from ("", 'To sign pages, give Git your name: git config user.name "Your Name"')
     if steps.total and not steps.is_upgraded:
@@ -105,4 +109,5 @@ def next_steps_json(steps: NextSteps) -> dict[str, Any]:
         "last_release": steps.last_release,
         "tasks": {task: [page.id for page in pages] for task, pages in steps.tasks.items()},
         "evidence": steps.evidence,
+        "assigned": steps.assigned,
     }

@@ -1,0 +1,1 @@
+"""The names that still need a page, and who is to write each."""
