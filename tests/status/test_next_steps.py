@@ -105,12 +105,17 @@ def test_an_empty_wiki_and_a_nameless_newcomer_are_shown_the_way(wiki):
     assert tasks(wiki) == {"draft": ["sums"]}
 
 
-def test_evidence_waits_for_anyone_but_its_researcher(wiki):
+def test_evidence_waits_for_anyone_but_its_writers(wiki):
     wiki.approved("sums")
     evidence = json.loads(EXAMPLE)
     evidence.pop("review", None)
     wiki.write(REFERENCE, MODELS)
     wiki.write(EVIDENCE, evidence)
+    for keep in (lambda: None, wiki.commit):
+        keep()
+        assert steps(wiki)["evidence"] == []
+        assert "cannot review" in wiki.run("review --evidence sums --approve").stderr
+    wiki.identify("colleague")
     waiting = "Evidence waiting for your review: sums\n  benchwiki review --evidence"
     assert waiting in wiki.ok("").stdout
     assert steps(wiki, evidence["researcher"])["evidence"] == []

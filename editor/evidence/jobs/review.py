@@ -66,20 +66,19 @@ class _Reviewer:
 @job
 def evidence_queue(wiki: Wiki, name: str | None = None) -> list[str]:
     """List the evidence that waits for a review which this person may give."""
-    reviewer = _Reviewer(wiki, name)
-    name = reviewer.signer.name
-    subjects = map(reviewer.subject, waiting_evidence(reviewer.view, reviewer.evidence_set, name))
-    return [each.id for each in subjects if not each.own_part(name) or each.other_half(name)]
+    return waiting_evidence(wiki.working(), signer_name(wiki, name))
 
 
-def waiting_evidence(view: View, evidence_set: EvidenceSet, name: str) -> list[str]:
-    """List the evidence that waits, but for what the tree alone shows to be this person's work."""
-    history, alike = EvidenceHistory(view), view.policy.people.alike
+def waiting_evidence(view: View, name: str) -> list[str]:
+    """List the evidence that waits, but for what this person wrote and cannot complete jointly."""
+    if not (evidence_set := read_evidence(view)):
+        return []
+    history = EvidenceHistory(view)
     subjects = (EvidenceToSign(view, evidence_set, each, history) for each in evidence_set.evidence)
     return sorted(
         each.id
         for each in subjects
-        if each.is_waiting and not alike(each.half.reviewer if each.half else each.researcher, name)
+        if each.is_waiting and (not each.own_part(name) or each.other_half(name))
     )
 
 

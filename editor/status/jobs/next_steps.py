@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from editor.backlog.jobs.wanted import Backlog
 from editor.errors import Refused, UsageError
-from editor.evidence.jobs.files import read_evidence
 from editor.evidence.jobs.review import waiting_evidence
 from editor.release.jobs.editions import nearest_release, tagged_releases
 from editor.review.jobs.queue import waiting_for_review
@@ -116,8 +115,7 @@ def _ids(wiki: Wiki, view: View, *paths: str | None) -> set[str | None]:
 
 def _evidence(view: View, name: str | None) -> list[str]:
     with suppress(Refused):  # evidence with errors cannot be reviewed, and `check` reports it
-        if evidence_set := read_evidence(view):
-            return waiting_evidence(view, evidence_set, name or "")
+        return waiting_evidence(view, name or "")
     return []
 
 
