@@ -34,6 +34,7 @@ class Approvals:
         self._found: dict[tuple[object, ...], Approval | None] = {}
         self._headers: dict[str, _Header | Finding] = {}
         self._summaries: dict[str, Summary | Finding] = {}
+        self._objections: dict[str, Objection | Finding] = {}
         self._rewritten: dict[tuple[str, str], bool] = {}
         self._has_read_ahead = False
 
@@ -199,27 +200,37 @@ class Approvals:
 
     def _filed(self, page: Summary) -> Iterator[Objection | Finding]:
         earlier = (each for each in page.earlier_ids if each not in self._view.paths)
-        names = (page.id, *earlier) if self._objections else ()
+        names = (page.id, *earlier) if self._objection_paths else ()
         yield from dict.fromkeys(each for name in names for each in self.filed_under(name))
 
     def filed_under(self, name: str) -> Sequence[Objection | Finding]:
         """List each objection that is filed under this name, or the fault of its file."""
-        return self._objections.get(name, ())
+        return list(map(self._objection, self._objection_paths.get(name, ())))
+
+    def _objection(self, path: str) -> Objection | Finding:
+        if path not in self._objections:
+            try:
+                self._objections[path] = read_objection(self._view.snapshot.read_listed(path), path)
+            except Unreadable as error:
+                self._objections[path] = error.finding
+        return self._objections[path]
 
     @cached_property
-    def _objections(self) -> dict[str, list[Objection | Finding]]:
+    def _objection_paths(self) -> dict[str, list[str]]:
         """List them by folder, and by the page that they name, as a merge can move a file."""
-        view, found = self._view, dict[str, list[Objection | Finding]]()
+        view, found = self._view, dict[str, list[str]]()
         folder = view.own_settings.threads
-        for path in view.snapshot.files(folder, objections.SUFFIX, deep=True):
+        paths = view.snapshot.files(folder, objections.SUFFIX, deep=True)
+        if view.is_working and not view.has_read_all:  # a few pages need few of the files
+            shown, cache = view.shown_as("Reading objections"), view.cache("objections")
+            pages = read_changed(view.snapshot, paths, _page_objected_to, shown, cache, str)
+        else:
+            read = zip(paths, map(self._objection, paths), strict=True)
+            pages = {path: it.page if isinstance(it, Objection) else it for path, it in read}
+        for path, page in pages.items():
             name = posixpath.relpath(posixpath.dirname(path), folder)
-            try:
-                objection = read_objection(view.snapshot.read_listed(path), path)
-            except Unreadable as error:
-                found.setdefault(name, []).append(error.finding)
-                continue
-            for each in {name, objection.page or name}:
-                found.setdefault(each, []).append(objection)
+            for each in {name, page if page and isinstance(page, str) else name}:
+                found.setdefault(each, []).append(path)
         return found
 
     @cached_property
@@ -238,6 +249,10 @@ class Approvals:
         if waiting := [each for each in self.objections(page) if each.id not in listed]:
             return waiting[-1]
         return self._older.last_objection(page) if self._older and not listed else None
+
+
+def _page_objected_to(data: bytes, path: str) -> str:
+    return read_objection(data, path).page
 
 
 def _read_header(data: bytes, path: str) -> _Header:

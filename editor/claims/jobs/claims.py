@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -10,18 +10,17 @@ from editor.claims.backing import is_made_by, result_of
 from editor.claims.batch import Quote
 from editor.claims.claim import Claim, Judged, Kind, Verdict
 from editor.claims.extraction import claims_of
-from editor.claims.jobs.ledger import read_ledger
 from editor.claims.jobs.statements import PageStatements, ShownStatement
 from editor.claims.report import Cited, ClaimResult, PageClaims, Standing, is_in_body
 from editor.claims.verdicts import judge, unrelated_sources
 from editor.errors import BenchwikiError, Refused
 from editor.page.quotes import Reading
 from editor.page.reader import FrontMatter, Page
-from editor.rules.summary import summarize
 from editor.sources.document import Document
 from editor.sources.jobs.library import Library, cited_urls
 from editor.wiki.arguments import job
 from editor.wiki.paging import WHOLE, Extent, Window
+from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
 _DOCUMENTS_KEPT = 32  # pages that follow each other often cite the same sources
@@ -30,9 +29,10 @@ _DOCUMENTS_KEPT = 32  # pages that follow each other often cite the same sources
 class ClaimChecker:
     """Checks the claims of pages against this clone's copies. It never uses the network."""
 
-    def __init__(self, wiki: Wiki) -> None:
-        self._view, self.library = wiki.working(), Library(wiki)
+    def __init__(self, wiki: Wiki, view: View | None = None) -> None:
+        self._view, self.library = view or wiki.working(), Library(wiki)
         self._document = lru_cache(_DOCUMENTS_KEPT)(self.library.document)
+        self.statements = lru_cache(1)(partial(PageStatements, self._view, self.library))
 
     def has_copies(self, page: FrontMatter) -> bool:
         """Tell whether any source of the page has a copy, without reading one."""
@@ -53,19 +53,16 @@ class ClaimChecker:
 
         Without `sentences`, one that has no value is left out, unless it has a quote.
         """
-        summary = summarize(page)
-        ledger, faults = read_ledger(self._view, summary)
-        backings = _Backings(
-            PageStatements(self._view, self.library, page) if ledger.batches else None
-        )
+        statements = self.statements(page)
+        backings = _Backings(statements if statements.ledger.batches else None)
         every, known = claims_of(page), set(claims_of(since) if since else ())
         wanted = [
             claim
             for claim in every
             if claim not in known and (sentences or claim.value or backings.of(claim))
         ]
-        caveat = " ".join(f"{each.path}: {each.message}." for each in faults)
-        result = PageClaims(page_id, summary.digest or "", caveat=caveat)
+        caveat = " ".join(f"{each.path}: {each.message}." for each in statements.findings)
+        result = PageClaims(page_id, statements.summary.digest or "", caveat=caveat)
         if since and not wanted:
             return result._replace(only_changed=True, has_copies=self.has_copies(page))
         sources = {url: self._document(url) for url in cited_urls(page)}
@@ -205,13 +202,13 @@ def claims(wiki: Wiki, pages: Sequence[str] = (), *, window: Window = WHOLE) -> 
     view = wiki.working()
     ids, extent = window.cut(view.resolve(pages) or view.paths)
     statements: dict[str, Sequence[ShownStatement]] = {}
-    checker, result = ClaimChecker(wiki), Claims([], {}, extent, statements)
+    checker, result = ClaimChecker(wiki, view), Claims([], {}, extent, statements)
     for page_id in wiki.progress(ids, len(ids), "Checking claims"):
         try:
             page = view.page(page_id)
             result.pages.append(checker.claims(page_id, page))
             verdicts = {each.claim: each.verdict for each in result.pages[-1].entries}
-            statements[page_id] = PageStatements(view, checker.library, page).shown_with(verdicts)
+            statements[page_id] = checker.statements(page).shown_with(verdicts)
         except Refused as error:
             result.refused[page_id] = error
     return result

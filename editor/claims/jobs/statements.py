@@ -63,10 +63,14 @@ class PageStatements:
     def __init__(self, view: View, library: Library, page: Page) -> None:
         self.page, self.summary, self._library = page, summarize(page, warnings=False), library
         self.ledger, self.findings = read_ledger(view, self.summary)
-        context = view.context_without_neighbours(today())
-        found = backed_statements(self.ledger, page, self.summary, context)
+        self._context = view.context_without_neighbours(today())
         self._sources: dict[str, SourceText | None] = {}
-        self.backed = {each.statement.id: each for each in found}
+
+    @cached_property
+    def backed(self) -> dict[str, Backed]:
+        """Map each statement's id to the statement with its backing and checks."""
+        found = backed_statements(self.ledger, self.page, self.summary, self._context)
+        return {each.statement.id: each for each in found}
 
     def named(self, name: str) -> Backed:
         """Return the statement that has this id, or refuse it."""

@@ -27,7 +27,6 @@ from editor.rules.signoffs.stamps import SentBack
 from editor.rules.standing import Standing, standing_of
 from editor.rules.state import Assessment, State
 from editor.rules.summary import Summary
-from editor.sources.jobs.library import Library
 from editor.threads.jobs.files import read_threads
 from editor.threads.thread import Thread
 from editor.watch.jobs.since_approval import SinceApproval, SourceChange, only_access_dates
@@ -154,7 +153,7 @@ class BriefingBuilder:
 
     def __init__(self, wiki: Wiki, view: View, reader: permission.Reviewer) -> None:
         self._wiki, self._view, self._reader = wiki, view, reader
-        self._checker, self._library = ClaimChecker(wiki), Library(wiki)
+        self._checker = ClaimChecker(wiki, view)
 
     def briefing(self, read: Page, assessment: Assessment) -> Briefing:
         """Gather a page's earlier revisions, threads and claims, whatever its state."""
@@ -175,7 +174,7 @@ class BriefingBuilder:
         discussion = read_threads(self._view, page_id)
         for damaged in discussion.findings:
             caveat += f" The comment in {damaged.path} cannot be read: {damaged.message}."
-        statements = PageStatements(self._view, self._library, read)
+        statements = self._checker.statements(read)
         saved = Progress(self._view, page_id, self._reader.name).read()
         briefing = Briefing(
             read,

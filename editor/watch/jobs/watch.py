@@ -49,6 +49,8 @@ class Watcher:
         self.library, self._view = Library(wiki), view
         self.cited_by = cache(lambda page_id: cited_urls(view.front_matter(page_id)))
         self.ledger, self.facts = lru_cache(1)(self._ledger), lru_cache(1)(self._facts)
+        # What `fetch` saw of each page's records. Their passages would fill the memory.
+        self._bare_records: dict[str, dict[str, Recorded | None]] = {}
 
     def fetch(self, ids: Collection[str], allow_private: bool) -> list[Refreshed]:
         """Bring the copies of all that these pages cite up to date."""
@@ -57,8 +59,10 @@ class Watcher:
         for page_id in self._view.progress(ids, len(ids), "Reading pages"):
             with suppress(Unreadable):  # `watch` reports it
                 urls |= dict.fromkeys(self.cited_by(page_id))
-                records = map(self.ledger(page_id).record, self.cited_by(page_id))
-                recorded |= {each.hash for each in records if each}
+                ledger = self.ledger(page_id)
+                bare = {url: _bare(ledger.record(url)) for url in self.cited_by(page_id)}
+                recorded |= {each.hash for each in bare.values() if each}
+                self._bare_records[page_id] = bare
         outcomes = self.library.refresh(urls, allow_private=allow_private, recorded=recorded)
         return list(self._view.progress(outcomes, len(urls), "Fetching"))
 
@@ -67,11 +71,22 @@ class Watcher:
     ) -> WatchedPage:
         """Tell how a page's sources stand by the clone's copies, against its records or these."""
         try:
-            urls, ledger = self.cited_by(page_id), self.ledger(page_id)
-            records = records or {url: ledger.record(url) for url in urls}
+            urls, records = self.cited_by(page_id), records or self._records(page_id)
             return WatchedPage(page_id, [self._standing(page_id, u, records[u]) for u in urls])
         except Unreadable as error:
             return WatchedPage(page_id, findings=[error.finding])
+
+    def _records(self, page_id: str) -> Mapping[str, Recorded | None]:
+        """Return a page's records, and read their passages only if a copy has to be compared."""
+        bare = self._bare_records.get(page_id)
+        if bare is not None and all(map(self._is_intact, filter(None, bare.values()))):
+            return bare
+        ledger = self.ledger(page_id)
+        return {url: ledger.record(url) for url in self.cited_by(page_id)}
+
+    def _is_intact(self, record: Recorded) -> bool:
+        copy = self.library.copy(record.url)
+        return bool(copy and copy.hash == record.hash and not record.lost)
 
     def _ledger(self, page_id: str) -> Ledger:
         ledger, findings = read_ledger(self._view, self._view.summary(page_id))
@@ -113,6 +128,10 @@ class Watcher:
     def _is_quoted(self, page_id: str, url: str) -> bool:
         has_backings = any(each.backings for each in self.ledger(page_id).batches.values())
         return has_backings and bool(self.facts(page_id).quotes_of(url))
+
+
+def _bare(record: Recorded | None) -> Recorded | None:
+    return record and record.model_copy(update={"found": (), "checksums": ""})
 
 
 class Watched(NamedTuple):
