@@ -66,10 +66,10 @@ def test_an_empty_input_is_no_pages_for_every_command_that_takes_several(wiki, p
     names = [
         name
         for name, command in every_command().items()
-        if any(re.search(r"(PAGE|ID)\]?\.\.\.$", each.metavar or "") for each in command.params)
+        if any(re.search(r"PAGE\]?\.\.\.$", each.metavar or "") for each in command.params)
     ]
     assert {"edit", "renew", "review", "sources record", "diff"} < set(names)
-    for name in names:
+    for name in (*names, "eligibility"):
         result = piped("\n", shlex.split(f"{name} {NEEDS.get(name, '')} - --format json"))
         assert (result.json, wiki.files()) == ({"pages": []}, before), name
 

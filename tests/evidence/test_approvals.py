@@ -66,7 +66,7 @@ def test_the_last_approval_is_published_while_an_edit_waits_and_no_history_is_re
         assert ("71.5" in published, "81.5" in published) == (True, False)
         assert (wiki.status()["disposition"], row(wiki)["behind"]) == ("active", True)
         assert "approved evidence is published for sums" in wiki.ok("release --dry-run").stderr
-        assert "Evidence waiting" in wiki.ok("").stdout
+    assert "Evidence waiting" in wiki.ok("").stdout
     assert "71.5 → 81.5" in wiki.ok("review --evidence sums --as reviewer").stdout
     approve(wiki)
     assert score(wiki) == 81.5
