@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.support.branches import diverge
+from tests.support.statements import back, statements
+
 
 def test_the_notes_list_a_renamed_page_with_its_changes(wiki):
     wiki.approved("sums", "copy")
@@ -27,7 +30,7 @@ def thread(wiki):
     wiki.ok("rename sums adds --as amender")
     wiki.git("checkout", "main")
     wiki.ok("comment sums Wrong --on dataset.size --suggest 5 --as reader")
-    wiki.git("-c", "merge.directoryRenames=false", "merge", "renaming")
+    wiki.git("merge", "renaming")
     (page,) = wiki.ok("threads --format json").json["pages"]
     assert page["id"] == "adds"
     return page["threads"][0]["id"]
@@ -68,3 +71,23 @@ def test_after_the_merge_is_approved_the_id_means_the_page_that_stays(wiki):
     wiki.ok("review adds --approve --as reviewer")
     wiki.ok("retract sums --reason Wrong")
     assert set(wiki.release()) == {"other"}
+
+
+def test_a_batch_and_a_comment_merge_cleanly_across_a_rename(upgraded):
+    upgraded.approved("sums")
+    first, second, *_ = (each["id"] for each in statements(upgraded))
+    back(upgraded, first)
+    upgraded.ok("comment sums Early --as reader")
+
+    def add():
+        back(upgraded, second, turn=2)
+        upgraded.ok("comment sums Late --as reader")
+
+    diverge(upgraded, lambda: upgraded.ok("rename sums adds --as amender"), add)
+    upgraded.git("merge", "main")
+    assert [each["id"] for each in statements(upgraded, "adds") if each["backing"] == "own"] == [
+        first,
+        second,
+    ]
+    (page,) = upgraded.ok("threads --format json").json["pages"]
+    assert (page["id"], len(page["threads"]), upgraded.rules_broken()) == ("adds", 2, [])

@@ -99,7 +99,7 @@ def test_checks_count_after_a_rename(upgraded):
     back(upgraded, size := statement(upgraded, "dataset.size")["id"], passage=SIZE)
     upgraded.ok(f"review sums --approve --checked {size} --as reviewer")
     upgraded.ok("rename sums totals --as amender")
-    assert {path.split("/")[1] for path in files(upgraded)} == {"totals"}
+    assert {path.split("/")[1] for path in files(upgraded) if path.endswith(".json")} == {"totals"}
     assert statement(upgraded, "dataset.size", "totals")["checked_by"] == ["reviewer"]
 
 
@@ -109,5 +109,5 @@ def test_a_duplicate_brings_only_the_backings_that_its_heir_lacks(upgraded):
     back(upgraded, size, passage=SIZE)
     back(upgraded, size, licence, passage="The twin's.", turn=9, page="twin")
     upgraded.ok("rename twin --into sums --as amender")
-    assert {path.split("/")[1] for path in files(upgraded)} == {"sums"}
+    assert {path.split("/")[1] for path in files(upgraded) if path.endswith(".json")} == {"sums"}
     assert backings(upgraded) == {"dataset.size": SIZE, "dataset.license": "The twin's."}

@@ -1,5 +1,6 @@
 """`rename`: one commit that gives a page a new id, and makes all that names it follow."""
 
+import posixpath
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -106,8 +107,8 @@ def rename(
         if dry_run:
             return result
         message = f"{move.reason}\n" + (f"\nAmended-by: {name}\n" if signed else "")
-        edits = [*pages, *(edit for each in files.values() for edit in each)]
-        made = tx.write(edits, message)
+        moves = [edit for each in files.values() for edit in each]
+        made = tx.write([*pages, *moves, *_placeholders(view, move, moves)], message)
     return result._replace(commit=made)
 
 
@@ -165,6 +166,14 @@ def _page_edits(
     elif move.new in view.approvals.names and move.new not in move.page.former_ids:
         kept = [copy_edit(view, move.new, None)]  # or a deleted page's words would come back
     return [*(edit for page_id in subjects for edit in edits(page_id, signer)), *kept, gone]
+
+
+def _placeholders(view: View, move: Move, edits: list[Edit]) -> Iterator[Edit]:
+    """Keep each emptied folder, or Git would not merge a branch that has added a file to it."""
+    for folder in sorted({posixpath.dirname(edit.path) for edit in edits if edit.new is None}):
+        path = f"{folder}/.gitkeep"
+        if posixpath.basename(folder) in move.old_ids and view.snapshot.read(path) is None:
+            yield Edit(path, None, b"")
 
 
 def _retraction_edits(view: View, move: Move) -> Iterator[Edit]:
