@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import shlex
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -148,10 +149,19 @@ class PartialCommit:
             return None
         start = _resolve(self._repo, "HEAD")
         if self._staging.untracked:
-            self._on_paths(self._staging.untracked, "add", "--intent-to-add")
+            self._announce(self._staging.untracked)
         options = ("--only", "--quiet", "--cleanup=whitespace", f"--message={message}")
         self._on_paths(self._changed, *_COMMIT_SETTINGS, "commit", *options)
         return self._find_ours(start)
+
+    def _announce(self, paths: list[str]) -> None:
+        try:
+            self._on_paths(paths, "add", "--intent-to-add")
+        except GitError as error:
+            if "sparse-checkout" in error.fix:
+                folders = shlex.join(sorted({posixpath.dirname(path) or path for path in paths}))
+                error.fix = f"Widen this sparse checkout: git sparse-checkout add {folders}"
+            raise
 
     def spare_staged(self) -> None:
         """Leave in the index whatever someone has staged since this commit was begun."""

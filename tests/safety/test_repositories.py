@@ -161,6 +161,21 @@ def test_a_shallow_and_sparse_clone_that_holds_the_pages(wiki, tmp_path):
     assert clone.release()["sums"]["models_covered"][0]["model_id"] == "lab/one"
 
 
+@pytest.mark.parametrize("mode", ["--sparse-index", "--no-cone"])
+def test_a_sparse_clone_without_the_copies_says_what_to_run(upgraded, tmp_path, mode):
+    upgraded.approved("quiz")
+    clone = upgraded.clone(tmp_path / "sparse")
+    clone.git("sparse-checkout", "set", mode, "pages")
+    clone.draft("sums")
+    clone.edit("quiz", "1319", "1320")
+    for command in ("research sums quiz", "review sums quiz --approve --as reviewer"):
+        if (tried := clone.run(command)).exit_code:
+            clone.git(*tried.stderr.rpartition(": git ")[2].split())
+            clone.ok(command)
+    sizes = {name: record["page"]["dataset"]["size"] for name, record in clone.release().items()}
+    assert sizes == {"quiz": 1320, "sums": 1319} and not clone.git("status", "--porcelain")
+
+
 def test_pages_outside_a_sparse_clone_are_read_but_not_written(wiki, tmp_path):
     wiki.approved("sums")
     clone = wiki.clone(tmp_path / "sparse", "--sparse")
