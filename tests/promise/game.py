@@ -172,6 +172,8 @@ class Game:
         if command != "rebase":
             message = self.pick("Merge", "Approve sums", 'Revert "Approve sums"', "Tidy up")
             self.git("commit", "--quiet", "--message", message, check=False)
+        if command == "cherry-pick" and self._has_picked and self.wiki.head == before:
+            self.deeds[self.branch] = had  # all of it was thrown away, and stays on its own branch
         self.is_rewritten |= self._has_picked or command != "merge" or "--squash" in options
         try:
             self.judge()

@@ -110,6 +110,13 @@ def _judge_record(record, words, page, deeds, writers):
             raise WrongSide(f"{words} is published in spite of {deed}")
 
 
+def has_rivals(page, deeds):
+    """Tell whether the approvals that no later one knew are of different words."""
+    approvals = those("approve", page, deeds)
+    latest = (deed for deed in approvals if not any(deed in each.knows for each in approvals))
+    return len({deed.words for deed in latest}) > 1
+
+
 def _uncontested(page, deeds):
     """Return the approval that knew all the others, and that nothing since has put in doubt."""
     for approval in those("approve", page, deeds):

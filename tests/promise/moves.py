@@ -8,7 +8,7 @@ from editor.release.jobs.editions import build_edition
 from editor.release.manifest import Build
 from editor.upgrade.releases import earlier_editions
 from tests.promise.game import published_by, release_of
-from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, person
+from tests.promise.judge import DUPLICATE, PAGE, PAGES, Words, has_rivals, page_of, person
 from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.wiki import Wiki
 
@@ -297,6 +297,8 @@ def ask_the_old_reader(game):
     build = Build(game.wiki.head, game.wiki.calendar.now(), today)
     old = published_by(next(earlier_editions(build_edition(wiki, build, "publish"))))
     then, now = ({*map(Words.in_record, each[0].values())} for each in (old, game.judge()))
+    # Of rival approvals it publishes the side that a merge picked. Copies leave the page out.
+    then = {words for words in then if words in now or not has_rivals(page_of(words.id), deeds)}
     game.seen["held against the old reader"] += 1
     assert then == now, f"the old reader publishes {then}"
 

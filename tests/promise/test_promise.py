@@ -11,7 +11,10 @@ import pytest
 
 from tests.promise.play import play
 
+# Rival approvals in a merge, and a cherry-pick of which nothing is kept.
+SETTLED = [pytest.param(seed, marks=pytest.mark.long) for seed in (893, 978)]
 
-@pytest.mark.parametrize("seed", range(5))
+
+@pytest.mark.parametrize("seed", [*range(5), *SETTLED])
 def test_the_promise_holds_in_a_random_game(seed, tmp_path, calendar):
     assert play(seed, tmp_path, calendar)["releases"]
