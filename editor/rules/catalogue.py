@@ -52,7 +52,9 @@ UNSEEN_EDIT = Rule(
     "With `--require` it is an error.",
 )
 ORPHAN_COPY = Rule(
-    "orphan-copy", Level.WARNING, "An approved copy belongs to something that the wiki still has."
+    "orphan-copy",
+    Level.WARNING,
+    "An approved copy holds only words of something that the wiki still has.",
 )
 MISSING_COPY = Rule(
     "missing-copy", Level.WARNING, "An approved page or evidence file has an approved copy."

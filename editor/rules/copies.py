@@ -30,6 +30,7 @@ class Withdrawal(StrEnum):
     SENT_BACK = auto()
     DAMAGED = auto()
     UNPROVEN = auto()
+    REMOVED = auto()
     # Only the history of a wiki that is not upgraded yet gives these.
     LOST = auto()
     DELETED = auto()
@@ -54,6 +55,11 @@ class ApprovedCopy(NamedTuple):
     def known(self) -> frozenset[str]:
         """Return every approval that it accounts for."""
         return frozenset(filter(None, (self.approval, *self.supersedes, *self.rivals)))
+
+    @property
+    def emptied(self) -> "ApprovedCopy":
+        """Return what stays of it once its page is deleted, so that no old file is published."""
+        return self._replace(withdrawn=Withdrawal.REMOVED, commit="", text="")
 
     @property
     def content(self) -> bytes:
@@ -168,6 +174,7 @@ NONE_STANDS = {
     Withdrawal.TAKEN_OFF: "the approval that its approved copy holds was taken off it",
     Withdrawal.DAMAGED: "its approved copy, or a request for changes to it, cannot be read",
     Withdrawal.UNPROVEN: "the sign-offs in its approved copy do not vouch for that copy",
+    Withdrawal.REMOVED: "a page of this id was deleted since its last approval",
     Withdrawal.CUT_OFF: "its last approval lies beyond this shallow clone",
     Withdrawal.LOST: "the revision that its newest review covers is not in its history",
     Withdrawal.DELETED: "it was deleted since its last approval, and came back changed",

@@ -65,7 +65,7 @@ def test_a_copy_that_one_side_deleted_lives_as_long_as_its_page(wiki, order, kee
     wiki.git("add" if keeps_page else "rm", "pages/sums.md")
     assert "approved-copy" in wiki.rules_broken()
     wiki.ok("check --fix")
-    assert unmerged(wiki) == [] and (wiki.root / COPY).exists() == keeps_page
+    assert unmerged(wiki) == [] and ("text" in json.loads(wiki.read(COPY))) == keeps_page
 
 
 @long
@@ -102,13 +102,13 @@ def test_a_shallow_clone_does_not_guess_at_a_damaged_copy(wiki, tmp_path):
     assert "--unshallow" in wiki.clone(tmp_path / "clone", "--depth=1").run("check --fix").stderr
 
 
-def test_an_orphan_is_removed_and_a_missing_copy_written(wiki):
+def test_an_orphan_is_emptied_and_a_missing_copy_written(wiki):
     sound = wiki.read(COPY)
     wiki.git("rm", COPY, "pages/other.md")
     wiki.commit()
     assert sorted(wiki.rules_broken()) == ["missing-copy", "orphan-copy"]
     wiki.ok("check --fix --strict")
-    assert [path for path in wiki.files() if path.startswith(".approved")] == [COPY]
+    assert "text" not in json.loads(wiki.read(".approved/other.jsonl"))
     assert wiki.read(COPY) == sound
 
 
@@ -132,7 +132,7 @@ def test_the_copy_of_evidence_is_mended_too(wiki):
     wiki.write(EVIDENCE, evidence | {"candidate_id": "other"})
     assert "orphan-copy" in wiki.rules_broken()
     wiki.ok("check --fix")
-    assert not (wiki.root / path).exists()
+    assert "text" not in json.loads(wiki.read(path))
 
 
 def test_before_the_upgrade_no_copy_is_missed(wiki):
@@ -210,3 +210,37 @@ def test_a_removed_retraction_is_noticed(wiki):
     assert f"retractions/sums/{file.name}:1:1: warning[rules-changed]" in (
         wiki.run("check --since HEAD").stdout
     )
+
+
+@pytest.fixture
+def corrected(wiki):
+    """The file as it was approved before a correction."""
+    older = wiki.text("sums")
+    approve_size(wiki, 2)
+    return older
+
+
+@pytest.mark.parametrize(
+    "command", ["check --fix", "new-page sums --set name=S --set category=math"]
+)
+def test_an_older_file_of_a_deleted_page_waits_for_a_review(wiki, corrected, command):
+    wiki.git("rm", "pages/sums.md")
+    wiki.ok(command)
+    assert "size" not in wiki.read(COPY) and "orphan-copy" not in wiki.rules_broken()
+    base = wiki.commit()
+    wiki.write("pages/sums.md", corrected)
+    wiki.commit()
+    assert published_size(wiki) is None
+    assert "contradicts-copy" in wiki.rules_broken(f"--since {base}")
+    wiki.ok("review sums --approve --as reviewer")
+    assert published_size(wiki) == 1319 and wiki.rules_broken(f"--since {base}") == []
+
+
+def test_an_older_file_is_shown_even_if_its_copy_was_deleted_by_hand(wiki, corrected):
+    wiki.git("rm", "pages/sums.md", COPY)
+    base = wiki.commit()
+    wiki.write("pages/sums.md", corrected)
+    assert "dataset.size 2 → 1319" in wiki.run(f"check --since {base}").stdout
+    wiki.run("check --fix")
+    wiki.commit()
+    assert published_size(wiki) == 2

@@ -16,6 +16,7 @@ from editor.page.schema.answers import Answers
 from editor.page.schema.standard import PageKind
 from editor.page.yamltext.scalars import is_empty
 from editor.rules.content import once_for_each_section
+from editor.rules.copies import copy_path, sound_copy
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import summarize
 from editor.sources.prefill.sheet import id_from_name
@@ -175,9 +176,8 @@ class Draft:
         """Write the page in a transaction that is under way."""
         created, self.view = self.preview(), tx.working()
         self.require_free(created.id)
-        orphans = [
-            copy_edit(self.view, each, None) for each in self.view.approvals.names & {created.id}
-        ]
+        left = sound_copy(self.view.snapshot.read(copy_path(created.id)))  # by a deleted page
+        orphans = [copy_edit(self.view, created.id, left.emptied)] if left else []
         tx.write([Edit(created.path, None, created.page.document.text.encode()), *orphans])
         return created
 

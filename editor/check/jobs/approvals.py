@@ -16,8 +16,8 @@ from editor.rules.copies import ApprovedCopy, copy_path, list_digest, name_of, p
 from editor.rules.objections import Objection, read_objection
 from editor.rules.standing import own_copy
 from editor.rules.summary import Summary, summarize_file
-from editor.store.history import changed_files
-from editor.text import listed, quoted
+from editor.store.history import History, changed_files
+from editor.text import listed, quoted, size_limit
 from editor.wiki.evidence import evidence_ids, evidence_name, is_evidence_name
 from editor.wiki.view import View
 
@@ -25,7 +25,7 @@ _MOST_CHANGES = 8
 
 
 def changed_records(view: View, base: View) -> set[str]:
-    """List the names whose copy or objections differ from the base's."""
+    """List the new pages, and the names whose copy or objections differ from the base's."""
     folders = (copies.FOLDER, view.own_settings.threads, base.own_settings.threads)
     snapshot, names = view.snapshot, set()
     pairs = changed_files(snapshot.repo, base.commit, None, set(map(snapshot.in_repo, folders)))
@@ -34,17 +34,18 @@ def changed_records(view: View, base: View) -> set[str]:
             names.add(_subject(view if path.startswith(f"{folders[1]}/") else base, path))
         elif path.startswith(f"{copies.FOLDER}/") and path.endswith(copies.SUFFIX):
             names.add(name_of(path))
-    return names
+    return names | (view.paths.keys() - base.paths.keys())
 
 
 def in_changed_records(view: View, base: View, target: View, names: set[str]) -> Iterator[Finding]:
     """Yield what is wrong with these names' copies and objections. `target` is the base's tip."""
-    found = {each for name in names for each in _in_copy(view, base, target, name)}
+    past = History(base.snapshot.repo, base.commit, base.snapshot.in_repo(copies.FOLDER))
+    found = {each for name in names for each in _in_copy(view, base, target, past, name)}
     found.update(_removed_objections(view, base, names))
     return (each for each in found if each.rule not in view.settings.ignore)
 
 
-def _in_copy(view: View, base: View, target: View, name: str) -> Iterator[Finding]:
+def _in_copy(view: View, base: View, target: View, past: History, name: str) -> Iterator[Finding]:
     if not is_evidence_name(name):
         heir = view.page_for(name)
         if not heir or name not in (heir, *view.summary(heir).former_ids):
@@ -55,12 +56,17 @@ def _in_copy(view: View, base: View, target: View, name: str) -> Iterator[Findin
         old, tip, new = (_stored(each, ids) for each in (base, target, view))
     except Unreadable:  # damage has its own finding
         return
-    if new == old:
+    if old and new == old:
         return
     if new is None and name in view.paths and view.summary(name).is_as_reviewed:
         new = own_copy(view.summary(name))._replace(text=plain_text(view.content(name)))
     path = copy_path(name)
-    if old and (new is None or new.approval in old.supersedes or _is_reinstated(old, new)):
+    if new and not old and name not in base.paths and not is_evidence_name(name):
+        # The page may be an older file of one that was deleted with its copy, or renamed.
+        for version in past.every_version(base.snapshot.in_repo(path))[:1]:
+            last = copies.sound_copy(past.repo.blob(version.blob, size_limit(path)))
+            old = last if last and new.approval in last.supersedes else None
+    if old and (new is None or new.approval in old.supersedes or _is_reversed(old, new)):
         message = (
             f"this undoes the last decision on {name}, {_what_comes_back(view, name, old, new)}"
         )
@@ -85,8 +91,9 @@ def _stored(view: View, names: tuple[str, ...]) -> ApprovedCopy | None:
     return found
 
 
-def _is_reinstated(old: ApprovedCopy, new: ApprovedCopy) -> bool:
-    return bool(old.withdrawn) and not new.withdrawn and new.approval in old.known
+def _is_reversed(old: ApprovedCopy, new: ApprovedCopy) -> bool:
+    is_reinstated = bool(old.withdrawn) and not new.withdrawn and new.approval in old.known
+    return is_reinstated or new == old.emptied
 
 
 def _is_rival(view: View, name: str, old: ApprovedCopy, new: ApprovedCopy) -> bool:

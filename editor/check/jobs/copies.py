@@ -53,15 +53,19 @@ def mended_copies(view: View, ids: list[str]) -> Iterator[Mended]:
         if ids and view.page_for(name) not in ids:
             continue
         rule, data = copies.RULE, view.snapshot.read(copy_path(name))
+        settled = _settled(unmerged.get(name) or copies.sides_in(data or b""), data)
         if name in orphans:
-            rule, copy, did = ORPHAN_COPY.name, None, "removed it, as what it approves is gone"
-        elif copy := _settled(unmerged.get(name) or copies.sides_in(data or b""), data):
+            last = settled or sound_copy(data) or _last_sound(view, name)
+            rule, copy = ORPHAN_COPY.name, last.emptied if last else None
+            did = "removed its words, as what it approves is gone"
+        elif copy := settled:
             did = "settled the merge conflict"
             did += ": one review has to choose the words" if copy.withdrawn else ""
         elif data is None and name in missing:
             rule, copy, did = MISSING_COPY.name, _own_copy(view, name), "wrote the missing copy"
             # The one that was deleted also knows what came before it, and what withdrew it.
-            if (last := _last_sound(view, name)) and last.approval == copy.approval:
+            last = _last_sound(view, name)
+            if last and copy.approval in (last.approval, *last.supersedes):
                 copy = last
         elif copy := _last_sound(view, name):
             did = "restored its last sound version"
@@ -116,7 +120,12 @@ def _orphans(view: View) -> list[str]:
         except Unreadable:
             return []
         unclaimed -= {name for name in unclaimed if name in text}
-    return sorted(unclaimed) + _evidence_orphans(view)
+    headers = {name: view.approvals.header(name) for name in (*unclaimed, *_evidence_orphans(view))}
+    return sorted(
+        name
+        for name, each in headers.items()
+        if isinstance(each, Finding) or each[0].withdrawn != copies.Withdrawal.REMOVED
+    )
 
 
 def _evidence_orphans(view: View) -> list[str]:
