@@ -144,7 +144,7 @@ def under_review(page: Assessment) -> list[Stamp]:
 
 def barred(page: Assessment) -> list[str]:
     """List the people who wrote or signed what a review would approve."""
-    return _names_in(under_review(page))
+    return list(dict.fromkeys([*_names_in(under_review(page)), *page.writers]))
 
 
 def _names_in(stamps: Iterable[Stamp]) -> list[str]:

@@ -56,6 +56,7 @@ class Assessment(NamedTuple):
     step: Step | None
     retraction: Retraction | None
     objections: Sequence[Objection] = ()  # that wait for the page to be signed again
+    writers: Sequence[str] = ()  # whom only history names, if that was read
 
     @property
     def id(self) -> str:

@@ -100,7 +100,7 @@ def adopt_text(result: Adopted) -> Iterator[Line]:
 
 def _adoptee(page: AdoptedPage) -> list[str | Span]:
     notes = ["edited since"] if page.edited_since else []
-    notes += ["its older review is cleared"] if page.bound == "research-over-review" else []
+    notes += ["its review is cleared"] if page.bound == "research-over-review" else []
     return [
         page.id,
         Span(page.commit[:10], "dim"),

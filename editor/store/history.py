@@ -113,6 +113,32 @@ class History:
         versions = self.every_version(revision.version.path)
         return sorted(r for version in versions if (r := self.origin(version, revision.order)))[:1]
 
+    def redone(self, edits: Sequence[Revision], bases: Sequence[Revision]) -> Iterator[Revision]:
+        """Yield the revisions whose lines the `edits`, newest first, have brought back to `bases`.
+
+        After a revert, the edge of a shallow clone is among them.
+        """
+        if not (edits and bases):
+            return
+        added, removed = self._changed_lines(edits[0], bases)
+        is_revert = any(each.commit.subject.startswith(("Revert", "Reapply")) for each in edits)
+        for revision in self.of(edits[0].version):
+            if parents := self.before(revision):
+                new, gone = self._changed_lines(revision, parents)
+                if new & added if new else gone & removed:
+                    yield revision
+            elif is_revert and self.is_cut_off(revision):
+                yield revision
+
+    def _changed_lines(
+        self, revision: Revision, parents: Sequence[Revision]
+    ) -> tuple[set[bytes], set[bytes]]:
+        new, *olds = (
+            set(map(bytes.strip, self.repo.blob(each.version.blob).splitlines()))
+            for each in (revision, *parents)
+        )
+        return new.difference(*olds), set[bytes]().union(*olds) - new
+
     def every_version(self, path: str) -> list[Version]:
         """List all that `path` has held, on side branches and before a deletion too."""
         return self._by_path.get(path, [])

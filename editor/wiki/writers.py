@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from editor.errors import Unreadable
 from editor.page.meaning import Meaning
 from editor.page.reader import Page, read_page
+from editor.rules.permission import unreviewed
 from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.standing import Standing
 from editor.rules.summary import Summary, summarize
 from editor.store.git import needs_history
 from editor.store.history import History, Revision
+from editor.store.snapshot import CommitSnapshot
 from editor.text import tidy
+from editor.wiki.pending import PendingFiles
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
@@ -26,6 +30,7 @@ class Writers:
 
     def __init__(self, wiki: Wiki, view: View) -> None:
         self._wiki, self._view = wiki, view
+        self.files = PendingFiles(view)
         self._read_blobs: dict[str, _Read | None] = {}
 
     def of(self, page: Page, standing: Standing, signer: str) -> tuple[str, ...]:
@@ -39,46 +44,89 @@ class Writers:
             if before.meaning.undated() == page.meaning.undated():
                 names = approved.signoffs.research.authors
         if not names:
-            names = [*_unapproved(summary.signoffs, standing), *self._in_history(summary, standing)]
+            names = [*_unapproved(summary.signoffs, standing), *self._unsigned(summary, standing)]
             names += [] if summary.signed_words and not standing.is_outdated else [signer]
         people = self._view.policy.people
         distinct = {people.key(name): name for name in reversed([signer, *names])}
         writers = sorted({distinct[people.key(name)] for name in names})
         return () if writers == [signer] else tuple(writers)
 
-    def _in_history(self, page: Summary, standing: Standing) -> Iterator[str]:
-        """Yield the authors of the edits that were committed since the page was last signed."""
-        if (
-            page.signed_words
-            or not (committed := self._committed)
-            or page.id not in committed.paths
-        ):
+    def unrecorded(self, page: Page, found: Summary, standing: Standing) -> tuple[str, ...]:
+        """List the writers of a waiting sign-off that an earlier version made without them."""
+        if not self.files.lacks(found):
+            return ()
+        return self.of(page, standing, unreviewed(found.signoffs)[-1].name)
+
+    def _unsigned(self, page: Summary, standing: Standing) -> Iterator[str]:
+        """Yield the writers whom the page's own sign-offs may not name."""
+        is_unrecorded, committed = self.files.lacks(page), self._committed
+        if not committed or (page.signed_words and not is_unrecorded):
             return
-        version = committed.version(page.id)
-        if (head := self._read(version.blob)) and head[1].signed_words:
+        ids = (page.id, *reversed(page.former_ids))
+        if not (name := next((each for each in ids if each in committed.paths), None)):
+            return
+        version, signed_in = committed.version(name), [committed.commit]
+        if (head := self._read(version.blob)) and head[1].signed_words and not is_unrecorded:
             yield from _unapproved(head[1].signoffs, standing)
-            return
-        authors, was_signed = [], standing.approval is not None
-        waiting = list(filter(None, [self._history.origin(version)]))
-        seen = set(waiting)
-        while waiting:
-            read = self._read((revision := waiting.pop()).version.blob)
-            was_signed |= bool(read and read[1].signoffs.research.digest)
-            if read and read[1].signed_words:
-                yield from _unapproved(read[1].signoffs, standing)
-                continue
-            if self._history.is_cut_off(revision) and (was_signed or page.signoffs.research.digest):
-                raise needs_history(f"who has edited {page.id} since it was last signed")
-            parents = self._history.before(revision)
-            if self._writes_words(revision, parents):
-                authors += revision.commit.signers.splitlines() or [revision.commit.author]
-            waiting += [each for each in parents if each not in seen]
-            seen.update(parents)
+        elif newest := self._history.origin(version):
+            walked, signed = self._walk(newest, page, standing)
+            yield from (each for revision in walked for each in self._authors(revision, standing))
+            signed_in = [each.commit.id for each in signed]
+        # A file that lay beside a signed page is of words that were dropped, or are named there.
+        trees = [CommitSnapshot(self._wiki.repo, self._wiki.prefix, each) for each in signed_in]
+        for path in self.files.paths(page):
+            if not any(tree.fingerprint(path) for tree in trees):
+                yield from self.files.writers(path)
+
+    def _walk(
+        self, newest: Revision, page: Summary, standing: Standing
+    ) -> tuple[list[Revision], list[Revision]]:
+        """List the revisions whose words may wait, and the signed ones that they start from."""
+        history, is_unrecorded = self._history, self.files.lacks(page)
+        walked, signed, was_signed = [newest], list[Revision](), standing.approval is not None
+        for revision in walked:
+            found, parents = self._summary(revision), self._before(revision)
+            was_signed |= bool(found.signoffs.research.digest)
+            is_cut_off = history.is_cut_off(revision)
+            goes_on = is_unrecorded and bool(unreviewed(found.signoffs))
+            if goes_on and is_cut_off:
+                goes_on = self._view.own_settings.is_upgraded  # until then, no sign-off has a file
+            elif goes_on and not standing.approval:
+                goes_on = any(self._summary(each).signoffs.research.digest for each in parents)
+            if found.signed_words and not goes_on:
+                signed.append(revision)
+            elif is_cut_off and (was_signed or page.signoffs.research.digest):
+                raise needs_history(f"who has edited {page.id}")
+            else:
+                walked += [each for each in parents if each not in walked]
+        redone = list(history.redone([each for each in walked if each not in signed], signed))
+        if any(map(history.is_cut_off, redone)):
+            raise needs_history(f"who wrote what a revert has brought back to {page.id}")
         # Whoever commits a draft may only be handing in the work of a batch job.
-        if was_signed:
-            yield from filter(
-                None, (tidy(name.encode(errors="replace").decode()) for name in authors)
-            )
+        return [*walked, *redone] if was_signed else [], signed
+
+    def _before(self, revision: Revision) -> list[Revision]:
+        """List a revision's parents. Research that a new file carries leads to the page it was."""
+        history, digest = self._history, self._summary(revision).signoffs.research.digest
+        if (parents := history.before(revision)) or not digest:
+            return parents
+        if self._summary(revision).signed_words:
+            return []
+        versions = (each for each in history.versions if each.path.endswith(".md"))
+        older = sorted(filter(None, (history.origin(each, revision.order) for each in versions)))
+        found = (each for each in older if digest.encode() in history.repo.blob(each.version.blob))
+        return list(islice(found, 1))
+
+    def _authors(self, revision: Revision, standing: Standing) -> Iterator[str]:
+        """Yield those whom a revision's sign-offs name, or else whoever committed its new words."""
+        if (found := self._summary(revision)).signed_words:
+            yield from _unapproved(found.signoffs, standing)
+        elif self._writes_words(revision, self._before(revision)):
+            names = revision.commit.signers.splitlines() or [revision.commit.author]
+            yield from filter(None, (tidy(n.encode(errors="replace").decode()) for n in names))
+
+    def _summary(self, revision: Revision) -> Summary:
+        return read[1] if (read := self._read(revision.version.blob)) else Summary("", "")
 
     def _writes_words(self, revision: Revision, parents: list[Revision]) -> bool:
         new, *olds = (self._read(each.version.blob) for each in (revision, *parents))
@@ -106,7 +154,7 @@ class Writers:
     @cached_property
     def _history(self) -> History:
         assert self._committed
-        return self._committed.history()
+        return self._committed.history().with_renames
 
 
 def _unapproved(signoffs: Signoffs, standing: Standing) -> Iterator[str]:

@@ -393,7 +393,7 @@ def test_until_the_upgrade_an_edit_leaves_the_benchmark_unverified(wiki):
     assert row(wiki)["reasons"] == ["the evidence has changed since its review"]
 
 
-def test_fixing_removes_the_copy_of_deleted_evidence_and_no_other(wiki):
+def test_fixing_empties_the_copy_of_deleted_evidence_and_no_other(wiki):
     approve(wiki)
     wiki.ok("check --fix")
     assert (wiki.root / COPY).exists()
@@ -401,4 +401,26 @@ def test_fixing_removes_the_copy_of_deleted_evidence_and_no_other(wiki):
     wiki.write(EVIDENCE.replace("sums", "other"), EXAMPLE.replace('"sums"', '"other"'))
     wiki.commit()
     wiki.ok("check --fix")
-    assert not (wiki.root / COPY).exists()
+    assert "text" not in json.loads(wiki.read(COPY))
+
+
+def test_the_revert_of_a_revert_brings_back_the_writer(wiki):
+    approve(wiki)
+    edit(wiki, by="editor")
+    wiki.git("revert", "HEAD")
+    wiki.git("revert", "HEAD")
+    assert "edited the evidence" in wiki.run(f"{APPROVE} --as editor").stderr
+
+
+@pytest.mark.parametrize("command", ["adopt", "init"])
+@pytest.mark.parametrize(("editor", "published"), [("typist", None), ("researcher", 81.5)])
+def test_a_review_that_a_writer_typed_is_not_bound(wiki, command, editor, published):
+    if command == "init":
+        wiki.write("benchwiki.toml", "")
+    edit(wiki, by=editor)
+    review = {"reviewer": "Typist", "reviewed_at": "2026-09-09", "verdict": "approved"}
+    wiki.write(EVIDENCE, json.loads(wiki.read(EVIDENCE)) | {"review": review})
+    commit_as(wiki, "typist")
+    edit(wiki, "81.5", "91.5", by="typist")
+    wiki.ok(command)
+    assert score(wiki) == published

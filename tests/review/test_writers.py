@@ -1,9 +1,13 @@
 """Nobody approves words that they wrote, and a reviewer is warned before an edit bars them."""
 
+import shutil
+
 import pytest
 
 from tests.support.branches import diverge
+from tests.support.older import upgrade
 from tests.support.terminal import Terminal
+from tests.support.variants import mostly_long
 
 SIZE, STEPS = ("size: 1319", "size: 9999"), ("several steps", "many steps")
 
@@ -132,3 +136,103 @@ def test_an_edit_that_is_merged_across_a_rename_keeps_its_author(upgraded):
     upgraded.ok("amend totals --reason Steps --as amender")
     refused = upgraded.run("review totals --approve --as editor --format json")
     assert refused.json["error"]["code"] == "own-work"
+
+
+def commit_edit(wiki, author, change=SIZE):
+    wiki.edit("sums", *change)
+    wiki.git("commit", "--all", "-mEdit", f"--author={author} <{author}@example.org>")
+
+
+@pytest.mark.parametrize("is_committed", mostly_long([True, False], every=2))
+@pytest.mark.parametrize("command", mostly_long(["amend --reason Why", "research"], every=2))
+def test_a_squash_of_two_pending_sign_offs_keeps_both_writers(upgraded, command, is_committed):
+    upgraded.approved("sums")
+
+    def sign(name, change):
+        upgraded.edit("sums", *change)
+        upgraded.ok(f"{command} sums --as {name}")
+
+    diverge(upgraded, lambda: sign("first", SIZE), lambda: sign("second", STEPS))
+    upgraded.git("switch", "main")
+    upgraded.git("merge", "--squash", "-X", "ours", "topic")
+    if is_committed:
+        upgraded.commit()
+    upgraded.ok(f"{command} sums --as third")
+    assert refusal(upgraded, "first") == refusal(upgraded, "second") == "own-work"
+    upgraded.ok("review sums --approve --as reviewer")
+    assert upgraded.git("ls-files", ".approved") == ".approved/sums.jsonl"
+
+
+def test_an_amendment_that_was_dropped_bars_nobody(upgraded):
+    upgraded.approved("sums")
+    approved = upgraded.text("sums")
+    upgraded.edit("sums", *SIZE)
+    upgraded.ok("amend sums --reason Size --as reviewer")
+    upgraded.write("pages/sums.md", approved)
+    upgraded.commit()
+    commit_edit(upgraded, "amender", STEPS)
+    upgraded.ok("amend sums --reason Wording --as amender")
+    assert upgraded.run("review sums --approve --as reviewer").exit_code == 0
+
+
+def test_the_revert_of_a_revert_brings_back_the_writer(upgraded, tmp_path):
+    upgraded.approved("sums")
+    commit_edit(upgraded, "editor")
+    upgraded.git("revert", "HEAD")
+    revert = upgraded.head
+    upgraded.edit("sums", "About lineage,", "On lineage,")
+    upgraded.sign("sums")
+    upgraded.git("revert", revert)
+    shallow = upgraded.clone(tmp_path / "shallow", "--depth=2")
+    assert "--unshallow" in shallow.run("amend sums --reason Size").stderr
+    upgraded.ok("amend sums --reason Size --as amender")
+    assert refusal(upgraded, "editor") == "own-work"
+    upgraded.ok("review sums --approve --as researcher")
+
+
+@pytest.mark.parametrize("how", ["at once", "in two commits", "without its sign-offs"])
+def test_a_rename_by_hand_keeps_the_writers(upgraded, how):
+    upgraded.approved("sums")
+    commit_edit(upgraded, "editor")
+    text = upgraded.text("sums").replace("id: sums", "id: totals")
+    if how == "without its sign-offs":
+        text = text[: text.index("freshness:")] + text[text.index("\n---\n") + 1 :]
+    upgraded.git("rm", "pages/sums.md")
+    if how == "in two commits":
+        upgraded.commit()
+    upgraded.write("pages/totals.md", text)
+    upgraded.commit()
+    upgraded.ok("research totals --as second")
+    refused = upgraded.run("review totals --approve --as editor --format json")
+    assert refused.json["error"]["code"] == "own-work"
+
+
+@pytest.fixture
+def pending_at_upgrade(wiki, monkeypatch):
+    """Research by `second`, which names none of the writers before it, as 5053678 signed."""
+    wiki.draft()
+    wiki.commit()
+    commit_edit(wiki, "committer", STEPS)
+    with monkeypatch.context() as patched:
+        patched.setattr("editor.wiki.writers.Writers.of", lambda *_: ())
+        wiki.ok("research sums --as researcher")
+        commit_edit(wiki, "editor")
+        wiki.ok("research sums --as second")
+    shutil.rmtree(wiki.root / ".approved", ignore_errors=True)
+    upgrade(wiki)
+    return wiki
+
+
+def test_a_sign_off_from_before_the_upgrade_bars_its_writers(pending_at_upgrade, tmp_path):
+    wiki = pending_at_upgrade
+    assert refusal(wiki, "editor") == refusal(wiki, "researcher") == "own-work"
+    assert refusal(wiki.clone(tmp_path / "shallow", "--depth=1"), "editor") == "needs-history"
+    wiki.ok("review sums --approve --jointly --as editor")
+    wiki.ok("review sums --approve --jointly --as second")
+    assert wiki.state() == "approved"
+
+
+def test_signing_after_the_upgrade_writes_the_earlier_writers_down(pending_at_upgrade):
+    pending_at_upgrade.ok("research sums --as third")
+    shown = pending_at_upgrade.ok("show sums --format json").json
+    assert sorted(shown["writers"]) == ["editor", "researcher", "second", "third"]

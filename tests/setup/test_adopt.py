@@ -170,3 +170,15 @@ def test_the_reviewed_revision_is_found_after_the_folder_moved(wiki):
 
 def test_status_points_to_adopt(wiki):
     assert "benchwiki adopt" in wiki.ok("status").stdout
+
+
+def test_a_review_by_someone_who_edited_after_the_research_is_not_bound(wiki):
+    wiki.draft("late", freshness=typed_signoffs(reviewed=None))
+    wiki.commit()
+    wiki.identify("reviewer")
+    wiki.draft("late", freshness=typed_signoffs(), front="status: active\n")
+    wiki.commit()
+    assert adopt(wiki)["late"]["bound"] == "research-over-review"
+    wiki.commit("Adopt")
+    wiki.ok("research late --as researcher")
+    assert wiki.run("review late --approve --format json").json["error"]["code"] == "own-work"

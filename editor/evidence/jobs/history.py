@@ -34,36 +34,47 @@ class EvidenceHistory:
 
     def edits(self, path: str, now: Evidence, counts: Callable[[str], bool]) -> Edits:
         """Walk back to the last approval whose digest `counts`."""
-        waiting, authors = self._newest(path, now), list[str]()
-        if self._writes(now, waiting):
+        newest, authors = self._newest(path, now), list[str]()
+        if self._writes(now, newest):
             with suppress(UsageError):
                 authors.append(git_user(self._repo))  # of what is not committed yet
-        seen, approved, is_cut_off = set(waiting), None, False
-        while waiting:
-            found = self._read((revision := waiting.pop()).version)
-            if found and found.review and is_approved(found):
+        edits = self._edits_up_to(newest, now, counts)
+        return edits._replace(authors=[*authors, *edits.authors])
+
+    def _edits_up_to(
+        self, newest: list[Revision], now: Evidence, counts: Callable[[str], bool]
+    ) -> Edits:
+        if not newest:
+            return Edits([], None, False)
+        history, walked, bases, approved = self._history, list(newest), list[Revision](), None
+        for revision in walked:
+            if (found := self._read(revision.version)) and found.review and is_approved(found):
                 approved = approved or found
                 if counts(found.review.digest):
+                    bases.append(revision)
                     continue
-            if self._history.is_cut_off(revision):
-                is_cut_off = True
-            else:
-                parents = self._history.before(revision) or self._earlier(now, revision.order)
-                authors += [revision.commit.author] if self._writes(found, parents) else []
-                waiting += [each for each in parents if each not in seen]
-                seen.update(parents)
-        return Edits(authors, approved, is_cut_off)
+            walked += [each for each in self._before(revision, now) if each not in walked]
+        edits = [each for each in walked if each not in bases]
+        edits += list(history.redone(edits, bases))
+        whole = [each for each in edits if not history.is_cut_off(each)]
+        written = (e for e in whole if self._writes(self._read(e.version), self._before(e, now)))
+        return Edits([each.commit.author for each in written], approved, whole != edits)
 
-    def first_with_review(self, path: str, now: Evidence) -> bytes | None:
-        """Return the revision that added the file's review, if the file has kept it ever since."""
+    def first_with_review(self, path: str, now: Evidence) -> tuple[bytes, list[str]] | None:
+        """Return the revision that added the review which the file has kept, and its writers."""
         found = None
         for newest in self._newest(path, now):
             for revision in self._history.of(newest.version):
                 if evidence := self._read(revision.version):
                     if evidence.review != now.review:
                         break
-                    found = None if self._history.is_cut_off(revision) else revision.version.blob
-        return self._repo.blob(found) if found else None
+                    found = revision
+        if not found or (edits := self._edits_up_to([found], now, bool)).is_cut_off:
+            return None
+        return self._repo.blob(found.version.blob), edits.authors
+
+    def _before(self, revision: Revision, now: Evidence) -> list[Revision]:
+        return self._history.before(revision) or self._earlier(now, revision.order)
 
     def _writes(self, new: Evidence | None, parents: list[Revision]) -> bool:
         """Tell whether a revision says anything new. Joining two people's edits does not."""

@@ -70,14 +70,15 @@ def catching_up_edits(view: View, binds: bool = True) -> tuple[list[Edit], dict[
         elif records.copy or view.settings.signers:
             why = "it has been signed before" if records.copy else "the wiki requires signatures"
             skipped[file.path] = f"{why}, so it needs: benchwiki review --evidence {name}"
-        elif (data := history.first_with_review(file.path, evidence)) and (
-            reviewed := evidence_in(data)
-        ):
-            review = bound(reviewed, review)
-            then = with_review(JsonFile(data, file.path, "evidence"), review)
-            edits += [with_review(file, review), *copying_edits(view, then.new, ())]
-        else:
+        elif not (typed := history.first_with_review(file.path, evidence)):
             skipped[file.path] = "its review is not committed yet, or this clone is too shallow"
+        elif any(view.policy.people.alike(review.reviewer, each) for each in typed[1]):
+            fix = f"someone else has to run: benchwiki review --evidence {name}"
+            skipped[file.path] = f"its reviewer wrote some of it, so {fix}"
+        elif reviewed := evidence_in(typed[0]):
+            review = bound(reviewed, review)
+            then = with_review(JsonFile(typed[0], file.path, "evidence"), review)
+            edits += [with_review(file, review), *copying_edits(view, then.new, ())]
     return edits, skipped
 
 

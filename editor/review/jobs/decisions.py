@@ -108,7 +108,7 @@ def _approved(
     subject: PageToSign, signer: Signer, jointly: bool, amended: tuple[str, ...]
 ) -> Signoffs:
     """Return the page's sign-offs with this person's approval, or their half of a joint one."""
-    page, assessment, signoffs = subject.found, subject.assessment, subject.found.signoffs
+    page, assessment, signoffs = subject.found, subject.with_all_writers, subject.found.signoffs
     permission.require_reviewable(assessment, signer, jointly=jointly)
     permission.require_written(subject.page, page)
     stamp = subject.stamp(signer)._replace(
@@ -133,7 +133,7 @@ def _approved(
 def _other_half(subject: PageToSign, stamp: Stamp, signer: Signer) -> Stamp | None:
     """Find the half that another of the page's writers has given to this very review."""
     signoffs, people = subject.found.signoffs, subject.context.people
-    partners = permission.partners(subject.assessment, signer)
+    partners = permission.partners(subject.with_all_writers, signer)
     for half in signoffs.halves:
         is_of_it = half.follows == stamp.follows and half.digest == half_digest(
             half, signoffs.last_link

@@ -95,6 +95,12 @@ class PageToSign:
         writers = self._writers.of(self.page, self.standing, signer.name)
         return self.stamp(signer)._replace(writers=writers)
 
+    @cached_property
+    def with_all_writers(self) -> Assessment:
+        """Return its assessment, with the writers whom an earlier version did not write down."""
+        writers = self._writers.unrecorded(self.page, self.found, self.standing)
+        return self.assessment._replace(writers=writers)
+
     @property
     def retractions(self) -> list[Retraction]:
         """List the page's retractions that a sign-off can name."""
@@ -111,6 +117,8 @@ class PageToSign:
         if signoffs != found.signoffs:
             data = with_signoffs(self.page, signoffs)
         edits = [Edit(self.page.path, self._data if self.page.path == found.path else None, data)]
+        if signoffs.review_digest != found.signoffs.review_digest:
+            edits += self._writers.files.edits(found, self.page.fields.id, signoffs)
         if signoffs.approval not in ("", found.signoffs.approval, *self.supersedes):
             return edits + approving_edits(view, found, data, signoffs, self.supersedes)
         if not signoffs.is_sent_back:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import StrEnum, auto
 from functools import cache, partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from editor.errors import Refused, Unreadable
@@ -36,7 +36,7 @@ class Bound(StrEnum):
 
     BOTH = auto()
     RESEARCH = auto()
-    RESEARCH_OVER_REVIEW = "research-over-review"  # the review was older, and is cleared
+    RESEARCH_OVER_REVIEW = "research-over-review"  # which was older or a writer's, and is cleared
 
 
 class AdoptedPage(NamedTuple):
@@ -132,8 +132,13 @@ def _plan(page: Summary, committed: View, history: History) -> _Plan | None:
     research, review = carriers[Role.RESEARCH], carriers.get(Role.REVIEW)
     if not review:
         bound, typed = Bound.RESEARCH, research
-    elif research[0].order >= review[0].order and provenance.carries(
-        review[0], Role.RESEARCH, page.signoffs.research
+    elif (
+        research[0].order >= review[0].order
+        and provenance.carries(review[0], Role.RESEARCH, page.signoffs.research)
+        and not any(
+            committed.policy.people.alike(author, page.signoffs.review.name)
+            for author in provenance.editors(research, review[0], committed.schema)
+        )
     ):
         bound, typed = Bound.BOTH, review
     else:
@@ -211,6 +216,14 @@ class Provenance:
         name = " ".join([role.key("name"), *_words(stamp.name)])
         is_cut = not signoffs or len(signoffs.stamp(role).name) < len(stamp.name)
         return is_cut and f" {name} " in f" {' '.join(self._words_in(revision))} "
+
+    def editors(self, carriers: list[Revision], last: Revision, schema: Schema) -> Iterator[str]:
+        """Yield the authors who changed the words after the first carrier, up to `last`."""
+        for pair in pairwise(each for each in carriers if each.order >= last.order):
+            with suppress(Unreadable):
+                old, new = (read_page(self._content(each), "", schema).meaning for each in pair)
+                if old.undated() != new.undated() and len(pair[1].parents) < 2:
+                    yield pair[1].commit.author
 
     def signed_revision(self, carriers: list[Revision], schema: Schema) -> Revision:
         """Return the first carrier or, if quotes alone later mended its errors, the mended one."""
