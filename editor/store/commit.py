@@ -155,13 +155,16 @@ class PartialCommit:
         return self._find_ours(start)
 
     def _announce(self, paths: list[str]) -> None:
-        try:
-            self._on_paths(paths, "add", "--intent-to-add")
-        except GitError as error:
-            if "sparse-checkout" in error.fix:
-                folders = shlex.join(sorted({posixpath.dirname(path) or path for path in paths}))
-                error.fix = f"Widen this sparse checkout: git sparse-checkout add {folders}"
-            raise
+        # Git 2.39 damages a sparse index as it refuses a path outside it, so a dry run comes first.
+        if (self._repo.git_dir / "info" / "sparse-checkout").exists():
+            try:
+                self._on_paths(paths, "add", "--dry-run")
+            except GitError as error:
+                if "sparse-checkout" in error.fix:
+                    folders = shlex.join(sorted({posixpath.dirname(p) or p for p in paths}))
+                    error.fix = f"Widen this sparse checkout: git sparse-checkout add {folders}"
+                raise
+        self._on_paths(paths, "add", "--intent-to-add")
 
     def spare_staged(self) -> None:
         """Leave in the index whatever someone has staged since this commit was begun."""
