@@ -89,6 +89,8 @@ from editor.status.jobs.search import Found, Hit, search
 from editor.status.jobs.status import Overview, status
 from editor.status.views.html import dashboard
 from editor.status.views.status import status_markdown
+from editor.team.jobs.elsewhere import Elsewhere, branch_to_review, elsewhere
+from editor.team.jobs.sync import Synced, Transfer, sync
 from editor.threads.jobs.comment import Commented, comment
 from editor.threads.jobs.threads import (
     Applied,

@@ -39,6 +39,7 @@ _BY_USER = {
     },
     "For reviewers": {"review": "review", "desk": "desk"},
     "For everyone": {
+        "sync": "team",
         "status": "status",
         "backlog": "backlog",
         "search": "status",
@@ -208,6 +209,10 @@ def _before_any_command(
     folders: Annotated[
         list[Path] | None, typer.Option("-C", metavar="DIR", help="Run as if started in DIR.")
     ] = None,
+    branch: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Run on this branch, and leave the checkout alone."),
+    ] = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Show Git's commands on standard error.")
     ] = False,
@@ -222,6 +227,10 @@ def _before_any_command(
         if not folder.is_dir():
             raise UsageError(f"there is no folder {folder}", "Check the path after -C.")
         os.chdir(folder)
+    if branch is not None:
+        from editor.team.commands import on_branch
+
+        ctx.with_resource(on_branch(branch, ctx.invoked_subcommand))
     if ctx.invoked_subcommand is None:
         _say_what_is_next(ctx)
 

@@ -32,6 +32,8 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
     except KeyboardInterrupt:
         _stop()
     except BenchwikiError as error:
+        if error.code is Code.NO_SUCH_PAGE:
+            _look_on_branches(error, arguments)
         _fail(error)
     except OSError as error:
         subject = os.fsdecode(error.filename) if error.filename else "the output"
@@ -62,6 +64,14 @@ def _run(arguments: Sequence[str]) -> int:
     if code == _INTERRUPTED:
         _stop()
     return int(code or 0)
+
+
+def _look_on_branches(error: BenchwikiError, arguments: Sequence[str]) -> None:
+    from editor.team.jobs.elsewhere import explain_absence
+    from editor.ui import terminal
+
+    with contextlib.suppress(BenchwikiError), terminal.open_wiki() as wiki:
+        explain_absence(wiki, error, arguments)
 
 
 def _asks_for_json(arguments: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ from editor.release import screens as release
 from editor.review.screens import routes as review
 from editor.sources import screens as sources
 from editor.status import screens as status
+from editor.team import screens as team
 from editor.ui.desk import Desk, DeskRequest, get
 from editor.ui.html import stylesheet
 
@@ -26,14 +27,14 @@ def _stylesheet(request: DeskRequest) -> Response:
     return Response(stylesheet(), media_type="text/css")
 
 
+_OF_PAGES = [*diff.ROUTES, *release.ROUTES, *review.ROUTES, *sources.ROUTES]
 ROUTES: list[BaseRoute] = [
+    *_OF_PAGES,
     *backlog.ROUTES,
-    *diff.ROUTES,
     *evidence.ROUTES,
-    *release.ROUTES,
-    *review.ROUTES,
-    *sources.ROUTES,
     *status.ROUTES,
+    *team.ROUTES,
+    Mount("/on/{branch:path}/~", routes=_OF_PAGES),
     get("/static/benchwiki.css", _stylesheet),
     Mount(
         "/static", StaticFiles(packages=[("editor.desk", "static"), ("editor.review", "static")])

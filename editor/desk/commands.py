@@ -27,12 +27,14 @@ def desk(
     import webbrowser
 
     from editor.desk.server import Server
+    from editor.store.branches import Branches
     from editor.ui.desk import Desk
     from editor.wiki.signing import signer_name
 
     with terminal.open_wiki() as wiki:
         reviewer = signer_name(wiki, name)
-    server = Server(Desk(wiki.root, reviewer, allow_private), port)
+        has_remote = bool(Branches(wiki.repo).remote)
+    server = Server(Desk(wiki.root, reviewer, allow_private, wiki.branch, has_remote), port)
     with suppress(KeyboardInterrupt):
         terminal.tell([f"The desk is open for {reviewer}. Keep this address to yourself:"])
         terminal.show([server.url])

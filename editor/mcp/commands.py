@@ -31,5 +31,5 @@ def mcp(
     from editor.wiki.signing import signer_name
 
     with terminal.open_wiki() as wiki:
-        session = Session(wiki.root, signer_name(wiki, name), allow_private)
+        session = Session(wiki.root, signer_name(wiki, name), allow_private, wiki.branch)
     Server(session, role).run()

@@ -3,8 +3,9 @@
 import inspect
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
-from typing import Any
+from typing import Annotated, Any
 
 from mcp import MCPError
 from mcp.server import MCPServer
@@ -17,7 +18,7 @@ from mcp.types import (
     TextContent,
     ToolAnnotations,
 )
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from editor import __version__
 from editor.author import tools as author
@@ -27,12 +28,21 @@ from editor.errors import BenchwikiError, Code, UsageError
 from editor.review import tools as review
 from editor.sources import tools as sources
 from editor.status import tools as status
+from editor.team import tools as team
+from editor.team.jobs.elsewhere import branch_to_review
 from editor.text import listed, quoted, shorten
 from editor.threads import tools as threads
 from editor.ui.errors import error_json
 from editor.ui.tools import UNTRUSTED, Answer, Session, as_text
 
 _Function = Callable[..., Answer]
+
+_BRANCH = inspect.Parameter(
+    "branch",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=None,
+    annotation=Annotated[str | None, Field(description="The page's branch, from `elsewhere`.")],
+)
 
 _READING = (status.list_pages, status.search, review.show, claims.claims, sources.read_source)
 _READ_ONLY = (*_READING, backlog.backlog, claims.statements, review.queue, review.walk)
@@ -54,6 +64,7 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
         threads.apply_suggestion,
         author.research,
         author.amend,
+        team.sync,
     ),
     "reviewer": (
         review.queue,
@@ -65,6 +76,7 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
         threads.comment,
         review.approve,
         review.request_changes,
+        team.sync,
     ),
 }
 _ROUTINES = {
@@ -72,10 +84,11 @@ _ROUTINES = {
     "researcher": "Start with take_assignment and new_page, or with show. Fill in fields and "
     "sections in your own words, "
     "from sources that you read, and leave what you do not know empty. Then fetch_sources, list "
-    "the statements, back them all in one call of cite, and sign with research.",
-    "reviewer": "Take a page from queue, and fetch_sources. Read show, with all of its changes and "
-    "threads, and then walk to its end, judging each statement by its passages. Then approve with "
-    "`checked`, or request_changes with `checked` and `objections`.",
+    "the statements, back them all in one call of cite, sign with research, and hand it in "
+    "with sync.",
+    "reviewer": "Call sync first and last. Take a page from queue, and fetch_sources. Read show, "
+    "with all of its changes and threads, and then walk to its end, judging each statement by its "
+    "passages. Then approve with `checked`, or request_changes with `checked` and `objections`.",
 }
 _INSTRUCTIONS = (
     "This is a wiki of AI benchmarks. Your name is {name} and your role is {role}. {routine} "
@@ -93,7 +106,7 @@ class Server(MCPServer[None]):
     """
 
     def __init__(self, session: Session, role: str) -> None:
-        tools = [_tool(function, session) for function in _TOOLS[role]]
+        tools = [_tool(function, session, role) for function in _TOOLS[role]]
         instructions = _INSTRUCTIONS.format(
             name=session.name, role=role, routine=_ROUTINES[role], untrusted=UNTRUSTED
         )
@@ -128,17 +141,27 @@ class Server(MCPServer[None]):
             raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
 
 
-def _tool(function: _Function, session: Session) -> Tool:
-    """Make a tool of a function, with its first argument filled in and hidden from the agent."""
+def _tool(function: _Function, session: Session, role: str) -> Tool:
+    """Make a tool of a function, with its first argument filled in and hidden from the agent.
+
+    One that is about a page can be told its branch. A reviewer's finds that by itself.
+    """
 
     @wraps(function)
-    def with_session(**arguments: Any) -> CallToolResult:
-        return _result(function(session, **arguments))
+    def with_session(branch: str | None = None, **arguments: Any) -> CallToolResult:
+        page, branch = arguments.get("page"), branch or session.branch
+        if page and not branch and role == "reviewer":
+            with session.open() as wiki:
+                branch = branch_to_review(wiki, [page], session.name)
+        answer = function(replace(session, branch=branch), **arguments)
+        return _result(answer | ({"branch": branch} if branch else {}))
 
     _, *parameters = inspect.signature(function).parameters.values()
+    parameters += [_BRANCH] if any(each.name == "page" for each in parameters) else []
     with_session.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     hints = ToolAnnotations(
-        read_only_hint=function in _READ_ONLY, open_world_hint=function is sources.fetch_sources
+        read_only_hint=function in _READ_ONLY,
+        open_world_hint=function in (sources.fetch_sources, team.sync),
     )
     tool = Tool.from_function(
         with_session,

@@ -6,6 +6,7 @@ import typer
 
 from editor.errors import UsageError
 from editor.ui import terminal
+from editor.ui.lines import Span
 from editor.ui.options import (
     AllowPrivate,
     As,
@@ -106,7 +107,8 @@ def review(
             window=window,
             **terms,
         )
-    with terminal.open_wiki() as wiki:
+    with terminal.open_wiki() as checkout:
+        wiki = _where_they_wait(checkout, pages or [], name)
         if not decides:
             if output == "json":
                 is_smooth = _list_groups(wiki, pages or [], terms, jointly, window)
@@ -139,6 +141,15 @@ def review(
                 commit=not no_commit,
             )
     return show_signed(result, output)
+
+
+def _where_they_wait(wiki: "Wiki", pages: list[str], name: str | None) -> "Wiki":
+    from editor.team.jobs.elsewhere import branch_to_review
+
+    if terminal.chosen_branch.get() or not (branch := branch_to_review(wiki, pages, name)):
+        return wiki
+    terminal.tell([Span(f"On the branch {branch}. Your checkout stays as it is.", "dim")])
+    return wiki.on(branch)
 
 
 def _list_queue(

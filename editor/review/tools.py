@@ -16,6 +16,7 @@ from editor.review.jobs.signing import Signed
 from editor.review.views.json import briefing_json, steps_json
 from editor.review.views.signed import other_half, warnings_of
 from editor.sources.jobs.library import Library
+from editor.team.views import elsewhere_json
 from editor.threads.jobs.comment import comment
 from editor.threads.views import thread_json
 from editor.ui.tools import (
@@ -76,11 +77,12 @@ def queue(session: Session, shard: Shard = None, offset: Offset = 0, limit: Limi
     """List the pages that wait for your review, most urgent first.
 
     Your own work is left out, unless another writer's half of a joint approval waits for yours.
+    `elsewhere` has the first of those that wait on other branches, which you review like any other.
     """
     with session.open() as wiki:
-        waiting = list_queue(wiki, session.name, window=Window(shard=shard)).pages
-    rows = [{"id": page.id, "name": page.summary.name, "state": page.state} for page in waiting]
-    return paged(rows, offset, limit)
+        found = list_queue(wiki, session.name, window=Window(shard=shard))
+    rows = [{"id": page.id, "name": page.summary.name, "state": page.state} for page in found.pages]
+    return paged(rows, offset, limit) | {"elsewhere": elsewhere_json(found.elsewhere[:limit])}
 
 
 def walk(

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from threading import Lock, Thread
 from typing import Any
-from urllib.parse import quote
 
 from starlette.responses import Response
 
@@ -11,7 +10,7 @@ from editor.errors import BenchwikiError
 from editor.sources.jobs.copies import Fetched, fetch_sources
 from editor.sources.jobs.library import Refreshed
 from editor.store.crash_log import unexpected
-from editor.ui.desk import Desk, DeskRequest, get, post
+from editor.ui.desk import DeskRequest, get, post
 from editor.wiki.wiki import Wiki
 
 _STARTING = Lock()  # so that a double click starts one fetch
@@ -20,9 +19,9 @@ _STARTING = Lock()  # so that a double click starts one fetch
 class _Fetch(Thread):
     """Tracks one run of `sources fetch`. Closing the desk ends it, and keeps what it stored."""
 
-    def __init__(self, desk: Desk, page_id: str) -> None:
+    def __init__(self, request: DeskRequest, page_id: str) -> None:
         super().__init__(daemon=True)
-        self._desk, self._page_id = desk, page_id
+        self._desk, self._branch, self._page_id = request.desk, request.wiki.branch, page_id
         self.total = 0
         self.done: list[Refreshed] = []
         self.result: Fetched | None = None
@@ -35,7 +34,7 @@ class _Fetch(Thread):
     def run(self) -> None:
         desk = self._desk
         try:
-            with Wiki.open(desk.folder, self._follow) as wiki:
+            with Wiki.open(desk.folder, self._follow).on(self._branch) as wiki:
                 self.result = fetch_sources(wiki, [self._page_id], allow_private=desk.allow_private)
         except BenchwikiError as error:
             self.error = error
@@ -60,16 +59,16 @@ def start_fetch(request: DeskRequest) -> Response:
     with _STARTING:
         fetches = request.desk.kept(_Fetches)
         if page_id not in fetches or not fetches[page_id].is_running:
-            fetches[page_id] = _Fetch(request.desk, page_id)
+            fetches[page_id] = _Fetch(request, page_id)
             fetches[page_id].start()
-    return request.redirect(f"/pages/{quote(page_id)}/fetch")
+    return request.redirect(f"{request.page_url(page_id)}/fetch")
 
 
 def show_fetch(request: DeskRequest) -> Response:
     """Show how each source has fared. The browser asks again each second, with no script."""
     page_id = request.path["id"]
     if not (fetch := request.desk.kept(_Fetches).get(page_id)):
-        return request.redirect(f"/pages/{quote(page_id)}")
+        return request.redirect(request.page_url(page_id))
     is_running = fetch.is_running  # read once, as it may end while the screen is filled
     response = request.render("sources/fetch.html", id=page_id, fetch=fetch, is_running=is_running)
     if is_running:

@@ -1,7 +1,5 @@
 """The queue: what waits for the person at the desk."""
 
-from urllib.parse import quote
-
 from starlette.responses import Response
 
 from editor.evidence.jobs.review import evidence_queue
@@ -30,7 +28,7 @@ def show_queue(request: DeskRequest) -> Response:
         found.listing,
         rows[start : start + ROWS_AT_ONCE],
         prefix="/?",
-        link=lambda row: "/pages/" + quote(row.page.id, errors="surrogateescape"),
+        link=lambda row: request.page_url(row.page.id),
         review_tab="Waits for me",
     )
     return request.render(

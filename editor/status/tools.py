@@ -9,6 +9,7 @@ from editor.rules.state import State
 from editor.status.jobs import search as searching
 from editor.status.jobs.status import status
 from editor.status.views.status import page_json
+from editor.team.views import elsewhere_json
 from editor.ui.tools import Answer, Limit, Offset, Session, Shard, paged
 from editor.wiki.paging import Window
 
@@ -55,7 +56,11 @@ def list_pages(
         {key: row[key] for key in _IN_A_ROW} | {"open_threads": len(row["open_threads"])}
         for row in rows
     ]
-    return paged(brief, offset, limit) | {"statements": tally_json(overview.tally)}
+    away = elsewhere_json(overview.elsewhere[:limit])
+    return paged(brief, offset, limit) | {
+        "statements": tally_json(overview.tally),
+        "elsewhere": away,
+    }
 
 
 def search(session: Session, words: str, offset: Offset = 0, limit: Limit = 10) -> Answer:

@@ -4,6 +4,7 @@ Everything goes through GitPython's command wrapper. Its own index and object re
 `commit.gpgsign` and fail on index version 4 and on SHA-256 repositories.
 """
 
+import copy
 import logging
 import os
 import re
@@ -129,23 +130,35 @@ class Git:
         self._command: Any = _gitpython().Git(folder)
         self._variables = env or {}
 
-    def start(self, *args: str, stdin: IO[bytes] | int = PIPE) -> "Popen[bytes]":
-        """Start a command and return its process, which the caller must end."""
+    def start(
+        self, *args: str, stdin: IO[bytes] | int = PIPE, apart: bool = False
+    ) -> "Popen[bytes]":
+        """Start a command and return its process, which the caller must end.
+
+        One that runs `apart` has no terminal to ask on, and gets none of our signals.
+        """
         _log.debug("git %s", shlex.join(args))
         command, env = ["git", *pinned_options(args), *args], self._variables | variables_for(args)
-        handle = self._command.execute(command, as_process=True, istream=stdin, env=env)
+        handle = self._command.execute(
+            command, as_process=True, istream=stdin, env=env, start_new_session=apart
+        )
         process: Popen[bytes] = handle.proc
         handle.proc = None  # or GitPython would end the process along with its handle
         return process
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> Outcome:
+    def attempt(
+        self, *args: str, stdin: bytes = b"", apart: bool = False, timeout: float | None = None
+    ) -> Outcome:
         """Run a command and return its outcome, whatever its exit status."""
         with ExitStack() as stack:
             source = stack.enter_context(_in_a_file(stdin, args)) if stdin else PIPE
             with uninterrupted():
-                process = self.start(*args, stdin=source)
+                process = self.start(*args, stdin=source, apart=apart)
                 stack.callback(_end, process, _GRACE_SECONDS)
-            out, err = process.communicate()
+            try:
+                out, err = process.communicate(timeout=timeout)
+            except TimeoutExpired:
+                raise _failure(args, f"There was no answer in {timeout} seconds.") from None
         if process.returncode < 0:
             raise _failure(args, f"It was ended by signal {-process.returncode}.")
         return Outcome(process.returncode, out, err.decode(errors="replace").strip())
@@ -171,6 +184,32 @@ class Git:
             raise GitError(f"Git {found[0]} is too old", fix)
 
 
+class _ObjectReader:
+    """Reads objects through one Git process, which is started when it is needed."""
+
+    def __init__(self, git: Git) -> None:
+        self._git, self._lock = git, threading.RLock()
+        self._batch: Popen[bytes] | None = None
+
+    def read(self, object_id: str, limit: int) -> bytes:
+        with self._lock:
+            try:
+                if self._batch is None or self._batch.poll() is not None:
+                    with uninterrupted():
+                        self.close()
+                        self._batch = self._git.start(*MODEST_MEMORY, "cat-file", "--batch")
+                return _ask_for_blob(self._batch, object_id, limit)
+            except BaseException:
+                self.close()  # or the rest of this answer would be taken for the next one
+                raise
+
+    def close(self) -> None:
+        with self._lock, uninterrupted():
+            batch, self._batch = self._batch, None
+            if batch:
+                _end(batch)  # closing its input is not enough: a forked worker may hold that open
+
+
 class Repository(Git):
     """Runs Git in one working tree. Paths, given or returned, start at its top folder.
 
@@ -188,8 +227,8 @@ class Repository(Git):
         }
         super().__init__(top, {name: str(ours[name]) for name in ours if name in os.environ})
         self.top, self.git_dir, self.common_dir = top, git_dir, common_dir
-        self._batch: Popen[bytes] | None = None
-        self._batch_lock = threading.RLock()
+        self.head = "HEAD"  # or the commit that stands in for it
+        self._objects = _ObjectReader(self)
 
     @classmethod
     def around(cls, folder: Path) -> Self | None:
@@ -208,25 +247,28 @@ class Repository(Git):
         folders = found.working_tree_dir, found.git_dir, found.common_dir
         return cls(*(Path(each).resolve() for each in folders))
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> Outcome:
+    def at(self, commit: str) -> Self:
+        """Return this repository as if that commit were checked out, with no uncommitted edit."""
+        other = copy.copy(self)
+        other.head = commit
+        return other
+
+    def attempt(self, *args: str, **options: Any) -> Outcome:
         """Run a command and return its outcome. `git diff` gets a copy of the index.
 
         It would lock the real one to refresh it, and so fail a commit made at that moment.
         """
         index = self.git_dir / "index"
         if command_name(args) != "diff" or not index.exists():
-            return super().attempt(*args, stdin=stdin)
+            return super().attempt(*args, **options)
         with tempfile.TemporaryDirectory() as scratch:
-            copy = shutil.copy2(index, scratch)  # with its time, by which Git judges its entries
-            with passing_to_git("GIT_INDEX_FILE", copy):
-                return super().attempt(*args, stdin=stdin)
+            twin = shutil.copy2(index, scratch)  # with its time, by which Git judges its entries
+            with passing_to_git("GIT_INDEX_FILE", twin):
+                return super().attempt(*args, **options)
 
     def close(self) -> None:
-        """End the process that reads blobs. The next read starts another."""
-        with self._batch_lock, uninterrupted():
-            batch, self._batch = self._batch, None
-            if batch:
-                _end(batch)  # closing its input is not enough: a forked worker may hold that open
+        """End the process that reads objects. The next read starts another."""
+        self._objects.close()
 
     def config(self, key: str, kind: str = "") -> str:
         """Return a Git setting, read as the type `kind`, or an empty string if it is not set."""
@@ -236,7 +278,7 @@ class Repository(Git):
         """Return the id of the commit that `revision` names, or None if it names none."""
         if not revision or revision.startswith(("-", "^")) or "\0" in revision:
             return None
-        found = revision
+        found = re.sub(r"^(HEAD|@)(?=$|[~^])", self.head, revision)
         for suffix in ("", "^{commit}"):  # in two steps, because `:/text` swallows a suffix
             status, out, _ = self.attempt("rev-parse", "--verify", "--quiet", found + suffix)
             if status:
@@ -266,19 +308,18 @@ class Repository(Git):
 
     def blob(self, object_id: str, limit: int = MAX_BYTES) -> bytes:
         """Return a blob's content, cut off one byte past `limit`."""
-        with self._batch_lock:
-            try:
-                if self._batch is None or self._batch.poll() is not None:
-                    with uninterrupted():
-                        self.close()
-                        self._batch = self.start(*MODEST_MEMORY, "cat-file", "--batch")
-                return _ask_for_blob(self._batch, object_id, limit)
-            except BaseException:
-                self.close()  # or the rest of this answer would be taken for the next one
-                raise
+        return self._objects.read(object_id, limit)
+
+    def tree(self, object_id: str) -> dict[str, tuple[str, str]]:
+        """Map each name in a tree, or at the top of a commit, to its mode and its object's id."""
+        data = self._objects.read(f"{object_id}^{{tree}}", sys.maxsize)
+        entries = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(object_id) // 2), data)
+        return {as_text(name): (mode.decode(), raw.hex()) for mode, name, raw in entries}
 
     def uncommitted(self, *paths: str, ignored: bool = False) -> dict[str, str]:
         """Return Git's two status letters for each file under `paths` that differs from HEAD."""
+        if self.head != "HEAD":
+            return {}
         options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"]
         options += ["--ignored"] if ignored else []
         out = self.run("--no-optional-locks", "status", *options, "--", *map(literal, paths))

@@ -7,7 +7,7 @@ from editor.errors import UsageError
 from editor.store.git import Repository, as_text, literal, split_nul
 
 _SET_IDENTITY = 'Run: git config user.name "Your Name"; git config user.email you@example.org'
-_LOG = ("log", "-z", "--no-use-mailmap", "--no-color", "--ignore-missing", "HEAD")
+_LOG = ("log", "-z", "--no-use-mailmap", "--no-color", "--ignore-missing")
 
 
 class Author(NamedTuple):
@@ -44,11 +44,11 @@ def git_address(repo: Repository) -> str:
 def names_used_with(repo: Repository, address: str) -> set[str]:
     """List the authors' names in the commits that were made under an address."""
     by_address = ("--fixed-strings", "--regexp-ignore-case", f"--author=<{address}>")
-    return set(split_nul(repo.run(*_LOG, *by_address, "--format=%an", "--")))
+    return set(split_nul(repo.run(*_LOG, repo.head, *by_address, "--format=%an", "--")))
 
 
 def author_who_added(repo: Repository, text: str, path: str) -> Author:
     """Find who first committed `text` in a file, under any path. It is empty if nobody has."""
     search = ("--no-textconv", "--follow", f"-S{text}", "--format=%an%x00%ae")
-    *_, name, address = "", "", *split_nul(repo.run(*_LOG, *search, "--", literal(path)))
+    *_, name, address = "", "", *split_nul(repo.run(*_LOG, repo.head, *search, "--", literal(path)))
     return Author(name, address.lower())

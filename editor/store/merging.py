@@ -21,16 +21,17 @@ def _ours() -> str:
     return f"test -x {python} && exec {python} -P -m editor"
 
 
-def register_merge_driver(repo: Repository) -> None:
-    """Write the merge driver into this clone's Git configuration.
-
-    If this Python is ever removed, Git's own merge takes over.
-    """
-    command = (
+def driver_command() -> str:
+    """Return the merge driver's command. If this Python is ever removed, Git's own takes over."""
+    return (
         f"{_ours().replace('%', '%%')} merge-driver --path=%P --marker-size=%L %O %A %B; "
         "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"
     )
-    repo.run("config", "--local", "merge.benchwiki.driver", command)
+
+
+def register_merge_driver(repo: Repository) -> None:
+    """Write the merge driver into this clone's Git configuration."""
+    repo.run("config", "--local", "merge.benchwiki.driver", driver_command())
     # Last, because Git refuses to merge with a driver that has a name and no command.
     name = "benchwiki: merge pages by field and paragraph"
     repo.run("config", "--local", "merge.benchwiki.name", name)

@@ -8,8 +8,8 @@ import posixpath
 import stat
 import time
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from editor.store.git import Repository, literal, split_nul
 from editor.text import MAX_BYTES, size_limit
 
 _REGULAR_MODES = ("100644", "100755")
+_FOLDER_MODE = "40000"
 _SETTLED_SECONDS = 3  # some file systems give one time to all changes within two seconds
 
 
@@ -92,56 +93,52 @@ def _below(paths: Iterable[str], folder: str) -> set[str]:
 
 
 class CommitSnapshot(Snapshot):
-    """Reads the files of one commit."""
+    """Reads the files of one commit, and of its folders only those that are asked about."""
 
     def __init__(self, repo: Repository, prefix: str, commit: str) -> None:
         super().__init__(repo, prefix)
         self.commit = commit
         self._revisions = (commit,)
-
-    @cached_property
-    def _entries(self) -> dict[str, tuple[str, str]]:
-        scope = [literal(self.prefix), literal(".mailmap")] if self.prefix else []
-        entries = {}
-        for entry in split_nul(self.repo.run("ls-tree", "-r", "-z", self.commit, "--", *scope)):
-            details, path = entry.split("\t", 1)
-            mode, _, object_id = details.split()
-            entries[path] = mode, object_id
-        return entries
+        self._folders: dict[str, dict[str, tuple[str, str]]] = {}
 
     def blob_id(self, path: str) -> str:
         """Return Git's id for the content of a file that exists."""
-        return self._entries[self.in_repo(path)][1]
+        return self._entry(self.in_repo(path))[1]
 
     def fingerprint(self, path: str) -> str | None:
         """Return a file's mode and Git's id for its content."""
-        return " ".join(self._entries.get(self.in_repo(path), ())) or None
+        with suppress(Unreadable):
+            return " ".join(self._entry(self.in_repo(path))).strip() or None
+        return None
+
+    def _entry(self, in_repo: str) -> tuple[str, str]:
+        folder, _, name = in_repo.rpartition("/")
+        return self._folder(folder or ".").get(name, ("", ""))
+
+    def _folder(self, folder: str) -> dict[str, tuple[str, str]]:
+        if folder not in self._folders:
+            mode, tree = (_FOLDER_MODE, self.commit) if folder == "." else self._entry(folder)
+            if mode not in ("", _FOLDER_MODE):
+                raise not_a_file(folder.removeprefix(self.prefix), "a link, file or submodule")
+            self._folders[folder] = self.repo.tree(tree) if mode else {}
+        return self._folders[folder]
 
     def _listing(self, folder: str, deep: bool) -> set[str]:
-        self._require_real_folder(folder)
-        if folder == ".":
-            return set(self._entries)
-        start, end = (bisect_left(self._paths, folder + after) for after in "/0")  # 0 follows /
-        return set(self._paths[start:end])
-
-    @cached_property
-    def _paths(self) -> list[str]:
-        return sorted(self._entries)
+        paths, waiting = set(), [folder]
+        while waiting:
+            inside = "" if (each := waiting.pop()) == "." else f"{each}/"
+            for name, (mode, _) in self._folder(each).items():
+                if mode != _FOLDER_MODE:
+                    paths.add(inside + name)
+                elif deep and name != "." and "/" not in name:  # Git itself refuses such names
+                    waiting.append(inside + name)
+        return paths
 
     def _content(self, in_repo: str, shown_as: str, limit: int) -> bytes | None:
-        if in_repo not in self._entries:
-            self._require_real_folder(posixpath.dirname(in_repo))
-            return None
-        mode, object_id = self._entries[in_repo]
-        if mode not in _REGULAR_MODES:
-            raise not_a_file(shown_as)
-        return self.repo.blob(object_id, limit)
-
-    def _require_real_folder(self, folder: str) -> None:
-        while folder:
-            if folder in self._entries:
-                raise not_a_file(folder.removeprefix(self.prefix), "a link, file or submodule")
-            folder = posixpath.dirname(folder)
+        mode, object_id = self._entry(in_repo)
+        if mode and mode not in _REGULAR_MODES:
+            raise not_a_file(shown_as, "a folder, a symbolic link or another special file")
+        return self.repo.blob(object_id, limit) if mode else None
 
 
 class WorkTree(Snapshot):

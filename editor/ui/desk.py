@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
@@ -50,6 +51,8 @@ class Desk:
     folder: Path
     name: str
     allow_private: bool = False
+    branch: str = ""  # that it was started on, if that is not checked out
+    has_remote: bool = False
     notices: dict[Notice, object] = field(default_factory=dict)  # with the request that left each
     _kept: dict[type, Any] = field(default_factory=dict)
 
@@ -68,14 +71,31 @@ class DeskRequest(ExitStack):
         self.desk: Desk = request.app.state.desk
         self.name = self.desk.name
         self.path = request.path_params
+        self.branch: str = self.path.get("branch", "")  # if the address names one
+        self.base = self.at(self.branch)
         self.query = request.query_params
         self.form = form or FormData()
         self._notices = self.desk.notices.copy()
 
     @cached_property
+    def home(self) -> Wiki:
+        """Return the wiki that the desk was started in, open until the request is answered."""
+        return self.enter_context(Wiki.open(self.desk.folder)).on(self.desk.branch)
+
+    @cached_property
     def wiki(self) -> Wiki:
-        """Return the wiki, which stays open until the request is answered."""
-        return self.enter_context(Wiki.open(self.desk.folder))
+        """Return the wiki on the branch that the address names, or else the desk's own."""
+        return self.home.on(self.branch)
+
+    @staticmethod
+    def at(branch: str) -> str:
+        """Return what the addresses on a branch start with. No branch has a `~` in its name."""
+        return branch and f"/on/{quote(branch, safe='', errors='surrogateescape')}/~"
+
+    def page_url(self, page_id: str, branch: str | None = None) -> str:
+        """Return the address of a page, by default on the branch of this request."""
+        base = self.base if branch is None else self.at(branch)
+        return f"{base}/pages/{quote(page_id, errors='surrogateescape')}"
 
     def field(self, name: str) -> str:
         """Return a form field's text, which is empty if it was not sent."""
@@ -98,8 +118,12 @@ class DeskRequest(ExitStack):
     def redirect(self, to: str, notice: str = "", tone: str = "good") -> Response:
         """Send the browser to another screen of the desk, which shows the notice once."""
         if notice:
-            self.desk.notices[Notice(notice, tone)] = self
+            self.tell(notice, tone)
         return RedirectResponse(to, 303)
+
+    def tell(self, notice: str, tone: str = "good") -> None:
+        """Leave a notice for the next screen."""
+        self.desk.notices[Notice(notice, tone)] = self
 
     def take_notices(self) -> list[Notice]:
         """Return the notices that waited when this request came, and forget them.

@@ -23,13 +23,14 @@ _ONE_WORD = re.compile(r"\w[\w.+-]*")
 _SECONDS_BEFORE_A_BAR = 0.3
 # True from the start of a run under `--format json` until its one document is printed.
 owes_json = ContextVar("owes_json", default=False)
+chosen_branch = ContextVar[str | None]("chosen_branch", default=None)  # by `--branch`
 
 
 def open_wiki() -> "Wiki":
-    """Open the wiki around the current folder, with a progress bar for slow work."""
+    """Open the wiki around the current folder, on any chosen branch, with a bar for slow work."""
     from editor.wiki.wiki import Wiki
 
-    return Wiki.open(progress=_progress)
+    return Wiki.open(progress=_progress).on(chosen_branch.get())
 
 
 def show(lines: Iterable[Line]) -> None:

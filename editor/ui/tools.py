@@ -40,11 +40,12 @@ class Session:
     folder: Path
     name: str
     allow_private: bool = False
+    branch: str | None = None
     threads_shown: set[str] = field(default_factory=set)  # their versions
 
     def open(self) -> Wiki:
         """Open the wiki for one call, so that calls which run at once share nothing."""
-        return Wiki.open(self.folder)
+        return Wiki.open(self.folder).on(self.branch)
 
 
 def as_text(value: object) -> str:

@@ -37,6 +37,7 @@ _TRAILERS = {
     Act.SEND_BACK_EVIDENCE: "Changes-requested-by",
     Act.REQUEST_CHANGES: "Changes-requested-by",
 }
+SIGNING_TRAILER = f"^({'|'.join(sorted(set(_TRAILERS.values())))}): "  # a POSIX pattern
 
 
 def named_in_subject(ids: Collection[str]) -> str:

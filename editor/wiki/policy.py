@@ -30,8 +30,9 @@ if TYPE_CHECKING:
 class Policy:
     """The rules that one snapshot sets. Each part is read when it is first needed."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, branch: Snapshot | None = None) -> None:
         self.snapshot = snapshot
+        self._branch = branch  # to which the rules are lent. It can add only retractions
 
     @cached_property
     def settings_file(self) -> str | None:
@@ -58,17 +59,14 @@ class Policy:
     @cached_property
     def retractions(self) -> Retractions:
         """Read the retractions: those in the file of an older wiki, then those with their own."""
-        snapshot, path, folder = (
-            self.snapshot,
-            self.settings.retractions,
-            self.settings.retractions_folder,
-        )
-        filed = (
-            read_retraction(snapshot.read_listed(each), folder, each)
-            for each in snapshot.files(folder, SUFFIX, deep=True)
-        )
-        listed = read_retractions(snapshot.read(path) or b"", path)
-        return Retractions([*listed, *sorted(filed, key=lambda entry: entry.date)])
+        path, folder = self.settings.retractions, self.settings.retractions_folder
+        filed = {
+            name: read_retraction(snapshot.read_listed(name), folder, name)
+            for snapshot in filter(None, (self._branch, self.snapshot))
+            for name in snapshot.files(folder, SUFFIX, deep=True)
+        }
+        listed = read_retractions(self.snapshot.read(path) or b"", path)
+        return Retractions([*listed, *sorted(filed.values(), key=lambda entry: entry.date)])
 
     @cached_property
     def signatures(self) -> SignaturePolicy | None:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from editor.errors import BenchwikiError, Refused, UsageError
 from editor.page.schema.freshness import Stamp
+from editor.rules import permission
 from editor.rules.signoffs.digest import Digests
 from editor.rules.signoffs.people import publishable_name
 from editor.rules.signoffs.signatures import require_listable
 from editor.rules.signoffs.stamps import Role, Signoffs
+from editor.rules.state import Assessment
 from editor.store import clock
 from editor.store.identity import author_who_added, git_address, git_user, names_used_with
 from editor.text import counted
@@ -97,6 +99,18 @@ class Signer:
             return False
         author = author_who_added(snapshot.repo, stamp.digest, snapshot.in_repo(path))
         return author.address == self._address and people.alike(stamp.name, author.name)
+
+    def may_review(self, page: Assessment, jointly: bool = False) -> bool:
+        """Tell whether a page that needs a review waits for this person's.
+
+        A writer gets it once another has given half of a joint approval, or with `jointly`.
+        """
+        if permission.is_own_work(page, self):
+            may_begin = jointly and not permission.waiting_halves(page)
+            can_begin = may_begin and bool(permission.partners(page, self))
+            return can_begin or permission.can_complete(page, self)
+        under_review = permission.under_review(page)
+        return not any(self.has_signed(each, page.summary.path) for each in under_review)
 
     @cached_property
     def _address(self) -> str:

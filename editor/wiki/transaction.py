@@ -11,6 +11,8 @@ with the result that it could not give the first time.
 """
 
 import json
+import shlex
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime, timedelta
@@ -21,11 +23,14 @@ from editor.page.yamltext import parser as yamlparser
 from editor.page.yamltext import tree as yamltree
 from editor.rules.summary import summarize_file
 from editor.store import clock
+from editor.store.branches import Branches
 from editor.store.commit import Landed, require_can_commit
 from editor.store.files import LOCK_WAIT_SECONDS, exclusively, read_if_present
 from editor.store.git import GitError
+from editor.store.identity import require_identity
 from editor.store.interrupts import uninterrupted
 from editor.store.journal import Journal, Request
+from editor.store.plumbing import commit_files, move_branch
 from editor.store.snapshot import CommitSnapshot, TreeBefore, WorkTree
 from editor.text import MAX_BYTES, decode, listed
 from editor.wiki.arguments import running_request
@@ -52,26 +57,13 @@ class _Altered(Refused):
     """A hook or a filter changed what was being committed."""
 
 
-class Transaction(Wiki):
+class Transaction(Wiki, ABC):
     """The wiki as the holder of its lock sees it, who may `write` to it once."""
 
-    def __init__(self, wiki: Wiki, journal: Journal, commits: bool) -> None:
-        super().__init__(wiki.repo, wiki.root, wiki.start, wiki.progress)
-        self._journal, self._commits = journal, commits
+    def __init__(self, wiki: Wiki) -> None:
+        vars(self).update(vars(wiki))
         self._request = Request(running_request(), clock.now().isoformat(), wiki.head)
-        self._before: dict[str, bytes | None] = {}
-        self._earlier_commit: str | None = None
         self.is_repeat = False
-        earlier = journal.request
-        if (
-            earlier
-            and earlier.key
-            and earlier.key == self._request.key
-            and self.now - datetime.fromisoformat(earlier.time) < _REPEAT_WITHIN
-            and (before := journal.files_before()) is not None
-        ):
-            self.is_repeat, self._request, self._before = True, earlier, before
-            self._earlier_commit = journal.commit.latest() if journal.commit else None
 
     @property
     def now(self) -> datetime:
@@ -82,6 +74,73 @@ class Transaction(Wiki):
     def today(self) -> date:
         """Return the day on which the request was first made."""
         return self.now.date()
+
+    @abstractmethod
+    def write(self, edits: Iterable[Edit], message: str = "") -> str | None:
+        """Make all of the edits or none, and return the id of their commit if there is one."""
+
+    def _require_sound(self, edit: Edit, present: bytes | None) -> None:
+        if present != edit.old:
+            message = f"{edit.path} changed while benchwiki was working on it"
+            fix = "Nothing was changed. Look at the file, and try again."
+            raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
+        if edit.new and len(edit.new) > edit.limit:
+            message = f"{edit.path} would be over the size limit of {edit.limit // MAX_BYTES} MiB"
+            raise Refused(message, "Nothing was changed. Shorten the page, or split it in two.")
+
+
+class _OnBranch(Transaction):
+    """Writes to a branch that is not checked out. That takes one step, and so no journal."""
+
+    def __init__(self, wiki: Wiki, commit: bool | None) -> None:
+        self._branches, self._may_commit = Branches(wiki.repo), commit is not False
+        self._target = self._branches.find(wiki.branch)
+        wiki.repo.head = self._branches.tip(self._target)
+        super().__init__(wiki)
+
+    def write(self, edits: Iterable[Edit], message: str = "") -> str | None:
+        """Commit the edits on the branch, which becomes a local one if it was only fetched."""
+        snapshot, files = self.working().snapshot, {}
+        for edit in edits:
+            self._require_sound(edit, snapshot.read(edit.path, edit.limit))
+            if edit.new != edit.old:
+                files[snapshot.in_repo(edit.path)] = edit.new
+        if not files:
+            return None
+        if not self._may_commit:
+            fix = "Leave out --no-commit, or switch to the branch."
+            raise UsageError(f"{self.branch} is not checked out, so a change needs a commit", fix)
+        if folder := self._branches.in_use_at(self._target):
+            fix = f"Nothing was changed. Run it there: benchwiki -C {shlex.quote(folder)} COMMAND"
+            raise UsageError(f"{self.branch} is checked out in {folder}", fix)
+        require_identity(self.repo)
+        message = message or f"Edit {listed(list(files), 3)}\n"
+        commit = commit_files(self.repo, self.repo.head, files, message)
+        if not self._target.local:
+            self._branches.record_as_shared(self.branch)
+        move_branch(self.repo, self._target, commit, message.partition("\n")[0])
+        self.repo.head = commit
+        return commit
+
+
+class _InCheckout(Transaction):
+    """Writes to the working tree, through the journal."""
+
+    def __init__(self, wiki: Wiki, journal: Journal, commits: bool) -> None:
+        super().__init__(wiki)
+        self._journal, self._commits = journal, commits
+        self._before: dict[str, bytes | None] = {}
+        self._earlier_commit: str | None = None
+        earlier = journal.request
+        if (
+            earlier
+            and earlier.key
+            and earlier.key == self._request.key
+            and self.now - datetime.fromisoformat(earlier.time) < _REPEAT_WITHIN
+            and (before := journal.files_before()) is not None
+        ):
+            self.is_repeat, self._request, self._before = True, earlier, before
+            self._earlier_commit = journal.commit.latest() if journal.commit else None
 
     @property
     def head(self) -> str | None:
@@ -133,13 +192,7 @@ class Transaction(Wiki):
         return edit._replace(old=present)
 
     def _require_writable(self, tree: WorkTree, edit: Edit) -> None:
-        if read_if_present(tree.writable(edit.path)) != edit.old:
-            message = f"{edit.path} changed while benchwiki was working on it"
-            fix = "Nothing was changed. Look at the file, and try again."
-            raise Refused(message, fix, code=Code.CHANGED_MEANWHILE)
-        if edit.new and len(edit.new) > edit.limit:
-            message = f"{edit.path} would be over the size limit of {edit.limit // MAX_BYTES} MiB"
-            raise Refused(message, "Nothing was changed. Shorten the page, or split it in two.")
+        self._require_sound(edit, read_if_present(tree.writable(edit.path)))
         is_lost = edit.new is None and edit.old is not None and not edit.is_moved
         if is_lost and self.repo.uncommitted(tree.in_repo(edit.path), ignored=True):
             message = f"{edit.path} would be deleted, and no commit holds what it says now"
@@ -200,17 +253,21 @@ class Transaction(Wiki):
 
 @contextmanager
 def transaction(
-    wiki: Wiki, *, commit: bool = False, subject: str = "pages"
+    wiki: Wiki, *, commit: bool | None = None, subject: str = "pages"
 ) -> Iterator[Transaction]:
     """Take the lock, clear up after any run that was killed, and give the wiki to write to.
 
-    A release has a `subject` of its own, so that a hook of a sign-off's commit can make one.
+    Without `commit`, a write is committed only if there is no working tree to hold it. A release
+    has a `subject` of its own, so that a hook of a sign-off's commit can make one.
     """
     with exclusively(wiki.repo, subject):
+        if wiki.branch:
+            yield _OnBranch(wiki, commit)
+            return
         journal = Journal(wiki.repo, subject)
         if notes := journal.recover(LOCK_WAIT_SECONDS):
             raise UsageError("an interrupted command cannot be cleared up", "\n".join(notes))
         if commit:
             require_can_commit(wiki.repo)
-        yield Transaction(wiki, journal, commit)
+        yield _InCheckout(wiki, journal, bool(commit))
         journal.close()

@@ -35,12 +35,15 @@ class View:
         progress: Progress,
         policy: Policy | None = None,
         head: Callable[[], str | None] = lambda: None,  # the commit that a working tree rests on
+        *,
+        lent: Policy | None = None,  # the main branch's rules, which replace the snapshot's own
+        caches: str | None = None,  # what the names of its caches start with, if it has any
     ) -> None:
-        self._head_commit = head
+        self._head_commit, self._lent, self._caches = head, lent, caches
         self.snapshot = snapshot
         self.progress = progress
         self._start = start
-        self._own_policy = Policy(snapshot)
+        self._own_policy = lent or Policy(snapshot)
         self.policy = policy or self._own_policy
         self.settings = self.policy.settings
         self.schema = self.settings.page_schema
@@ -53,7 +56,8 @@ class View:
         """Return the same pages, judged by the rules of another moment."""
         if policy is self.policy:
             return self  # with all that it has read
-        return View(self.snapshot, self._start, self.progress, policy, self._head_commit)
+        parts = self.snapshot, self._start, self.progress, policy, self._head_commit
+        return View(*parts, lent=self._lent, caches=self._caches)
 
     @property
     def is_working(self) -> bool:
@@ -79,8 +83,8 @@ class View:
 
     @property
     def has_read_all(self) -> bool:
-        """Tell whether every page of the working tree has been summarized."""
-        return self.is_working and "summaries" in vars(self)
+        """Tell whether every page has been summarized, in a view that has caches."""
+        return self._caches is not None and "summaries" in vars(self)
 
     def version(self, page_id: str) -> Version:
         """Return the path and blob at which a committed page's history starts."""
@@ -154,9 +158,9 @@ class View:
         return dict(self._summaries)
 
     def cache(self, name: str, scope: bytes = b"") -> Cache:
-        """Open one of the working tree's caches. A commit has none, so a release trusts none."""
-        file = self.snapshot.repo.state_dir / f"{name}.json"
-        return Cache(file if self.is_working else None, scope)
+        """Open one of the caches of work in progress. A release's view has none to trust."""
+        file = self.snapshot.repo.state_dir / f"{self._caches}{name}.json"
+        return Cache(None if self._caches is None else file, scope)
 
     def shown_as(self, label: str) -> Shown:
         """Return what shows the progress of a long task under this label."""

@@ -10,6 +10,7 @@ from typing import Any, Self
 from editor.errors import BenchwikiError
 from editor.page.schema.schema import STANDARD, Schema
 from editor.store import clock
+from editor.store.branches import Branches
 from editor.store.discovery import (
     existing_folder,
     open_repository,
@@ -45,6 +46,8 @@ class Wiki:
         self.start = start  # the folder that relative paths start from
         self.progress = progress
         self.prefix = prefix_of(repo, root)
+        self.branch = ""  # the branch that it reads and writes, if that is not checked out
+        self._main: CommitSnapshot | None = None  # which then sets the rules
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str] = ".", progress: Progress = _silently) -> Self:
@@ -53,6 +56,22 @@ class Wiki:
         repo = open_repository(start)
         recover_if_idle(repo)
         return cls(repo, wiki_root(repo, start) or wiki_below(repo) or repo.top, start, progress)
+
+    def on(self, branch: str | None, branches: Branches | None = None) -> "Wiki":
+        """Return the wiki on a local or fetched branch, which need not be checked out.
+
+        Its rules are the main branch's, and each write is a commit. It closes with this wiki.
+        """
+        if not branch:
+            return self
+        branches = branches or Branches(self.repo)
+        found = branches.find(branch)
+        if found.name == branches.current:
+            return Wiki(self.repo.at("HEAD"), self.root, self.start, self.progress)
+        wiki = Wiki(self.repo.at(branches.tip(found)), self.root, self.start, self.progress)
+        wiki.branch = found.name
+        wiki._main = CommitSnapshot(self.repo, self.prefix, branches.tip(branches.main))
+        return wiki
 
     def __enter__(self) -> Self:
         return self
@@ -71,12 +90,19 @@ class Wiki:
         return WorkTree(self.repo, self.prefix)
 
     def working(self) -> View:
-        """Return a view of the working tree as it is now."""
-        return View(self.tree, self.start, self.progress, head=lambda: self.head)
+        """Return a view of the working tree as it is now, or on a branch, of its tip."""
+        if self.branch:
+            return self._at(self.repo.head, caches="branch-")
+        return View(self.tree, self.start, self.progress, head=lambda: self.head, caches="")
 
     def at(self, commit: str) -> View:
         """Return a view of one commit."""
-        return View(CommitSnapshot(self.repo, self.prefix, commit), self.start, self.progress)
+        return self._at(commit, caches=None)
+
+    def _at(self, commit: str, caches: str | None) -> View:
+        snapshot = CommitSnapshot(self.repo, self.prefix, commit)
+        lent = Policy(self._main, snapshot) if self._main and commit == self.repo.head else None
+        return View(snapshot, self.start, self.progress, lent=lent, caches=caches)
 
     def head_under(self, policy: Policy) -> View:
         """Return the pages as they are committed, judged by the rules of another moment."""

@@ -16,6 +16,7 @@ from editor.rules.state import SIGNOFF_RULES, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
 from editor.store.git import needs_history
+from editor.team.jobs.elsewhere import others_at_work
 from editor.threads.jobs.objections import require_objections_seen
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.commit_messages import Act
@@ -72,7 +73,8 @@ def amend(
             checker.claims(page_id, view.page(page_id), since=pending[page_id], sentences=False)
             for page_id in tx.progress(to_check, len(to_check), "Checking claims")
         ]
-        return signed._replace(amended=ids, claims=changed)
+        overlaps = others_at_work(tx, ids)
+        return signed._replace(amended=ids, claims=changed, elsewhere=overlaps)
 
 
 def amended(subject: PageToSign, signer: Signer, reason: str) -> Signoffs:

@@ -23,7 +23,7 @@ from editor.text import quoted
 from editor.threads.jobs.files import thread_findings
 from editor.wiki.arguments import job
 from editor.wiki.page_findings import as_shown
-from editor.wiki.policy import require_same_root
+from editor.wiki.policy import Policy, require_same_root
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
@@ -69,7 +69,8 @@ def check(
         base = wiki.at(wiki.repo.merge_base(target, wiki.repo.commit_of("HEAD")))
         require_same_root(CommitSnapshot(wiki.repo, wiki.prefix, target), wiki.start, since)
         view = view.under(wiki.at(target).policy)
-        findings += changed_rules(base.policy, own_policy, since)
+        written = Policy(view.snapshot) if wiki.branch else own_policy
+        findings += changed_rules(base.policy, written, since)
     summaries = view.summaries
     context = view.context(as_of or today())
     view.policy.check_signatures_ahead(summaries.values())

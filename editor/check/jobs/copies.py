@@ -80,8 +80,8 @@ def mended_copies(view: View, ids: list[str]) -> Iterator[Mended]:
 
 def committed_copies(view: View, name: str, since: str) -> Iterator[ApprovedCopy]:
     """Yield each sound version of a copy that was committed after `since`."""
-    path = view.snapshot.in_repo(copy_path(name))
-    for commit in parents_by_commit(view.snapshot.repo, f"{since}..HEAD", path):
+    repo, path = view.snapshot.repo, view.snapshot.in_repo(copy_path(name))
+    for commit in parents_by_commit(repo, f"{since}..{repo.head}", path):
         if copy := _copy_in(view, commit, name):
             yield copy
 
@@ -173,7 +173,7 @@ def _last_sound(view: View, name: str) -> ApprovedCopy | None:
     repo = view.snapshot.repo
     if not repo.find_commit("HEAD"):
         return None
-    parents = parents_by_commit(repo, "HEAD", view.snapshot.in_repo(copy_path(name)))
+    parents = parents_by_commit(repo, repo.head, view.snapshot.in_repo(copy_path(name)))
     wanted, found = set(list(parents)[:1]), []
     for commit in (each for each in parents if each in wanted):
         if copy := _copy_in(view, commit, name):

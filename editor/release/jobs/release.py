@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from editor.check.jobs.policy import changed_rules
 from editor.check.jobs.strays import stray_files
 from editor.errors import BenchwikiError, Code, Refused, UsageError
 from editor.evidence.gate import reference_problems
@@ -26,7 +27,9 @@ from editor.store.tags import create_tag, has_tag, require_can_tag
 from editor.text import counted, listed
 from editor.wiki.arguments import job
 from editor.wiki.evidence import evidence_name
+from editor.wiki.policy import Policy
 from editor.wiki.transaction import Transaction, transaction
+from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
 _NOTES_MARK = b"<!-- Written by benchwiki release, which replaces this file. -->"
@@ -73,6 +76,8 @@ def release(
             rebuild, tag = tag, None
         if rebuild is None:
             build = Build(wiki.repo.commit_of(ref), clock.build_time(), as_of or today())
+            if wiki.branch:
+                _require_same_rules(wiki.at(build.commit), wiki.branch)
             if tag is not None:
                 require_can_tag(wiki.repo, tag)
             baseline = find_baseline(wiki, build, since)
@@ -129,6 +134,13 @@ def _refuse_beside_rebuild(**given: object) -> None:
         message = f"--rebuild cannot be combined with {listed(flags)}"
         fix = "The tag decides all that the release holds, so leave that out."
         raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
+
+
+def _require_same_rules(view: View, branch: str) -> None:
+    """Refuse a branch with other rules than main's, as `verify` could not rebuild its release."""
+    if findings := list(changed_rules(view.policy, Policy(view.snapshot), "the main branch")):
+        fix = "Merge the two first. To publish it by its own rules, use --ref in place of --branch."
+        raise Refused(f"{branch} has other rules than the main branch", fix, findings)
 
 
 def _vet(wiki: Wiki, built: BuiltEdition) -> list[str]:

@@ -13,7 +13,6 @@ from editor.rules.signoffs.stamps import Role, SentBack, Signoffs, half_digest
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.rules.summary import Summary
-from editor.store.branches import side_branch
 from editor.threads.jobs.files import (
     PageThreads,
     clearing_edits,
@@ -100,7 +99,6 @@ def approve(
             cleared={each: gone for each in left if (gone := _gone(discussed[each], left[each]))},
             left_open={each: page.unresolved for each, page in left.items() if page.unresolved},
             half_approved=[each for each in result.pages if decided.get(each) is False],
-            side_branch=side_branch(tx.repo),
         )
 
 

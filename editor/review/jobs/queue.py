@@ -1,6 +1,6 @@
 """What a reviewer is shown: the queue, and each page that they could sign."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from editor.review.jobs.briefing import Briefing, BriefingBuilder
@@ -8,6 +8,7 @@ from editor.rules import permission
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command
 from editor.rules.summary import summarize
+from editor.team.jobs.elsewhere import Elsewhere, elsewhere
 from editor.watch.jobs.last_watch import moved_at_last_watch
 from editor.wiki.arguments import job
 from editor.wiki.paging import WHOLE, Extent, Window
@@ -21,6 +22,7 @@ class Queue(NamedTuple):
     name: str
     pages: list[Assessment]
     extent: Extent | None = None
+    elsewhere: Sequence[Elsewhere] = ()  # those that wait on other branches
 
 
 class ReviewQueue:
@@ -51,7 +53,7 @@ class ReviewQueue:
 @job
 def review_queue(wiki: Wiki, name: str | None = None) -> list[Assessment]:
     """List the pages that wait for this person's review: moved sources first, then the oldest."""
-    return list_queue(wiki, name).pages
+    return ReviewQueue(wiki, name).pages()
 
 
 @job
@@ -60,7 +62,9 @@ def list_queue(
 ) -> Queue:
     """List a part of this person's `review_queue`, with their name and the extent of the part."""
     queue = ReviewQueue(wiki, name, jointly)
-    return Queue(queue.signer.name, *window.cut(queue.pages(), lambda page: page.id))
+    theirs = (each for each in elsewhere(wiki, name) if each.is_for_reviewer)
+    away, _ = Window(shard=window.shard).cut(theirs, lambda page: page.id)
+    return Queue(queue.signer.name, *window.cut(queue.pages(), lambda page: page.id), away)
 
 
 @job
@@ -90,24 +94,10 @@ def waiting_for_review(
     reviewer: Signer | None = None,
     jointly: bool = False,
 ) -> list[Assessment]:
-    """List what waits for this reviewer, or for any: moved sources first, then the oldest.
-
-    A writer gets a page once another has given half of a joint approval, or with `jointly`.
-    """
+    """List what waits for this reviewer, or for any: moved sources first, then the oldest."""
     waiting = [
         page
         for page in pages
-        if page.needs(Command.REVIEW) and (not reviewer or _is_for(page, reviewer, jointly))
+        if page.needs(Command.REVIEW) and (not reviewer or reviewer.may_review(page, jointly))
     ]
     return sorted(waiting, key=lambda page: (page.id not in moved, waiting_since(page), page.id))
-
-
-def _is_for(page: Assessment, reviewer: Signer, jointly: bool) -> bool:
-    if permission.is_own_work(page, reviewer):
-        may_begin = jointly and not permission.waiting_halves(page)
-        can_begin = may_begin and bool(permission.partners(page, reviewer))
-        return can_begin or permission.can_complete(page, reviewer)
-    signed = (
-        reviewer.has_signed(each, page.summary.path) for each in permission.under_review(page)
-    )
-    return not any(signed)

@@ -17,6 +17,8 @@ from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.standing import Standing, standing_of
 from editor.rules.state import Assessment, assess
 from editor.rules.summary import Summary, summarize
+from editor.store.branches import Branches
+from editor.team.jobs.elsewhere import Elsewhere
 from editor.threads.jobs.objections import filing_edits, objection_ids
 from editor.threads.thread import Thread
 from editor.watch.changes import SourceChange
@@ -42,7 +44,7 @@ class Signed(NamedTuple):
     amended: Sequence[str] = ()  # those of the pages that are left with a pending amendment
     amendable: Sequence[str] = ()  # those that `research` signed where `amend` would have done
     cleared: Mapping[str, Sequence[Thread]] = _NONE  # by an approval, by page
-    side_branch: str = ""  # where an approval waits to be merged
+    side_branch: str = ""  # where the sign-off waits to be merged
     claims: Sequence[PageClaims] = ()  # of the pages with copies, after `research` or `amend`
     unopened: Sequence[str] = ()  # researched, though no source was accessed lately
     unrecorded: Sequence[str] = ()  # researched, with too many passages for a file of citations
@@ -50,6 +52,8 @@ class Signed(NamedTuple):
     source_changes: Mapping[str, Sequence[SourceChange]] = MappingProxyType({})  # at a renewal
     half_approved: Sequence[str] = ()  # jointly, and waiting for the other writer
     checked: Mapping[str, Sequence[str]] = MappingProxyType({})  # ids of statements, by page
+    has_remote: bool = False  # so that the sign-off has yet to be shared
+    elsewhere: Sequence[Elsewhere] = ()  # other branches' work on the amended pages
 
     @property
     def restored(self) -> list[str]:
@@ -153,4 +157,7 @@ def sign_pages(
         reason=reason,
         also=partial(also, view),
     )
-    return Signed(act, signer.name, *done)
+    branches = Branches(tx.repo)
+    branch = tx.branch or branches.current
+    side = branch if branch != branches.main.name else ""
+    return Signed(act, signer.name, *done, side_branch=side, has_remote=bool(branches.remote))

@@ -12,9 +12,11 @@ from editor.review.prompts.walk import Walker
 from editor.review.views.text import Detail, contexts_text, group_text, threads_text
 from editor.rules.state import State
 from editor.sources import prompts as fetching
+from editor.team.jobs.elsewhere import elsewhere
 from editor.text import counted, listed
 from editor.ui import asking, keys, terminal
 from editor.ui.errors import error_lines
+from editor.ui.lines import Span
 from editor.ui.paging import tell_extent
 from editor.wiki import expectation
 from editor.wiki.paging import Window
@@ -32,22 +34,31 @@ def review_each(
     allow_private: bool,
     jointly: bool,
 ) -> bool:
-    """Ask for a decision on each group and sign it at once. Return False if a page was refused."""
-    agenda = review_groups(
-        wiki,
-        pages,
-        name=terms["name"],
-        jointly=jointly,
-        keep_going=terms["keep_going"],
-        window=window,
-    )
-    tell_extent(agenda.extent)
-    if not pages:
-        terminal.show([_opening(agenda)])
-    for error in agenda.refused.values():
-        terminal.tell(error_lines(error))
-    session = _ReviewSession(wiki, agenda, terms, allow_private)
-    return session.run() and not agenda.refused
+    """Ask for a decision on each group and sign it at once. Return False if a page was refused.
+
+    The whole queue goes on with the pages that wait on other branches.
+    """
+    name, places, is_smooth = terms["name"], {"": list(pages)}, True
+    for each in elsewhere(wiki, name) if window.is_whole and not (pages or wiki.branch) else ():
+        if each.is_for_reviewer:
+            places.setdefault(each.branch, []).append(each.id)
+    for branch, ids in places.items():
+        there, keep_going = wiki.on(branch), terms["keep_going"] or bool(branch)
+        agenda = review_groups(
+            there, ids, name=name, jointly=jointly, keep_going=keep_going, window=window
+        )
+        tell_extent(agenda.extent)
+        if branch:
+            terminal.show(["", Span(f"On the branch {branch}: {listed(ids)}", "bold")])
+        elif not pages and (agenda.groups or len(places) == 1):
+            terminal.show([_opening(agenda)])
+        for error in agenda.refused.values():
+            terminal.tell(error_lines(error))
+        session = _ReviewSession(there, agenda, terms, allow_private)
+        is_smooth &= session.run() and not agenda.refused
+        if session.has_quit:
+            break
+    return is_smooth
 
 
 def _opening(agenda: Agenda) -> str:
@@ -73,9 +84,10 @@ class _ReviewSession:
         self._fetched: set[str] = set()  # URLs, since the groups were briefed
         self._number = 0
         self._is_smooth = True
+        self.has_quit = False
 
     def run(self) -> bool:
-        while self._waiting:
+        while self._waiting and not self.has_quit:
             self._group = self._waiting.popleft()
             self._number += 1
             try:
@@ -159,7 +171,7 @@ class _ReviewSession:
             case "s":
                 terminal.show([f"Skipped {self._subject()}"])
             case "q":
-                self._waiting.clear()
+                self.has_quit = True
             case _:
                 self._show(_VIEWS[key])
         return key in ("s", "q")

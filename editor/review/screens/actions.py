@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from editor.errors import BenchwikiError, Code, UsageError
 from editor.review.jobs import decisions
-from editor.review.jobs.queue import review_queue
+from editor.review.jobs.queue import list_queue
 from editor.review.jobs.signing import Signed
 from editor.review.screens.meanwhile import present_key, text_key
 from editor.review.screens.page import address, draw
@@ -91,7 +91,7 @@ def apply(request: DeskRequest, page: str) -> Done:
     )
     # The change was shown before the button, so only what else has changed is still unread.
     seen = text_key(applied.text) if is_as_seen else request.field("seen")
-    to = address(page, request.query.get("since"), seen)
+    to = address(request, page, request.query.get("since"), seen)
     return Done(to, f"Applied the suggestion. Next: {in_desk_words(applied.next_step)}")
 
 
@@ -133,13 +133,14 @@ def digest_if_any(request: DeskRequest) -> list[str]:
 
 def same_view(request: DeskRequest, page: str) -> str:
     """Return the address of the page as the form's screen showed it."""
-    return address(page, request.query.get("since"), request.field("seen"))
+    return address(request, page, request.query.get("since"), request.field("seen"))
 
 
 def onward(request: DeskRequest, notice: str) -> Done:
-    """Go on to the next page that waits for this reviewer, or else to the queue."""
-    if waiting := review_queue(request.wiki, request.name):
-        return Done(
-            address(waiting[0].id), f"{notice} This is the next of {len(waiting):,} to review."
-        )
-    return Done("/", f"{notice} No other page waits for you.")
+    """Go on to the next page for this reviewer, on this branch first, or else to the queue."""
+    queue = list_queue(request.home, request.name)
+    waiting = [(page.id, "") for page in queue.pages] + [each[:2] for each in queue.elsewhere]
+    if not waiting:
+        return Done("/", f"{notice} No other page waits for you.")
+    to = request.page_url(*min(waiting, key=lambda each: each[1] != request.branch))
+    return Done(to, f"{notice} This is the next of {len(waiting):,} to review.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from urllib.parse import quote
 
 from starlette.responses import Response
@@ -39,7 +40,7 @@ def list_groups(request: DeskRequest) -> Response:
         "review/groups.html",
         groups=shared,
         alone=alone,
-        address=_address,
+        address=partial(_address, request),
         words=group_wording,
         wording=wording,
     )
@@ -51,19 +52,19 @@ def show_group(request: DeskRequest) -> Response:
     shared, _ = _waiting(request)
     for group in shared:
         if page_id in group.ids and not seen:
-            return request.redirect(_address(group))
+            return request.redirect(_address(request, group))
         if page_id in group.ids:
             has_changed = seen != _key(group)
             return _screen(
                 request, group, [] if has_changed else group.ids, has_changed=has_changed
             )
     notice = f"The group that you were reading has changed, and {page_id} is no longer in one."
-    return request.redirect(f"/pages/{quote(page_id)}", notice if seen else "", "caution")
+    return request.redirect(request.page_url(page_id), notice if seen else "", "caution")
 
 
-def _address(group: Group) -> str:
+def _address(request: DeskRequest, group: Group) -> str:
     """Return an address that names what the group holds, so that a reload tells what was read."""
-    return f"/groups/{quote(group.ids[0])}?seen={_key(group)}"
+    return f"{request.base}/groups/{quote(group.ids[0])}?seen={_key(group)}"
 
 
 def _key(group: Group) -> str:
@@ -81,7 +82,9 @@ def decide_on_group(request: DeskRequest) -> Response:
 
     def act() -> Done:
         signed = _decide(request, ticked, [shown.get(page_id, "") for page_id in ticked])
-        return Done("/groups", _outcome(signed, [i for i in shown if i not in ticked]))
+        return Done(
+            f"{request.base}/groups", _outcome(signed, [i for i in shown if i not in ticked])
+        )
 
     try:
         return request.redirect(*once(request, act))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from starlette.responses import Response
 
@@ -35,9 +35,9 @@ class Baseline(NamedTuple):
     diff: PageDiff | None = None
 
 
-def address(page_id: str, since: str | None = None, seen: str = "") -> str:
+def address(request: DeskRequest, page_id: str, since: str | None = None, seen: str = "") -> str:
     """Return where a page is shown, with its changes since a baseline and since it was `seen`."""
-    return f"/pages/{quote(page_id)}{_query(since=since, seen=seen)}"
+    return request.page_url(page_id) + _query(since=since, seen=seen)
 
 
 def _query(**values: str | None) -> str:
@@ -56,7 +56,7 @@ class Screen:
         # Taken first, so that a save during the reading is noticed at the next look.
         self.revision = revision(wiki, page_id)
         self.shown: Shown = show(wiki, page_id, request.name, quick=True)
-        self.url, self.query = address(page_id), _query(since=self._since)
+        self.url, self.query = request.page_url(page_id), _query(since=self._since)
         seen = request.field("seen") or request.query.get("seen", "")
         now, self.meanwhile = texts.keep(self.shown), None
         if seen and seen != now:
@@ -107,7 +107,9 @@ class Screen:
                 *thread_marks(page, [t for t in self.shown.threads if t not in marked], "faint"),
                 *(self.cards.marks() if self.cards else ()),
             ],
-            page_url=lambda page_id: address(page_id) if page_id in self._view.paths else None,
+            page_url=lambda each: (
+                self._request.page_url(each) if each in self._view.paths else None
+            ),
             unseen=True,
         )
 
@@ -134,7 +136,7 @@ def show_page(request: DeskRequest) -> Response:
         return draw(request)
     (page_id,) = request.wiki.working().resolve([request.path["id"]])
     seen = present_key(request.wiki, page_id)
-    return request.redirect(address(page_id, request.query.get("since"), seen))
+    return request.redirect(address(request, page_id, request.query.get("since"), seen))
 
 
 def draw(request: DeskRequest, error: BenchwikiError | None = None) -> Response:

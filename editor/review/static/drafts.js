@@ -2,7 +2,7 @@
 import { $, $$, textOf, unfold } from "./reading.js";
 
 const TYPED = "textarea, select, input:not([type=hidden], [required])";
-const draftsKey = `drafts ${location.pathname.split("/")[2]}`;
+const draftsKey = `drafts ${location.pathname.replace(/(\/pages\/[^/]+)\/[a-z-]+$/, "$1")}`;
 const drafts = JSON.parse(sessionStorage.getItem(draftsKey) ?? "{}");
 const valueIn = (input) => (input.type === "checkbox" ? "checked" : "value");
 

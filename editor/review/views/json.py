@@ -17,6 +17,7 @@ from editor.review.jobs.checks import offers, version_with
 from editor.review.jobs.groups import Agenda, Group
 from editor.review.jobs.queue import Queue
 from editor.review.jobs.walk import Walk
+from editor.team.views import elsewhere_json
 from editor.threads.views import thread_json
 from editor.ui.changes import change_json
 from editor.ui.errors import error_json
@@ -49,7 +50,8 @@ def queue_json(queue: Queue) -> dict[str, Any]:
         }
         for page in queue.pages
     ]
-    return {"name": queue.name, "pages": pages} | extent_json(queue.extent)
+    away = elsewhere_json(queue.elsewhere)
+    return {"name": queue.name, "pages": pages, "elsewhere": away} | extent_json(queue.extent)
 
 
 @json_form.register

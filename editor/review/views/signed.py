@@ -7,6 +7,7 @@ from editor.claims.views.json import page_claims_json
 from editor.claims.views.text import no_copies, overview
 from editor.review.jobs.signing import LATELY_DAYS, Signed
 from editor.rules.steps import Command, Step
+from editor.team.views import elsewhere_json, overlap_warnings
 from editor.text import counted, listed
 from editor.threads.thread import Thread
 from editor.threads.views import thread_json, thread_lines
@@ -41,7 +42,7 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
         return
     page = pages[0] if len(pages) == 1 else "PAGE"
     role, mend = ("amender", Command.AMEND) if result.amended else ("researcher", Command.RESEARCH)
-    merging = f"push {result.side_branch}, and have it merged" if result.side_branch else ""
+    merging = f"have {result.side_branch} merged" if result.side_branch else ""
     done, next_step = {
         Act.RESEARCH: ("Researched", f"someone else runs {Step(Command.REVIEW, page)}"),
         Act.RENEW: ("Renewed", "someone else runs benchwiki review"),
@@ -73,7 +74,7 @@ def signed_text(result: Signed, width: int, *, with_claims: bool = True) -> Iter
         yield Span(f"Read what has changed in the sources of {page_id}:", "yellow")
         for change in changes:
             yield from (Span(f"  {change.url}", "cyan"), *lost_and_added(change, width))
-    yield f"Next: {next_step}"
+    yield f"Next: {'benchwiki sync, and then ' * result.has_remote}{next_step}"
 
 
 def warnings_of(result: Signed) -> Iterator[str]:
@@ -94,6 +95,7 @@ def warnings_of(result: Signed) -> Iterator[str]:
             f"The passages behind {listed(result.unrecorded)} are over the size limit of 1 MiB, so"
             " they were not recorded and `sources watch` cannot follow them. Split the page in two."
         )
+    yield from overlap_warnings(result.elsewhere)
     judged = {each.id for each in result.claims}
     if result.act is Act.RESEARCH and (bare := [p for p in result.pages if p not in judged]):
         yield from no_copies(bare)
@@ -119,6 +121,7 @@ def signed_json(result: Signed) -> dict[str, Any]:
         "half_approved": list(result.half_approved),
         "checked": [{"id": each, "statements": list(ids)} for each, ids in result.checked.items()],
         "claims": claims,
+        "elsewhere": elsewhere_json(result.elsewhere),
         "unopened": list(result.unopened),
         "unrecorded": list(result.unrecorded),
         "source_changes": [

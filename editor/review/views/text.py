@@ -23,6 +23,7 @@ from editor.review.views.wording import (
     unsourced_names,
 )
 from editor.rules.state import State
+from editor.team.views import elsewhere_text
 from editor.text import counted, listed
 from editor.threads.views import thread_lines
 from editor.ui.changes import change_lines, lines_of_change
@@ -206,13 +207,12 @@ def _source(change: SourceChange, width: int) -> Iterator[Line]:
 
 def queue_text(queue: Queue) -> Iterator[Line]:
     """Yield a row for each page, with the oldest sign-off that waits."""
-    if not queue.pages:
-        yield f"Nothing waits for a review by {queue.name}."
-        return
     rows: list[list[str | Span]] = [
         [Span(each, "dim") for each in ("page", "state", "since", "by")]
     ]
     for page in queue.pages:
         oldest = waiting_signoffs(page)[0]
         rows.append([page.id, page.state, oldest.date, oldest.by])
-    yield from table(rows)
+    nothing = f"Nothing waits {'here ' * bool(queue.elsewhere)}for a review by {queue.name}."
+    yield from table(rows) if queue.pages else [nothing]
+    yield from elsewhere_text(queue.elsewhere)

@@ -11,6 +11,7 @@ from editor.review.jobs.signing import Signed
 from editor.rules.permission import waiting_halves
 from editor.text import counted, listed
 from editor.ui.changes import label
+from editor.wiki.commit_messages import Act
 
 _K = TypeVar("_K", bound=Hashable)
 _CHECKLIST = (
@@ -51,8 +52,10 @@ def what_remains(signed: Signed) -> Iterator[str]:
         yield f"Your half waits for another writer of {listed(signed.half_approved)}."
     if left := sum(map(len, signed.left_open.values())):
         yield f"Left {counted(left, 'thread')} open on {listed(list(signed.left_open))}."
-    if branch := signed.side_branch:
-        yield f"Push {branch}." if signed.half_approved else f"Push {branch}, and have it merged."
+    if signed.has_remote:
+        yield "Press Sync to share it."
+    if signed.side_branch and signed.act is Act.APPROVE and not signed.half_approved:
+        yield f"Have {signed.side_branch} merged."
 
 
 def pending_signoffs(group: Group) -> Iterator[str]:

@@ -15,6 +15,7 @@ from editor.rules.context import Context
 from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State, assess
 from editor.store.history import changed_files
+from editor.team.jobs.elsewhere import Elsewhere, elsewhere
 from editor.threads.jobs.files import open_threads
 from editor.threads.thread import Thread
 from editor.watch.jobs.last_watch import moved_at_last_watch
@@ -59,6 +60,7 @@ class NextSteps(NamedTuple):
     evidence: list[str]  # the ids of the evidence that waits for their review
     is_upgraded: bool
     assigned: Sequence[str] = ()  # the ids that the backlog has for them to write, best first
+    elsewhere: Sequence[Elsewhere] = ()  # the work on other branches
 
 
 @job
@@ -97,8 +99,11 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     tasks = {task: found for task in Task if (found := [p for kind, p in work if kind is task])}
     name = person.name if person else None
     evidence, is_upgraded = _evidence(view, name), view.settings.is_upgraded
-    assigned = [entry.id for entry in Backlog(view).assigned_to(name)] if name else []
-    return NextSteps(name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded, assigned)
+    away = elsewhere(wiki, name)
+    begun = {page.id for page in away}
+    wanted = Backlog(view).assigned_to(name) if name else []
+    assigned = [entry.id for entry in wanted if entry.id not in begun]
+    return NextSteps(name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded, assigned, away)
 
 
 def _person(wiki: Wiki, view: View, name: str | None, day: date) -> Signer | None:
@@ -196,7 +201,7 @@ def _unreleased(
         yield from ((Task.RELEASE, page) for page in ready)
         return
     folder = released.snapshot.in_repo(released.folder)
-    pairs = changed_files(wiki.repo, released.commit, "HEAD", {folder})
+    pairs = changed_files(wiki.repo, released.commit, wiki.repo.head, {folder})
     changed = _ids(wiki, released, *(new for _, new in pairs))
 
     def is_new(page: Assessment) -> bool:

@@ -28,6 +28,7 @@ from editor.status.listing import (
     narrow,
     searchable,
 )
+from editor.team.jobs.elsewhere import Elsewhere, elsewhere
 from editor.threads.jobs.files import open_threads
 from editor.threads.thread import Thread
 from editor.watch.jobs.last_watch import MovedFact, moved_at_last_watch
@@ -56,6 +57,7 @@ class Overview(NamedTuple):
     extent: Extent | None = None
     threads: Mapping[str, Sequence[Thread]] = MappingProxyType({})  # the open ones, by page
     tallies: Mapping[str, Tally] = MappingProxyType({})  # empty while a wiki has no citations
+    elsewhere: Sequence[Elsewhere] = ()  # the work on other branches
 
     @property
     def as_of(self) -> date:
@@ -154,11 +156,23 @@ def status(
     also at the revision that a release would publish. `people` keeps what they signed or own, but
     a page that is due, or has a moved fact, counts for its owner alone.
     """
-    whole = _status(wiki, wiki.working(), as_of or today(), pages, states, categories, people, due)
+    view, day = wiki.working(), as_of or today()
+    away = elsewhere(wiki, as_of=day) if due is None else []
+    only_away = {row.id for row in away if row.id in pages and not view.page_for(row.id)}
+    ids = view.resolve(each for each in pages if each not in only_away) if pages else None
+    categories = view.schema.read_categories(categories)
+    whole = _status(view, day, ids, states, categories, people, due)
+
+    def fits(row: Elsewhere) -> bool:
+        is_theirs = any(view.policy.people.same(a, b) for a in people for b in row.signers)
+        chosen = ((states, row.state), (categories, row.category), ([*pages, *(ids or ())], row.id))
+        return all(not each or own in each for each, own in chosen) and (is_theirs or not people)
+
+    away, _ = Window(shard=window.shard).cut(filter(fits, away), lambda page: page.id)
     part, extent = window.cut(whole.pages, lambda page: page.id)
     moved = {page.id: whole.moved[page.id] for page in part if page.id in whole.moved}
     threads = {page.id: whole.threads[page.id] for page in part if page.id in whole.threads}
-    return whole._replace(pages=part, moved=moved, threads=threads, extent=extent)
+    return whole._replace(pages=part, moved=moved, threads=threads, extent=extent, elsewhere=away)
 
 
 @job
@@ -170,7 +184,7 @@ def worklist(wiki: Wiki, name: str | None = None, filters: Filters | None = None
             filters = filters._replace(**{key: read_argument(key, value, kind)})
     view = wiki.working()
     reviewer = Signer(view, signer_name(wiki, name), today())
-    overview = _status(wiki, view, reviewer.day)
+    overview = _status(view, reviewer.day)._replace(elsewhere=elsewhere(wiki, name))
     rows = overview.rows(reviewer)
     reasons = Counter(
         pending[-1].reason
@@ -182,19 +196,17 @@ def worklist(wiki: Wiki, name: str | None = None, filters: Filters | None = None
 
 
 def _status(
-    wiki: Wiki,
     view: View,
     as_of: date,
-    pages: Sequence[str] = (),
+    ids: Sequence[str] | None = None,
     states: Collection[State | str] = (),
     categories: Collection[str] = (),
     people: Collection[str] = (),
     due: int | None = None,
 ) -> Overview:
     context = view.context(as_of)
-    categories = view.schema.read_categories(categories)
-    if pages:
-        summaries = [view.summary(page_id) for page_id in view.resolve(pages)]
+    if ids is not None:
+        summaries = list(map(view.summary, ids))
     else:
         summaries = list(view.summaries.values())
         view.policy.check_signatures_ahead(summaries)
@@ -226,7 +238,7 @@ def _status(
         pages=[page._replace(findings=once_for_each_section(page.findings)) for page in wanted],
         moved={page.id: moved[page.id] for page in wanted if page.id in moved},
         threads=open_threads(view, wanted),
-        tallies=tallies(view, summaries, context, is_whole=not pages),
+        tallies=tallies(view, summaries, context, is_whole=ids is None),
     )
 
 

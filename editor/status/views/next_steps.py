@@ -5,6 +5,7 @@ from typing import Any
 
 from editor.rules.state import SOON_DAYS, Assessment
 from editor.status.jobs.next_steps import NextSteps, Task
+from editor.team.views import elsewhere_json, next_on_branches
 from editor.text import counted, listed, shorten
 from editor.ui.json import json_form
 from editor.ui.lines import NOT_UPGRADED, Line, Span, table
@@ -49,7 +50,8 @@ _WORDING: dict[Task, tuple[str, list[tuple[str, str]]]] = {
 def next_steps_text(steps: NextSteps) -> Iterator[Line]:
     """Yield each kind of work that waits, with its pages and the commands that start on it."""
     whom = f"for {steps.name or 'you'}, in this wiki of {counted(steps.total, 'page')}"
-    if steps.tasks or steps.evidence or steps.assigned:
+    away = list(next_on_branches(steps.elsewhere))
+    if steps.tasks or steps.evidence or steps.assigned or away:
         yield Span(f"Next {whom}.", "bold")
     elif steps.total:
         yield from (Span(f"Nothing waits {whom}.", "bold"), "Start a page: benchwiki new-page")
@@ -58,6 +60,7 @@ def next_steps_text(steps: NextSteps) -> Iterator[Line]:
     for task, pages in steps.tasks.items():
         yield ""
         yield from _task_lines(task, pages, steps.last_release)
+    yield from away
     if steps.evidence:
         ids = listed(steps.evidence, _MOST_PAGES)
         yield ""
@@ -110,4 +113,5 @@ def next_steps_json(steps: NextSteps) -> dict[str, Any]:
         "tasks": {task: [page.id for page in pages] for task, pages in steps.tasks.items()},
         "evidence": steps.evidence,
         "assigned": steps.assigned,
+        "elsewhere": elsewhere_json(steps.elsewhere),
     }

@@ -8,6 +8,7 @@ from editor.claims.tally import tally_json
 from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State
 from editor.status.jobs.status import Overview
+from editor.team.views import elsewhere_json, elsewhere_text
 from editor.text import counted, listed, shorten
 from editor.threads.views import thread_json
 from editor.ui.json import json_form
@@ -54,10 +55,13 @@ def status_text(overview: Overview) -> Iterator[Line]:
         yield "To keep typed sign-offs instead of signing anew, see: benchwiki adopt --dry-run"
     if overview.total and not overview.context.settings.is_upgraded:
         yield NOT_UPGRADED
-    if not overview.total:
+    if not (overview.total or overview.elsewhere):
         yield "Start one: benchwiki new-page"
-    if not overview.pages:
-        return
+    yield from _page_table(overview) if overview.pages else ()
+    yield from elsewhere_text(overview.elsewhere)
+
+
+def _page_table(overview: Overview) -> Iterator[Line]:
     progress = ("backed", "checked") if overview.tallies else ()
     titles = ("page", "state", "disposition", "expires", *progress, "next step")
     rows: list[list[str | Span]] = [[Span(title, "dim") for title in titles]]
@@ -212,6 +216,7 @@ def status_json(overview: Overview) -> dict[str, Any]:
         "counts": state_counts(overview.pages),
         "pages": [page_json(overview, page) for page in overview.pages],
         "statements": tally_json(overview.tally),
+        "elsewhere": elsewhere_json(overview.elsewhere),
         "cut_off": overview.cut_off,
     } | extent_json(overview.extent)
 

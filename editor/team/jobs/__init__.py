@@ -1,0 +1,1 @@
+"""The jobs that read other branches, and that sync them."""

@@ -1,0 +1,62 @@
+"""Finds what a branch has changed, and the main branch lacks even in a squashed form."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from editor.errors import Refused
+from editor.rules import copies
+from editor.rules.summary import summarize_file
+from editor.store.branches import Branches
+from editor.store.plumbing import Blobs, changes_between, versions_since
+from editor.wiki.view import View
+
+
+def unmerged_files(branches: Branches, view: View) -> list[str]:
+    """List the files, from the repository's top, whose change up to this commit is not on main."""
+    repo, mains = branches.repo, sorted({branches.main.local, branches.main.remote} - {""})
+    if not (bases := branches.bases(view.commit, *mains)):
+        return []
+    changed = changes_between(repo, bases[0], view.commit)
+    on_main = versions_since(repo, bases[0], mains) if changed else {}
+    # A copy is written with its page, which tells more.
+    copies_folder = view.snapshot.in_repo(copies.FOLDER) + "/"
+    return [
+        path
+        for path, blobs in changed.items()
+        if not path.startswith(copies_folder) and not _is_in(view, path, blobs, on_main.get(path))
+    ]
+
+
+def _is_in(view: View, path: str, change: Blobs, versions: set[str] | None) -> bool:
+    """Tell whether one of main's versions of a file has this change in it."""
+    if not versions or change.new in versions:
+        return bool(versions)
+    if not (change.new and view.id_at(path.removeprefix(view.snapshot.prefix))):
+        return False
+    from editor.merge.page import merge_pages  # slow to import, and seldom needed
+
+    read = view.snapshot.repo.blob
+
+    def said(data: bytes) -> object:
+        page = summarize_file(data, path, view.schema)
+        return page.digest or page.text_hash, page.signoffs
+
+    for theirs in map(read, filter(None, versions)):
+        with suppress(Refused):
+            ours, is_clean = read(change.new), True
+            if change.old:
+                ours, is_clean = merge_pages(read(change.old), theirs, ours, path, view.schema)
+            if is_clean and said(ours) == said(theirs):
+                return True
+    return False
+
+
+def pages_of(view: View, files: Iterable[str]) -> list[str]:
+    """List the ids of the pages that these files are, or are filed under."""
+    settings, prefix, found = view.settings, view.snapshot.prefix, set()
+    folders = (settings.threads, settings.citations, settings.retractions_folder)
+    for path in (each.removeprefix(prefix) for each in files if each.startswith(prefix)):
+        folder = PurePosixPath(path).parent
+        found.add(folder.name if str(folder.parent) in folders else view.id_at(path))
+    return sorted(filter(None, found))

@@ -1,0 +1,1 @@
+from tests.support.team import author, checker, team  # noqa: F401
