@@ -67,7 +67,8 @@ class Bench:
         yield Job("`review --approve` of one page", approve, 1 / 10, self._edit_and_research)
         status = subprocess.check_output([*_BENCHWIKI, "status", "--format=json"], cwd=self.folder)
         pages = json.loads(status)["pages"]
-        ids = [page["id"] for page in pages if page["state"] == "approved"][-300:]
+        self._approved = [page["id"] for page in pages if page["state"] == "approved"]
+        ids = self._approved[-300:]
         amend = f"amend {' '.join(ids)} --reason Respell --as amender"
         approve = f"review {' '.join(ids)} --approve --as reviewer"
         self._git("tag", "unamended")
@@ -76,6 +77,10 @@ class Bench:
         yield Job(name, listing, 1, lambda: self._respell(ids, then=amend))
         name = f"`review --approve` of {len(ids)} amended pages"
         yield Job(name, approve, 1, lambda: self._respell(ids, then=amend))
+        yield Job("`status`, warm, with no other branch", "status", None, self._fetch_branches(0))
+        yield Job("`status`, warm, with 50 branches", "status", None, self._fetch_branches(50))
+        name = "`status` with 50 branches, the first after a commit"
+        yield Job(name, "status", None, self._commit_nothing)
         yield Job("`backlog` of 10,000 names, warm", "backlog", 1 / 10, self._fill_backlog)
         yield Job("`backlog`, all as JSON", "backlog --format=json", None, self._fill_backlog)
 
@@ -140,6 +145,20 @@ class Bench:
             page.write_text(page.read_text().replace("  size: ", "  size: 1"))
         if then:
             self._start(then).wait()
+
+    def _fetch_branches(self, count: int) -> Callable[[], None]:
+        """Each has three amended pages, and is there as a fetch would leave it."""
+
+        def prepare() -> None:
+            if count and not (self.folder / ".git/refs/remotes/origin/work-0").exists():
+                self._git("remote", "add", "origin", "../nowhere")
+                for number in range(count):
+                    ids = self._approved[number * 3 :][:3]
+                    self._respell(ids, then=f"amend {' '.join(ids)} --reason Respell --as amender")
+                    self._git("update-ref", f"refs/remotes/origin/work-{number}", "HEAD")
+            self._respell([], then="status")
+
+        return prepare
 
     def _fill_backlog(self) -> None:
         if not (self.folder / "backlog").exists():

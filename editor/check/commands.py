@@ -12,9 +12,7 @@ from editor.ui.options import (
     AsOf,
     DryRun,
     Expect,
-    NoInput,
     at_most_one,
-    confirm_every_page,
 )
 
 
@@ -37,7 +35,6 @@ def check(
     ] = False,
     dry_run: DryRun = False,
     expect: Expect = None,
-    no_input: NoInput = False,
     as_of: AsOf = None,
     output: Annotated[Literal["text", "json", "github"], FORMAT] = "text",
 ) -> None:
@@ -50,8 +47,6 @@ def check(
     if (dry_run or expect) and not fix:
         raise UsageError("--dry-run and --expect belong to --fix", "Add --fix, or leave them out.")
     with terminal.open_wiki() as wiki:
-        if fix and not (pages or dry_run or expect or no_input):
-            confirm_every_page("Repair")
         named = wiki.working().pages_among(pages) if pages and skip_others else pages
         result, fixed = job.Checked([], []), repairing.Fixed([], dry_run) if fix else None
         if named or not pages:

@@ -1,6 +1,5 @@
 """Defines the arguments and options that several commands share."""
 
-import sys
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from editor.errors import BenchwikiError, Refused, UsageError
+from editor.errors import BenchwikiError, UsageError
 from editor.ui import terminal
 
 if TYPE_CHECKING:
@@ -73,17 +72,6 @@ def pages_argument(metavar: str, help: str, *, leading: int = 0) -> object:
     if metavar.endswith("..."):
         return argument(help=f"{help} - reads ids from standard input.", callback=with_input)
     return argument(help=help)
-
-
-def confirm_every_page(action: str) -> None:
-    """Ask a person who named no pages whether they mean all, as an empty `$(…)` names none too."""
-    if not sys.stdout.isatty():
-        return
-    from editor.ui.asking import confirm
-
-    question = f"No page is named. {action} every page?"
-    if not (terminal.can_prompt() and confirm(question, default=False)):
-        raise Refused("no page is named, so nothing was changed", "For all pages, add --no-input.")
 
 
 _NAMED = "An id, an alias or a path."

@@ -12,21 +12,16 @@ from editor.ui.options import (
     Format,
     Limit,
     NoCommit,
-    NoInput,
     Offline,
     Offset,
     Shard,
-    confirm_every_page,
     window_of,
 )
 from editor.ui.paging import show_part, tell_extent
 
 
 def sources_record(
-    pages: AnyPages = None,
-    no_commit: NoCommit = False,
-    no_input: NoInput = False,
-    output: Format = "text",
+    pages: AnyPages = None, no_commit: NoCommit = False, output: Format = "text"
 ) -> None:
     """Write down what the sources say now, and commit it."""
     from editor.ui.errors import finding_lines
@@ -34,8 +29,6 @@ def sources_record(
     from editor.watch.views import recording_json, recording_text
 
     with terminal.open_wiki() as wiki:
-        if not (pages or no_input):
-            confirm_every_page("Record the sources of")
         result = record_sources(wiki, pages or (), commit=not no_commit)
     terminal.show_as(output, recording_text(result), recording_json(result))
     if result.findings:

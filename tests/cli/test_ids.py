@@ -1,14 +1,12 @@
 """`--format ids` lists pages, and `-` reads such a list."""
 
 import io
-import os
 import re
 import shlex
 
 import pytest
 
 from editor.cli.app import every_command
-from tests.support.terminal import Terminal
 from tests.support.wiki import PROJECT
 
 NEEDS = {"amend": "--reason Why", "edit": "--set tags=a", "check": "--fix", "diff": "HEAD"}
@@ -78,25 +76,3 @@ def test_without_pages_nothing_is_edited_or_signed(wiki):
     wiki.researched("sums")
     for name in ("edit", "research", "amend", "renew", "review --approve"):
         assert wiki.run(f"{name} {NEEDS.get(name, '')}").exit_code == 2
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("command", ["check --fix", "sources record"])
-def test_a_person_is_asked_before_all_pages_are_written(wiki, command):
-    wiki.draft(front="tags: [school]\n")
-    before = wiki.files()
-    terminal = Terminal(wiki, command)
-    terminal.answers("every page?")
-    assert (terminal.exit_code(), wiki.files()) == (1, before)
-
-
-def test_under_xargs_in_a_terminal_all_pages_need_a_flag(wiki):
-    wiki.draft(front="tags: [school]\n")
-    before = wiki.files()
-    ours, screen = os.openpty()
-    with open(ours), open(screen):
-        result = wiki.run_apart("check --fix", stdout=screen)
-        assert (result.exit_code, wiki.files()) == (1, before)
-        assert "--no-input" in result.stderr
-        wiki.run_apart("check --fix --no-input", stdout=screen)
-    assert wiki.files() != before

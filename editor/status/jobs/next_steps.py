@@ -103,7 +103,9 @@ def next_steps(wiki: Wiki, name: str | None = None) -> NextSteps:
     begun = {page.id for page in away}
     wanted = Backlog(view).assigned_to(name) if name else []
     assigned = [entry.id for entry in wanted if entry.id not in begun]
-    return NextSteps(name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded, assigned, away)
+    return NextSteps(
+        name, context.as_of, len(pages), tasks, tag, evidence, is_upgraded, assigned, away
+    )
 
 
 def _person(wiki: Wiki, view: View, name: str | None, day: date) -> Signer | None:
