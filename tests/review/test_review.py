@@ -144,7 +144,7 @@ def test_on_a_side_branch_the_next_step_is_the_merge(wiki):
     assert "Next: benchwiki release" in wiki.ok("review one --approve").stdout
     wiki.git("switch", "--create", "mending")
     said = wiki.ok("review two --approve").stdout
-    assert "Next: push mending" in said and "benchwiki release" not in said
+    assert "Next: have mending merged" in said and "benchwiki release" not in said
 
 
 def test_an_edit_committed_with_the_request_is_not_taken_for_read(wiki):
