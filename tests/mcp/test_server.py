@@ -182,7 +182,8 @@ async def test_whatever_writes_a_page_or_decides_requires_expect(wiki, role):
         assert tool.description and tool.input_schema["additionalProperties"] is False
         if not tool.annotations.read_only_hint:
             assert role != "reader"
-            needs_none = tool.name in ("new_page", "fetch_sources", "add_source")
+            needs_none = tool.name in ("new_page", "fetch_sources", "add_source", "sync")
+            needs_none |= tool.name.endswith("_assignment")
             assert needs_none or "expect" in tool.input_schema["required"]
 
 
