@@ -46,17 +46,18 @@ def new_page(
         typer.Option(metavar="FILE", help="Markdown to use as the body; - for standard input."),
     ] = None,
     prefill_from: Annotated[
-        list[Path] | None,
+        list[str] | None,
         typer.Option(
             "--from",
             metavar="FILE",
-            help="Pre-fill from an eval.yaml, lm-eval task or dataset card. Repeatable.",
+            help="Pre-fill from a README, eval.yaml, lm-eval task or dataset card, or from the "
+            "copy of a URL. It also fills the empty fields of an existing draft. Repeatable.",
         ),
     ] = None,
     no_input: NoInput = False,
     output: Format = "text",
 ) -> None:
-    """Start a draft of a page, from questions or from flags."""
+    """Start a draft of a page, from questions, flags, files and its entry in the backlog."""
     from editor.author.jobs import new_page as job
     from editor.author.jobs.new_page import Draft
     from editor.author.views import created_json, created_text
@@ -65,7 +66,8 @@ def new_page(
     values = list(map(_assignment, assignments or ()))
     body = _body(body_file) if body_file else None
     with terminal.open_wiki() as wiki:
-        if terminal.can_prompt() and not no_input:
+        is_filling = prefill_from and page_id in wiki.working().paths
+        if terminal.can_prompt() and not (no_input or is_filling):
             from editor.author.prompts.interview import Interview
 
             draft = Draft(wiki)
@@ -76,7 +78,7 @@ def new_page(
                 wiki, page_id, values, template=template, body=body, prefill_from=prefill_from or ()
             )
             terminal.tell(note_lines(created.notes))
-    terminal.show_as(output, created_text(created), created_json(created))
+    terminal.show_as(output, created_text(created, terminal.width()), created_json(created))
 
 
 def _body(file: Path) -> str:

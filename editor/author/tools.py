@@ -11,7 +11,7 @@ from editor.author.jobs import research as signing
 from editor.author.jobs.sections import replace_section
 from editor.author.views import created_json
 from editor.review.tools import signed
-from editor.ui.tools import Answer, Expect, PageId, Session
+from editor.ui.tools import Answer, Expect, PageId, Session, untrusted
 
 _Values = Annotated[
     dict[str, Any],
@@ -30,14 +30,34 @@ def new_page(
         str | None, Field(description="benchmark (the default), family, subset or the wiki's own.")
     ] = None,
 ) -> Answer:
-    """Start a draft with empty sections. `fields` needs `name` and `category`.
+    """Start a draft with empty sections. `fields` needs `category`, and `name` if not assigned.
 
     Search first, as the benchmark may have a page. An existing page is never overwritten.
-    The findings say what is still missing, and `show` lists every field.
+    `leads` are addresses from the backlog: list one under `sources`, fetch and read it, and take
+    it out again if it does not serve. The findings say what is still missing, and `show` lists
+    every field.
     """
     with session.open() as wiki:
-        created = scaffolding.new_page(wiki, page, fields, template=template)
+        created = scaffolding.new_page(wiki, page, fields, template=template, name=session.name)
     return created_json(created) | {"digest": created.assessment.summary.digest}
+
+
+def prefill(
+    session: Session,
+    page: PageId,
+    url: Annotated[str, Field(pattern=r"^https?://", description="A fetched source of the page.")],
+    expect: Expect,
+) -> Answer:
+    """Fill a draft's empty fields from a README, a dataset card or a harness's task file.
+
+    A README gives its paper's BibTeX entry and its links. Nothing is overwritten, and what the
+    source states is backed by its quote. Check the values: `research` commits them as yours.
+    """
+    with session.open() as wiki:
+        (page_id,) = wiki.working().resolve([page])
+        filled = scaffolding.new_page(wiki, page_id, prefill_from=[url], expect=[expect])
+    notes = [untrusted(note) for note in filled.notes]
+    return created_json(filled) | {"notes": notes, "digest": filled.assessment.summary.digest}
 
 
 def set_fields(session: Session, page: PageId, fields: _Values, expect: Expect) -> Answer:

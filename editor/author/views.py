@@ -14,7 +14,7 @@ from editor.text import counted, listed
 from editor.ui.changes import change_json, change_lines
 from editor.ui.errors import finding_lines, warning_line
 from editor.ui.json import json_form
-from editor.ui.lines import Line, Span, commit_span
+from editor.ui.lines import Line, Span, commit_span, wrap
 
 _ALL = 1000
 _AFTER_AN_EDIT = {
@@ -33,30 +33,58 @@ def preview_text(draft: Created, width: int) -> Iterator[Line]:
     yield from (*finding_lines(errors_in(draft.assessment.findings), "  "), "")
 
 
-def created_text(page: Created) -> Iterator[Line]:
-    """Yield the new page's path, its errors and what is still to write."""
-    yield [Span("Created ", "green"), Span(page.path, "bold")]
+def created_text(page: Created, width: int) -> Iterator[Line]:
+    """Yield the page's path, its errors and leads, what is still empty, and the next command."""
+    if page.filled is None:
+        yield [Span("Created ", "green"), Span(page.path, "bold")]
+    else:
+        done = Span(f"Filled {counted(len(page.filled), 'empty field')} of ", "green")
+        yield [done, Span(page.path, "bold")]
+    yield from finding_lines(errors_in(page.assessment.findings), "  ")
+    if page.leads:
+        yield "Leads from the backlog. Open one before you list it under sources:"
+        yield from (f"  {url}" for url in page.leads)
+    to_do = _to_write(page)
+    rows = {
+        "Backed by a quote": page.backed,
+        "Still empty": _by_group([field for field in page.empty if field not in to_do]),
+        "Still to write": to_do,
+    }
+    for label, names in rows.items():
+        yield from wrap(f"{label}: {', '.join(names)}.", width, rest="  ") if names else ()
+    if to_do:
+        yield f"Next, edit {page.path}, and see what is left: benchwiki check {page.id}"
+    else:
+        yield f"Next, get its sources: benchwiki sources fetch {page.id}"
+    yield f"Then back it, and sign it: benchwiki cite {page.id}; {Step(Command.RESEARCH, page.id)}"
+
+
+def _to_write(page: Created) -> list[str]:
+    """List what the page needs before it can be signed."""
     findings = page.assessment.findings
-    yield from finding_lines(errors_in(findings), "  ")
     rules = {finding.rule for finding in findings}
     to_do = [f.field for f in findings if f.rule == "missing-field"]
     to_do += ["a dated source"] if "missing-source" in rules else []
-    to_do += (
-        ["the sections"]
-        if rules & {"missing-section", "empty-section", "template-guidance"}
-        else []
-    )
-    if to_do:
-        yield f"Still to write: {', '.join(to_do)}."
-        yield f"To see what is left: benchwiki check {page.id}"
-    yield f"{'Then' if to_do else 'Next'}, sign it: {Step(Command.RESEARCH, page.id)}"
+    lacks_prose = rules & {"missing-section", "empty-section", "template-guidance"}
+    return to_do + (["the sections"] if lacks_prose else [])
+
+
+def _by_group(fields: list[str]) -> list[str]:
+    """Name each group once, as in `paper (title, year)`."""
+    groups: dict[str, list[str]] = {}
+    for group, _, member in (field.partition(".") for field in fields):
+        groups.setdefault(group, []).append(member)
+    return [f"{name} ({', '.join(its)})" if any(its) else name for name, its in groups.items()]
 
 
 @json_form.register
 def created_json(page: Created) -> dict[str, Any]:
-    """Return the new page's id and path, with its findings and notes."""
+    """Return the page's id and path, its findings, notes and leads, and what became of fields."""
     findings = [finding._asdict() for finding in page.assessment.findings]
-    return {"id": page.id, "path": page.path, "findings": findings, "notes": page.notes}
+    report = {"id": page.id, "path": page.path, "findings": findings, "notes": page.notes}
+    fields = {"filled": page.filled, "backed": page.backed, "empty": page.empty}
+    step = Step(Command.CHECK if _to_write(page) else Command.RESEARCH, page.id)
+    return report | {"leads": page.leads} | fields | {"next_step": str(step)}
 
 
 def edited_text(result: Edited, width: int) -> Iterator[Line]:

@@ -54,6 +54,7 @@ _TOOLS: dict[str, tuple[_Function, ...]] = {
         backlog.take_assignment,
         backlog.drop_assignment,
         author.new_page,
+        author.prefill,
         author.set_fields,
         author.write_section,
         sources.fetch_sources,

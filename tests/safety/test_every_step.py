@@ -32,6 +32,18 @@ def new_page(wiki):
     return "new-page sums --set name=Sums --set category=math"
 
 
+def fill_draft(wiki):
+    wiki.draft("sums")
+    wiki.write("README.md", "# Sums\n\n```\n@misc{a,\n  title={On sums}\n}\n```\n")
+    wiki.ok(f"sources add {URL} README.md")
+    return "new-page sums --from README.md"
+
+
+def research_of_filled_draft(wiki):
+    wiki.ok(fill_draft(wiki))
+    return "research sums"
+
+
 def research(wiki):
     wiki.draft("sums")
     wiki.commit()
@@ -229,6 +241,7 @@ STORIES = [
     *COMMITTING,
     *map(without_commit, COMMITTING),
     *(init, new_page, import_records, adopt, keep_unsigned, fix, add_source, edit, renew_due),
+    *(fill_draft, research_of_filled_draft),
     *(update_page, replace_section, first_release, release, tagged_release, site, merge_driver),
 ]
 

@@ -1,16 +1,19 @@
 """`research`: signing pages as their researcher."""
 
+import posixpath
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
+from editor.claims.batch import SUFFIX, read_batch
 from editor.claims.jobs.claims import ClaimChecker
+from editor.claims.jobs.ledger import batch_folder
 from editor.claims.report import PageClaims
 from editor.errors import Unreadable
 from editor.page.reader import Page
 from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
 from editor.rules import permission
-from editor.rules.copies import list_digest
+from editor.rules.copies import FOLDER, copy_path, list_digest
 from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.rules.state import State, assess
 from editor.rules.steps import Command
@@ -21,7 +24,7 @@ from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
 from editor.wiki.signing import Signer, signer_name
-from editor.wiki.transaction import Edit, transaction
+from editor.wiki.transaction import Edit, Transaction, transaction
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
@@ -62,7 +65,7 @@ def research(
         return page.edits(researched(page, signer))
 
     def record(view: View, signed: Collection[str]) -> list[Edit]:
-        edits = []
+        edits = _left_uncommitted(tx, view, signed) if commit else []
         for page_id, page in checker.with_copies(signed):
             opened[page_id] = page
             with suppress(Unreadable):  # a damaged note stops no sign-off; the claims tell of it
@@ -71,7 +74,7 @@ def research(
                     unrecorded.append(page_id)
                 else:
                     edits += new
-        return edits
+        return list({edit.path: edit for edit in edits}.values())
 
     with transaction(wiki, commit=commit) as tx:
         checker = ClaimChecker(tx)
@@ -82,6 +85,26 @@ def research(
             unrecorded=unrecorded,
             claims=[checker.claims(*each, sentences=False) for each in opened.items()],
         )
+
+
+def _left_uncommitted(tx: Transaction, view: View, ids: Collection[str]) -> list[Edit]:
+    """Return edits that change nothing, but commit what `new-page` did beside these pages.
+
+    That is the backings that it wrote, and its removal of a deleted page's approved copy.
+    """
+    in_repo, edits = view.snapshot.in_repo, []
+    changed = tx.repo.uncommitted(in_repo(view.settings.citations), in_repo(FOLDER))
+    folders = {batch_folder(view, page_id) for page_id in ids}
+    for path in (each.removeprefix(tx.prefix) for each, how in changed.items() if "D" not in how):
+        if posixpath.dirname(path) in folders and path.endswith(SUFFIX):
+            with suppress(Unreadable):  # a damaged one stays out
+                read_batch(data := view.snapshot.read(path) or b"", path)
+                edits.append(Edit(path, data, data))
+    for page_id in ids:
+        is_gone = "D" in changed.get(in_repo(path := copy_path(page_id)), "")
+        if is_gone and (head := view.committed()) and page_id not in head.paths:
+            edits.append(Edit(path, None, None))
+    return edits
 
 
 def researched(subject: PageToSign, signer: Signer) -> Signoffs:

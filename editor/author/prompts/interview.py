@@ -49,10 +49,12 @@ class Interview:
         self._draft, self._answers = draft, draft.answers
         self._schema = draft.view.schema
         self._pointed_out: set[str] = set()
+        self._notes_shown = 0
+        self._derived: set[str] = set()
 
     def run(self) -> Created:
         """Ask until the draft is written, and raise `Refused` if the user quits."""
-        terminal.show(note_lines(self._draft.notes))
+        self._show_notes()
         terminal.show(
             [
                 Span(
@@ -69,7 +71,8 @@ class Interview:
         while True:
             for fields in asking.check("Fill in more now?", _optional_questions(self._schema)):
                 for field in fields:
-                    self._field(field)
+                    if field not in self._derived:
+                        self._field(field)
             terminal.show(preview_text(preview := self._draft.preview(), terminal.width()))
             choices = {
                 "w": f"Write {preview.path}",
@@ -86,10 +89,24 @@ class Interview:
             if choice == "q":
                 raise Refused("nothing was written")
 
+    def _show_notes(self) -> None:
+        terminal.show(note_lines(self._draft.notes[self._notes_shown :]))
+        self._notes_shown = len(self._draft.notes)
+
+    def _look_up(self) -> None:
+        self._draft.look_up()
+        self._show_notes()
+
     def _names(self) -> None:
+        is_open = not (self._answers.has("id") or self._answers.has("name"))
+        assigned = self._draft.next_assigned() if is_open else None
+        if assigned and asking.confirm(f"Start {assigned}, your next assignment?", default=True):
+            self._answers.add("id", assigned)
+            self._look_up()
         self._point_out(self._answers.get("id"), self._answers.get("name"))
         self._unless_answered("name")
         self._point_out(self._answers.get("name"))
+        self._look_up()
         if not self._answers.has("id") or self._id_problem(self._answers.get("id")):
             default = self._draft.suggested_id()
             typed = asking.text(
@@ -97,7 +114,9 @@ class Interview:
             )
             self._answers.add("id", typed)
             self._point_out(typed)
-        self._unless_answered("aliases")
+            self._look_up()
+        if not self._draft.entry:
+            self._unless_answered("aliases")
         self._point_out(*self._answers.get("aliases") or ())
 
     def _point_out(self, *names: str | None) -> None:
@@ -134,6 +153,9 @@ class Interview:
 
     def _sources(self) -> None:
         members = self._schema.fields["sources"].members
+        if leads := {url: url for url in self._draft.leads}:
+            for url in asking.check("Which of these leads have you opened?", leads):
+                self._answers.add("sources", {"url": url})
         while True:
             count = len(self._answers.get("sources") or ())
             hint = f"{members['url'].help} Enter if there are no more."
@@ -155,6 +177,9 @@ class Interview:
         # An own field that is written, even empty, is in the record.
         if not (spec.has(Trait.OWN) and is_empty(value) and current is None):
             self._answers.by_path[spec.path] = value
+        before = self._answers.get("paper.url")
+        self._draft.derive()
+        self._derived = {"paper.url"} if self._answers.get("paper.url") != before else set()
 
     def _ask(self, spec: FieldSpec, current: Any, *, required: bool) -> str:
         assert spec.kind

@@ -99,6 +99,11 @@ class Library:
         copy = self.copy(url)
         return self._document(copy.url, copy.hash) if copy and copy.hash else None
 
+    def files(self, url: str) -> list[Part]:
+        """Return the files of the last good copy, the main one first, or none."""
+        copy = self.copy(url)
+        return self._copies.parts(copy.url, copy.hash) if copy and copy.hash else []
+
     def add(self, url: str, data: bytes, name: str = "") -> Copy:
         """Keep a file of this name as the copy of a URL. One without text is refused."""
         url = without_fragment(url)
@@ -129,7 +134,7 @@ class Library:
         if not wanted:
             journal.finish()
         queue = sorted(wanted, key=self._copies.last_tried)
-        answers = fetch_all(queue, self._fetched_parts, allow_private=allow_private)
+        answers = fetch_all(queue, self.files, allow_private=allow_private)
         with closing(answers):
             for url, outcome, why, parts, is_limited, is_tried in answers:
                 before = known.hash if (known := self.copy(url)) else ""
@@ -148,10 +153,6 @@ class Library:
                 elif copy.outcome is not Outcome.UNREACHABLE:
                     journal.add(url, before)
                 yield Refreshed(copy, before, is_limited=is_limited, is_tried=is_tried)
-
-    def _fetched_parts(self, url: str) -> list[Part]:
-        copy = self.copy(url)
-        return self._copies.parts(url, copy.hash) if copy and copy.hash else []
 
     def _save_fetched(self, url: str, parts: Sequence[Part], recorded: Container[str]) -> Copy:
         """Keep what was fetched, unless it is worse than the copy that is there."""

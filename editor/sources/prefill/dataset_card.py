@@ -19,6 +19,7 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _URL = re.compile(r"https?://(?:[^\s<>()\[\]\"`*]|\([^\s()]*\))+")
+_PLACEHOLDER = re.compile(r"\[More Information Needed\]\([^()]*\)", re.IGNORECASE)
 _LINK_FIELDS = {
     "homepage": "publisher.url",
     "repository": "repo_url",
@@ -101,7 +102,7 @@ def _size(sheet: Sheet, counts: dict[str, str]) -> None:
 def _links(sheet: Sheet, body: str) -> None:
     found: dict[str, dict[str, None]] = {}
     for line in _shown_lines(body):
-        if match := _LABELLED.match(line):
+        if match := _LABELLED.match(_PLACEHOLDER.sub("", line)):
             urls = (url.rstrip(".,;") for url in _URL.findall(match[2]))
             found.setdefault(match[1].lower(), {}).update(
                 dict.fromkeys(filter(str.isprintable, urls))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from editor.errors import Unreadable
 from editor.findings import Finding, Place
 from editor.page import document
-from editor.sources.prefill import dataset_card, inspect_evals, lm_eval
+from editor.sources.prefill import dataset_card, inspect_evals, lm_eval, readme
 from editor.sources.prefill.includes import with_includes
 from editor.sources.prefill.sheet import Sheet
 from editor.sources.prefill.source import Data, Source
@@ -20,6 +20,7 @@ class Prefill(NamedTuple):
     kind: str
     values: dict[str, object]  # by dotted field name; the id is a suggestion
     notes: list[str]
+    words: dict[str, str]  # by field: how the file itself states the value, if it does
 
 
 def read_prefill(path: PurePath, read: Callable[[PurePath], bytes]) -> Prefill:
@@ -29,15 +30,19 @@ def read_prefill(path: PurePath, read: Callable[[PurePath], bytes]) -> Prefill:
         kind = _fill_from_markdown(sheet, path, text)
     else:
         kind = _fill_from_yaml(sheet, path, text, read)
-    return Prefill(kind, sheet.values, sheet.notes)
+    return Prefill(kind, sheet.values, sheet.notes, sheet.words)
 
 
 def _is_markdown(path: PurePath, text: str) -> bool:
     suffix = path.suffix.lower()
-    if suffix in (".md", ".markdown", ".yaml", ".yml"):
-        return suffix in (".md", ".markdown")
+    if suffix in (".md", ".markdown", ".bib", ".yaml", ".yml") or _is_readme(path):
+        return suffix not in (".yaml", ".yml")
     # YAML may open with `---` too, but only front matter is closed by another.
     return document.has_front_matter(text) and "\n---" in text.partition("---")[2]
+
+
+def _is_readme(path: PurePath) -> bool:
+    return "readme" in path.name.lower()
 
 
 def _fill_from_markdown(sheet: Sheet, path: PurePath, text: str) -> str:
@@ -45,10 +50,15 @@ def _fill_from_markdown(sheet: Sheet, path: PurePath, text: str) -> str:
     if document.has_front_matter(text):
         card = document.split(text, str(path))
         data, text = Source(str(path), card.front, card.opening).data, card.body
-    if not dataset_card.recognises(data, text):
+    if dataset_card.recognises(data, text):
+        dataset_card.fill(sheet, data, text)
+        readme.fill(sheet, text, only_citation=True)
+        return dataset_card.KIND
+    readme.fill(sheet, text)
+    # Other front matter is that of a model's card, or of a page.
+    if data or not (sheet.values or sheet.notes or _is_readme(path)):
         raise _unrecognised(path)
-    dataset_card.fill(sheet, data, text)
-    return dataset_card.KIND
+    return readme.KIND
 
 
 def _fill_from_yaml(
@@ -73,6 +83,6 @@ def _unrecognised(path: PurePath) -> Unreadable:
     message = "this is not a kind of file that can pre-fill a page"
     fix = (
         "Give an eval.yaml of inspect_evals, a task file of lm-evaluation-harness, "
-        "or the README.md of a Hugging Face dataset."
+        "or the README.md of a repository or a Hugging Face dataset."
     )
     return Unreadable(Finding.error(str(path), Place(), "unknown-kind", message, fix))

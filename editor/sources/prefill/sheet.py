@@ -10,6 +10,9 @@ from editor.sources.prefill.source import Data, Withheld, as_list
 from editor.text import counted, tidy
 
 _MOST_NAMED = 5
+# These are copied word for word, and are too long to stand in a file by chance.
+_VERBATIM = {"summary", "paper.title", "paper.arxiv", "paper.url", "publisher.url", "dataset.url"}
+_VERBATIM |= {"repo_url", "leaderboard_url"}
 
 
 class Sheet:
@@ -17,6 +20,7 @@ class Sheet:
 
     def __init__(self) -> None:
         self.values: dict[str, object] = {}
+        self.words: dict[str, str] = {}  # by field: how the file itself states the value
         self.notes: list[str] = []
 
     def note(self, sentence: str) -> None:
@@ -49,7 +53,7 @@ class Sheet:
             self.note(f"`{key}` is ignored: it is not a single value.")
         return ""
 
-    def fill(self, field: str, value: str | list[str]) -> bool:
+    def fill(self, field: str, value: str | list[str], words: str = "") -> bool:
         """Take a value if the schema accepts it, and tell whether it did."""
         spec = STANDARD.by_name[field]
         assert spec.kind, f"{field} is a group"
@@ -65,6 +69,7 @@ class Sheet:
         # A choice is read as an enum, which a YAML writer would not take for text.
         clean = [str(item) if isinstance(item, str) else item for item in clean]
         self.values[field] = clean if spec.is_list else clean[0]
+        self.words[field] = words or self.words.get(field, str(value) if field in _VERBATIM else "")
         return True
 
     def suggest_id(self, name: str) -> None:

@@ -38,7 +38,7 @@ def test_a_file_that_is_not_utf8(refusal):
 
 def test_with_no_suffix_the_content_tells_the_kind(prefill):
     card = prefill({"card": b"\xef\xbb\xbf---\r\nlicense: mit\r\n---\r\n"})
-    assert card == ("Hugging Face dataset card", {"dataset.license": "mit"}, [])
+    assert card[:3] == ("Hugging Face dataset card", {"dataset.license": "mit"}, [])
     assert prefill({"task": "---\ntask: ebb\ndoc_to_text: q"}).values["harness.lm_eval"] == "ebb"
 
 
