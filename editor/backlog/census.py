@@ -17,7 +17,7 @@ from editor.page.schema import values
 from editor.page.schema.standard import Harness
 from editor.sources.prefill.sheet import id_from_name
 from editor.sources.prefill.source import as_list
-from editor.text import MAX_BYTES, lookup_key, quoted, tidy
+from editor.text import MAX_BYTES, lookup_key, quoted
 
 LIMIT = 32 * MAX_BYTES
 _HARNESSES = {lookup_key(name): name for name in Harness.model_fields}
@@ -33,6 +33,8 @@ _COLUMNS = {
     **{f"harness{key}": name for key, name in _HARNESSES.items()},
 }
 _BETWEEN_URLS = re.compile(r"[,;|]?\s+|[,;|](?=https?://|$)")
+_GROUPED_BY_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # where semicolons part the cells
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _ABOVE_THE_HEADER = 20  # rows, at most
 
 
@@ -42,7 +44,7 @@ class Row(NamedTuple):
     line: int
     cells: list[tuple[str, Any]]  # each value after its column's heading
     label: str = ""  # where the line does not tell it from the others
-    fault: str = ""
+    fault: Unreadable | None = None
 
 
 class Census(NamedTuple):
@@ -62,7 +64,7 @@ def read_census(data: bytes, path: str, encoding: str = "utf-8") -> Census:
         headings |= dict.fromkeys(heading for heading, _ in row.cells)
         try:
             if row.fault:
-                raise values.bad_value(RULE, row.fault, "Quote a value that holds the separator.")
+                raise row.fault
             entries.append(entry_from(row.cells))
         except Unreadable as error:
             place, message = Place(row.line, 1), row.label + error.message
@@ -101,7 +103,9 @@ def entry_from(cells: Iterable[tuple[str, Any]]) -> Entry:
 def _text(column: str, value: Any = None) -> str:
     if isinstance(value, dict | list | bool):
         raise values.bad_value(RULE, f"the {column} is not text", "Give text in quotes.")
-    return tidy(values.text(value))
+    if _CONTROL.search(text := values.word(value)):
+        raise values.bad_value(RULE, f"the {column} holds a control character", "Delete it.")
+    return text
 
 
 def _names(column: str, given: list[Any]) -> list[str]:
@@ -168,8 +172,22 @@ def _csv_rows(text: str, path: str) -> Iterator[Row]:
     for line, cells in _lines(text, delimiter, path, strict=True):
         is_comment = cells[0].startswith("#") and not any(cells[1:])
         if line > -start and cells != header and not is_comment:
-            fault = "this row has more cells than the header" if any(cells[len(header) :]) else ""
+            fault = _fault_of(header, cells, delimiter)
             yield Row(line, list(zip(header, cells, strict=False)), fault=fault)
+
+
+def _fault_of(header: list[str], cells: list[str], delimiter: str) -> Unreadable | None:
+    """Say what keeps a row from being read with certainty, if anything does."""
+    if any(cells[len(header) :]):
+        fix = "Quote a value that holds the separator."
+        return values.bad_value(RULE, "this row has more cells than the header", fix)
+    if cells[0].lower().rstrip(":") in ("total", "grand total"):
+        return values.bad_value(RULE, "this is a row of totals", "Delete it.")
+    for heading, cell in zip(header, cells, strict=False) if delimiter == ";" else ():
+        if _GROUPED_BY_POINT.fullmatch(cell) and _COLUMNS.get(lookup_key(heading)) == "priority":
+            fix = f"Write {cell.replace('.', '')} or {cell}0."
+            return values.bad_value(RULE, f"the point of {cell} has two readings", fix)
+    return None
 
 
 def _lines(

@@ -8,6 +8,8 @@ from tests.support.terminal import Terminal
 URL = "https://example.org/sums"
 README = r"""# Sums
 
+[Docs](https://example.org/code.site/docs)
+
 [Code](https://example.org/code)
 
 ```bibtex
@@ -116,6 +118,7 @@ def test_what_a_cited_copy_states_is_backed_and_committed_with_the_research(wiki
     assert wiki.ok("new-page sums --from ../README.md --format json").json["backed"] == STATED
     assert quotes(wiki)["paper.title"] == "title={{S}ums for Schools},"
     assert quotes(wiki)["publisher.authors"].endswith("Second Model},")
+    assert quotes(wiki)["repo_url"] == "Code (https://example.org/code)"
     files = wiki.files()
     wiki.ok(f"new-page sums --from {URL}")
     assert wiki.files() == files

@@ -52,6 +52,8 @@ def test_a_list_reads_alike_however_it_was_saved(data, encoding):
     ("row", "message"),
     [
         ("τ-bench,,", '"τ-bench" makes no id'),
+        ("Total,,7", "a row of totals"),
+        ("\x1b[32msums,,", "a control character"),
         (",,1", "it has no name"),
         ("sums,example.org,", "is not a web address"),
         ("sums,,high", 'the priority "high"'),
@@ -80,6 +82,10 @@ def test_a_file_that_cannot_be_read_is_refused_at_its_line(data, line, fix):
     with pytest.raises(Unreadable) as caught:
         read_census(data, "names")
     assert caught.value.finding.line == line and fix in caught.value.finding.fix
+
+
+def test_a_point_is_not_guessed_at_where_it_may_part_thousands():
+    assert "two readings" in read_census(b"name;score\nsums;1.200\n", "a.csv").findings[0].message
 
 
 def test_signs_that_tell_benchmarks_apart_are_spelled_out():

@@ -64,13 +64,13 @@ class Backlog:
         unknown = {key: e for key, e in unknown.items() if key not in self._pages}
         known = set(map(lookup_key, others)) if unknown else set()
         every = [*self.entries.values(), *(e for key, e in unknown.items() if key not in known)]
-        return self._best_first(every, self.models)
+        return self._best_first(every)
 
     def assigned_to(self, name: str) -> list[Entry]:
-        """List what one person is to write, best first. No model card is read."""
+        """List what one person is to write, best first."""
         is_theirs = cache(lambda other: self.view.policy.people.alike(other, name))
         theirs = (e for e in self.entries.values() if e.assignee and is_theirs(e.assignee))
-        return self._best_first(theirs, {})
+        return self._best_first(theirs)
 
     def named(self, name: str) -> Entry:
         """Return the entry of a name that has no page, be it dropped, or refuse the name."""
@@ -84,14 +84,14 @@ class Backlog:
             raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
         return entry
 
-    @property
+    @cached_property
     def models(self) -> dict[str, int]:
         """Count the model cards that have a score under each key."""
         return self._scored[1]
 
-    def _best_first(self, entries: Iterable[Entry], models: dict[str, int]) -> list[Entry]:
+    def _best_first(self, entries: Iterable[Entry]) -> list[Entry]:
         left = (each for each in entries if not each.dropped and not self.page_of(each))
-        return sorted(left, key=lambda e: (-(e.priority or 0), -models.get(e.key, 0), e.id))
+        return sorted(left, key=lambda e: (-(e.priority or 0), -self.models.get(e.key, 0), e.id))
 
     @cached_property
     def _scored(self) -> tuple[dict[str, Entry], dict[str, int]]:

@@ -1,5 +1,6 @@
 """Backs the fields that were filled in from a cited source's copy with that source's words."""
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
@@ -42,5 +43,8 @@ def _passages(page: PageStatements, url: str, statement: Statement, words: str) 
     passages = source.document.passages if source else ()
     if values := [each.text for each in passages if each.field == statement.path]:
         return values
+    if words.startswith(("http://", "https://")):  # it may also be the start of another address
+        whole = re.compile(re.escape(words) + r"(?:\.git|/)?(?![./]?[\w/-])")
+        return [each.text for each in passages if whole.search(each.text)][:1]
     # Each sentence of a summary is a statement of its own.
     return [statement.text if statement.path == "summary" else words] if words else []
