@@ -135,14 +135,15 @@ def test_a_data_files_values_are_backed_unless_the_page_says_otherwise(wiki):
     assert "40" in quotes(wiki)["dataset.size"]
 
 
-def test_research_commits_the_removal_of_a_deleted_pages_copy(wiki, upgraded):
+def test_research_commits_the_emptied_copy_of_a_deleted_page(wiki, upgraded):
     wiki.approved("sums")
     wiki.git("rm", "-q", "pages/sums.md")
     wiki.commit()
     new_page(wiki)
     wiki.draft("sums", front="status: active\n")
     wiki.ok("research sums")
-    assert (wiki.git("status", "--porcelain"), wiki.git("ls-files", ".approved")) == ("", "")
+    assert wiki.git("status", "--porcelain") == ""
+    assert ".approved/sums" in wiki.git("show", "--stat")
 
 
 @pytest.mark.anyio

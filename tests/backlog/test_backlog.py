@@ -31,6 +31,13 @@ def test_names_are_handed_out_best_first_and_committed(names):
     assert names.git("status", "--porcelain") == ""
 
 
+def test_a_name_that_a_branch_has_started_is_not_handed_out(names):
+    names.git("switch", "-qc", "work")
+    names.researched("quiz")
+    names.git("switch", "-q", "main")
+    assert "sums_x to other" in names.ok("backlog assign --next 1 --to other").stdout
+
+
 def test_adding_again_changes_only_what_is_new(names):
     head = names.head
     again = names.ok("backlog add --from ../names.csv --format json").json

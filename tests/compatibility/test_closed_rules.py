@@ -17,7 +17,7 @@ ERRORS_ONCE_SIGNED = """
 NOT_ABOUT_A_PAGE = """
     stray-rules still-needed thread citations approved-copy contradicts-copy
     evidence-signoff objection-removed rival-approval unchecked-approval
-    settings retractions evidence record template unknown-kind model-card required-state
+    settings retractions evidence record template unknown-kind model-card required-state backlog
 """
 WHY = """\
 The rules that make a page invalid are a closed list. A release leaves an invalid page out, so one

@@ -13,7 +13,7 @@ from editor.errors import Unreadable
 from editor.page.reader import Page
 from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
 from editor.rules import permission
-from editor.rules.copies import FOLDER, copy_path, list_digest
+from editor.rules.copies import FOLDER, copy_path, list_digest, sound_copy
 from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.rules.state import State, assess
 from editor.rules.steps import Command
@@ -90,7 +90,7 @@ def research(
 def _left_uncommitted(tx: Transaction, view: View, ids: Collection[str]) -> list[Edit]:
     """Return edits that change nothing, but commit what `new-page` did beside these pages.
 
-    That is the backings that it wrote, and its removal of a deleted page's approved copy.
+    That is the backings that it wrote, and the approved copy of a deleted page that it emptied.
     """
     in_repo, edits = view.snapshot.in_repo, []
     changed = tx.repo.uncommitted(in_repo(view.settings.citations), in_repo(FOLDER))
@@ -100,10 +100,11 @@ def _left_uncommitted(tx: Transaction, view: View, ids: Collection[str]) -> list
             with suppress(Unreadable):  # a damaged one stays out
                 read_batch(data := view.snapshot.read(path) or b"", path)
                 edits.append(Edit(path, data, data))
-    for page_id in ids:
-        is_gone = "D" in changed.get(in_repo(path := copy_path(page_id)), "")
-        if is_gone and (head := view.committed()) and page_id not in head.paths:
-            edits.append(Edit(path, None, None))
+    for path in (each for each in map(copy_path, ids) if in_repo(each) in changed):
+        head = view.committed()
+        left = sound_copy(head.snapshot.read(path)) if head else None
+        if left and view.snapshot.read(path) == left.emptied.content:
+            edits.append(Edit(path, left.emptied.content, left.emptied.content))
     return edits
 
 

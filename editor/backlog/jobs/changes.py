@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from editor.backlog.census import LIMIT, Census, entry_from, read_census
 from editor.backlog.jobs.wanted import Backlog
-from editor.backlog.records import Entry, batch_file, entries_of, folded
+from editor.backlog.records import Entry, batch_file, entries_of, folded, key_of
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.findings import Finding
 from editor.rules.signoffs.people import publishable_name
 from editor.store.files import read_file
+from editor.team.jobs.elsewhere import elsewhere
 from editor.text import counted, listed, lookup_key, quoted, size_limit
 from editor.wiki.arguments import job, one_line_of_text
 from editor.wiki.transaction import Edit, Transaction, transaction
@@ -107,7 +108,7 @@ def backlog_assign(
         raise UsageError("say which names to assign", fix, code=Code.INVALID_ARGUMENT)
     with transaction(wiki, commit=commit) as tx:
         backlog = _sound_backlog(tx)
-        chosen = _free(backlog)[: int(next)] if next else [backlog.named(each) for each in ids]
+        chosen = _free(tx, backlog)[: int(next)] if next else [backlog.named(each) for each in ids]
         return _assign(tx, backlog, chosen, to)
 
 
@@ -117,7 +118,9 @@ def take_assignment(wiki: Wiki, name: str, wanted: str | None = None) -> Assigne
     with transaction(wiki, commit=True) as tx:
         backlog = _sound_backlog(tx)
         theirs = backlog.assigned_to(name)
-        entry = backlog.named(wanted) if wanted else (theirs or _free(backlog))[0]
+        entry = (
+            backlog.named(wanted) if wanted else (_unstarted(tx, theirs) or _free(tx, backlog))[0]
+        )
         if entry.assignee and not entry.dropped and entry not in theirs:
             message = f"{entry.id} is assigned to {entry.assignee}"
             raise Refused(message, "Take another, or have a maintainer assign it to you.")
@@ -170,8 +173,14 @@ def _twin(backlog: Backlog, name: str) -> str:
     return backlog.view.resolve([name])[0]
 
 
-def _free(backlog: Backlog) -> list[Entry]:
-    if free := [entry for entry in backlog.wanted() if not entry.assignee]:
+def _unstarted(wiki: Wiki, entries: list[Entry]) -> list[Entry]:
+    """Leave out the names that have a page on another branch."""
+    started = {key_of(name) for page in elsewhere(wiki) for name in (page.id, *page.names)}
+    return [entry for entry in entries if entry.key not in started]
+
+
+def _free(wiki: Wiki, backlog: Backlog) -> list[Entry]:
+    if free := _unstarted(wiki, [entry for entry in backlog.wanted() if not entry.assignee]):
         return free
     fix = "Add some: benchwiki backlog add --from FILE"
     raise Refused("the backlog has no name left to assign", fix, code=Code.NOT_READY)
