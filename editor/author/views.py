@@ -10,6 +10,7 @@ from editor.author.jobs.sections import SectionText
 from editor.findings import errors_in
 from editor.rules.state import State
 from editor.rules.steps import Command, Step
+from editor.team.views import elsewhere_json, overlap_warnings
 from editor.text import counted, listed
 from editor.ui.changes import change_json, change_lines
 from editor.ui.errors import finding_lines, warning_line
@@ -41,6 +42,7 @@ def created_text(page: Created, width: int) -> Iterator[Line]:
         done = Span(f"Filled {counted(len(page.filled), 'empty field')} of ", "green")
         yield [done, Span(page.path, "bold")]
     yield from finding_lines(errors_in(page.assessment.findings), "  ")
+    yield from map(warning_line, overlap_warnings(page.elsewhere))
     if page.leads:
         yield "Leads from the backlog. Open one before you list it under sources:"
         yield from (f"  {url}" for url in page.leads)
@@ -84,7 +86,8 @@ def created_json(page: Created) -> dict[str, Any]:
     report = {"id": page.id, "path": page.path, "findings": findings, "notes": page.notes}
     fields = {"filled": page.filled, "backed": page.backed, "empty": page.empty}
     step = Step(Command.CHECK if _to_write(page) else Command.RESEARCH, page.id)
-    return report | {"leads": page.leads} | fields | {"next_step": str(step)}
+    report |= {"leads": page.leads, "elsewhere": elsewhere_json(page.elsewhere)}
+    return report | fields | {"next_step": str(step)}
 
 
 def edited_text(result: Edited, width: int) -> Iterator[Line]:

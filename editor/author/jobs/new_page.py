@@ -33,6 +33,7 @@ from editor.rules.summary import summarize
 from editor.sources.prefill.links import arxiv_id, arxiv_url
 from editor.sources.prefill.sheet import id_from_name
 from editor.store.templates import built_in_templates
+from editor.team.jobs.elsewhere import Elsewhere, others_at_work
 from editor.text import did_you_mean, listed, quoted
 from editor.wiki.arguments import job
 from editor.wiki.copy_edits import copy_edit
@@ -57,6 +58,7 @@ class Created(NamedTuple):
     leads: Sequence[str] = ()  # the backlog's addresses that the page does not cite
     backed: Sequence[str] = ()  # the fields that arrived with a quote
     filled: Sequence[str] | None = None  # the fields that an existing draft gained
+    elsewhere: Sequence[Elsewhere] = ()  # other branches' work on a page of its names
 
     @property
     def empty(self) -> list[str]:
@@ -188,6 +190,10 @@ class Draft:
             page: f"{quoted(name)} already names the page {page}" for page, name in called.items()
         }
 
+    def elsewhere(self, *names: str) -> list[Elsewhere]:
+        """List the work that other branches have on a page of one of these names."""
+        return others_at_work(self._wiki, names)
+
     def suggested_id(self) -> str:
         """Make an id from the name, or return an empty string if it gives none."""
         return id_from_name(self.answers.get("name") or "")
@@ -255,7 +261,8 @@ class Draft:
         tx.write(
             [Edit(created.path, old, created.page.document.text.encode()), *orphans, *backings]
         )
-        return created._replace(backed=backed)
+        names = (mark.value for mark in created.assessment.summary.names)
+        return created._replace(backed=backed, elsewhere=self.elsewhere(created.id, *names))
 
     def _text(self, leads: Sequence[str] = ()) -> str:
         if self.existing:

@@ -11,6 +11,7 @@ from editor.page.schema.spec import FieldSpec
 from editor.page.schema.traits import Trait
 from editor.page.yamltext.emit import inline_yaml
 from editor.page.yamltext.scalars import is_empty
+from editor.team.views import overlap_warnings
 from editor.text import listed
 from editor.ui import asking, terminal
 from editor.ui.errors import note_lines, warning_line
@@ -127,6 +128,12 @@ class Interview:
             if not asking.confirm("Is yours a different benchmark?", default=False):
                 page = self._draft.view.path_of(next(iter(found)))
                 raise Refused("nothing was written", f"Edit {page} instead.")
+        begun = self._draft.elsewhere(*filter(None, names))
+        if rows := [row for row in begun if row.id not in self._pointed_out]:
+            self._pointed_out |= {row.id for row in rows}
+            terminal.show(map(warning_line, overlap_warnings(rows)))
+            if not asking.confirm("Start yours all the same?", default=False):
+                raise Refused("nothing was written")
 
     def _id_problem(self, typed: str) -> str | None:
         try:
