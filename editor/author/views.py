@@ -102,7 +102,8 @@ def edited_text(result: Edited, width: int) -> Iterator[Line]:
     if result.dry_run:
         yield [Span("Would edit ", "yellow"), how_many, Span(" (nothing was written)", "dim")]
     elif result.pages:
-        yield [Span("Edited ", "green"), how_many, Span(" (not committed)", "dim")]
+        where = commit_span(result.commit) if result.commit else Span(" (not committed)", "dim")
+        yield [Span("Edited ", "green"), how_many, where]
     if result.unchanged:
         yield f"Already so: {listed(result.unchanged)}"
     if barred := [page.id for page in result.pages if page.bars_review]:

@@ -108,7 +108,7 @@ def review(
             **terms,
         )
     with terminal.open_wiki() as checkout:
-        wiki = _where_they_wait(checkout, pages or [], name)
+        wiki = _where_they_wait(checkout, pages or [], name, is_blind=approve and not expect)
         if not decides:
             if output == "json":
                 is_smooth = _list_groups(wiki, pages or [], terms, jointly, window)
@@ -143,10 +143,12 @@ def review(
     return show_signed(result, output)
 
 
-def _where_they_wait(wiki: "Wiki", pages: list[str], name: str | None) -> "Wiki":
+def _where_they_wait(wiki: "Wiki", pages: list[str], name: str | None, is_blind: bool) -> "Wiki":
     from editor.team.jobs.elsewhere import branch_to_review
 
-    if terminal.chosen_branch.get() or not (branch := branch_to_review(wiki, pages, name)):
+    if terminal.chosen_branch.get():
+        return wiki
+    if not (branch := branch_to_review(wiki, pages, name, is_blind=is_blind)):
         return wiki
     terminal.tell([Span(f"On the branch {branch}. Your checkout stays as it is.", "dim")])
     return wiki.on(branch)

@@ -45,9 +45,10 @@ class Branches:
 
     @cached_property
     def remote(self) -> str:
-        """Name the team's remote: the one that `main` follows, or `origin`, or the only one."""
+        """Name the team's remote: the one that the main branch follows, `origin`, or the only."""
         remotes = [key[7:-4] for key in self._settings if key.startswith("remote.")]
-        followed = (self._settings.get(f"branch.{name}.remote") for name in self._usual_names)
+        names = (*self._usual_names, *map(self.default_of, remotes))
+        followed = (self._settings.get(f"branch.{name}.remote") for name in names)
         wanted = (*followed, "origin", *(remotes if len(remotes) == 1 else ()))
         return next((name for name in wanted if name and name in remotes), "")
 
@@ -67,11 +68,15 @@ class Branches:
         """Tell whether Git would take a local branch of this name for something else."""
         return name in ("HEAD", "@") or name.startswith(("refs/", f"{self.remote}/"))
 
+    def default_of(self, remote: str) -> str:
+        """Name a remote's default branch, if this clone has been told which that is."""
+        folder = f"refs/remotes/{remote}/"
+        return self._refs.get(folder + "HEAD", _Ref()).target.removeprefix(folder)
+
     @cached_property
     def named_main(self) -> str:
         """Name the remote's default branch, or else one with a usual name, if there is any."""
-        default = self._refs.get(self.remote_ref("HEAD"), _Ref()).target
-        if (name := default.removeprefix(self.remote_ref(""))) in self.by_name:
+        if (name := self.default_of(self.remote)) in self.by_name:
             return name
         usual = [self.by_name[name] for name in self._usual_names if name in self.by_name]
         return min(usual, key=lambda branch: not branch.local).name if usual else ""
@@ -120,6 +125,13 @@ class Branches:
         tips = set(self.repo.line("for-each-ref", *options, HEADS, "refs/remotes/").split())
         others = (each for each in self.by_name.values() if each.name != self.main.name)
         return [each for each in others if tips & {each.local, each.remote}]
+
+    def others_than(self, branch: Branch) -> list[str]:
+        """List the tips of main, of fetched branches, and of local ones not built on this one."""
+        options = (f"--no-contains={branch.local}", "--format=%(objectname)")
+        tips = self.repo.line("for-each-ref", *options, HEADS).split()
+        tips += [self.main.local, *(each.remote for each in self.by_name.values())]
+        return list(filter(None, tips))
 
     def was_shared(self, name: str) -> bool:
         """Tell whether Git has recorded that a local branch has a twin on the remote."""

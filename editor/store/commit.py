@@ -28,10 +28,12 @@ _COMMIT_SETTINGS = (
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
-def require_can_commit(repo: Repository) -> None:
+def require_can_commit(
+    repo: Repository, then: str = "or use --no-commit and include the change in it"
+) -> None:
     """Raise an error if Git is in no state to take a commit of ours."""
     if unfinished := _unfinished_jobs(repo):
-        fix = "Finish or abort it first, or use --no-commit and include the change in it."
+        fix = f"Finish or abort it first, {then}."
         raise UsageError(f"a {unfinished[-1]} is in progress", fix)
     _require_unlocked(repo)
     require_identity(repo)

@@ -11,6 +11,7 @@ from editor.store.plumbing import NO_HOOKS, changes_between
 from editor.text import listed, quoted
 
 UNATTENDED_SECONDS = 120
+_SYNC_AGAIN = "and sync again"
 # Housekeeping that detaches itself would outlive this command.
 _SETTINGS = ("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
 
@@ -22,6 +23,9 @@ class Remote:
         self._repo, self.name, self._may_ask = branches.repo, branches.remote, may_ask
         if not self.name:
             fix = "Add the team's repository, and sync again: git remote add origin URL"
+            if remotes := self._repo.line("remote").split():
+                fix = f"Give the team's the usual name: git remote rename {remotes[0]} origin"
+                raise UsageError(f"the team's remote may be any of {listed(remotes)}", fix)
             raise UsageError("this clone has no remote to sync with", fix)
 
     def fetch(self) -> Branches:
@@ -34,7 +38,8 @@ class Remote:
             if not self._may_ask:
                 fix += "\nIf it wants a password, sync in a terminal or set a credential helper."
             raise GitError(f"{self.name} cannot be fetched", f"{outcome.complaint}\n{fix}")
-        if not (branches := Branches(self._repo)).named_main:
+        # Or anyone could set the rules by pushing a branch with a usual name.
+        if not (branches := Branches(self._repo)).default_of(self.name):
             self._call("remote", "set-head", "--auto", "--", self.name)
             return Branches(self._repo)
         return branches
@@ -66,7 +71,7 @@ def last_shared(repo: Repository, ref: str, commit: str) -> str:
 
 def bring_checkout_to(repo: Repository, commit: str) -> None:
     """Fast-forward the branch that is checked out, unless an uncommitted edit is in the way."""
-    require_can_commit(repo)
+    require_can_commit(repo, _SYNC_AGAIN)
     options = ("--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore")
     # Apart, so that a signal to us does not stop Git between two files.
     outcome = repo.attempt(*_SETTINGS, *NO_HOOKS, "merge", *options, commit, apart=True)
@@ -90,5 +95,5 @@ def start_branch(branches: Branches, name: str) -> None:
     if name in branches.by_name:
         message = f"there is a branch {quoted(name)} already"
         raise Refused(message, "Choose another name.", code=Code.ALREADY_EXISTS)
-    require_can_commit(repo)
+    require_can_commit(repo, _SYNC_AGAIN)
     repo.run(*NO_HOOKS, "switch", "--quiet", "--no-track", "--create", name)

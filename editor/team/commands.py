@@ -29,7 +29,8 @@ def on_branch(name: str, command: str | None) -> Iterator[None]:
         now = Branches(wiki.repo)
         has_moved = now.by_name.get(before.name, before).local != before.local
         if has_moved and command != "sync" and before.name != now.current:
-            terminal.tell(note_lines([f"Committed on {before.name}. Your checkout is as it was."]))
+            done = f"Committed on {before.name}. Your checkout is as it was."
+            terminal.tell(note_lines([f"{done} The next command needs --branch too."]))
 
 
 def sync(

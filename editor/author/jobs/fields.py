@@ -38,6 +38,7 @@ class Edited(NamedTuple):
     pages: list[EditedPage]
     unchanged: list[str]  # the pages that had these values already
     dry_run: bool
+    commit: str | None = None  # only on a branch that is not checked out
 
 
 class _Revision(NamedTuple):
@@ -73,8 +74,7 @@ def edit(
     with transaction(wiki) as tx:
         revisions = _revise(tx, pages, pairs, expect)
         changed = [each for each in revisions if each.edit.new != each.edit.old]
-        if not dry_run:
-            tx.write(each.edit for each in changed)
+        commit = None if dry_run else tx.write(each.edit for each in changed)
         view, person = tx.working(), None
         with suppress(UsageError):  # an edit needs no name
             person = Signer(view, signer_name(tx, None), tx.today)
@@ -89,7 +89,7 @@ def edit(
             for _, page, changes in changed
         ]
     unchanged = [each.summary.id for each in revisions if each.edit.new == each.edit.old]
-    return Edited(edited, unchanged, dry_run)
+    return Edited(edited, unchanged, dry_run, commit)
 
 
 @job

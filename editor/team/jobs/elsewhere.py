@@ -4,9 +4,11 @@ import shlex
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
 from editor.errors import BenchwikiError, Code, UsageError
+from editor.rules.settings import SETTINGS_FILE
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command
 from editor.store.branches import Branches
@@ -15,6 +17,7 @@ from editor.team.jobs.unmerged import pages_of, unmerged_files
 from editor.text import listed, lookup_key
 from editor.wiki.arguments import job
 from editor.wiki.signing import Signer, signer_name
+from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 
 
@@ -74,14 +77,29 @@ def _read(wiki: Wiki, branches: Branches, person: str | None, day: date) -> Iter
     except BenchwikiError:  # the main branch's settings are at fault, which `check` tells
         return
     signer = Signer(view, person, day) if person else None
-    for page_id in pages_of(view, unmerged_files(branches, view)):
+    files = unmerged_files(branches, view)
+    needs_a_look = cache(partial(_does_more_than_pages_show, view, files))
+    for page_id in pages_of(view, files):
         try:
             if page_id in view.paths:
                 page = assess(view.summary(page_id), view.context(day), warnings=False)
-                yield _row(page, wiki.branch, signer)
+                row = _row(page, wiki.branch, signer)
+                if not row.next_step and needs_a_look():
+                    check = shlex.join(["benchwiki", "check", "--since", branches.main.name])
+                    row = row._replace(next_step=on_branch(wiki.branch, check), is_own=False)
+                yield row
         except BenchwikiError:
-            step = on_branch(wiki.branch, f"benchwiki check {page_id}")
+            step = on_branch(wiki.branch, shlex.join(["benchwiki", "check", page_id]))
             yield Elsewhere(page_id, wiki.branch, State.INVALID, step)
+
+
+def _does_more_than_pages_show(view: View, files: list[str]) -> bool:
+    """Tell whether a branch changes the rules or deletes a page, which no approval covers."""
+    settings = view.settings
+    rules = (SETTINGS_FILE, view.policy.settings_file, settings.signers, settings.unsigned_signoffs)
+    if not {".mailmap", *map(view.snapshot.in_repo, filter(None, rules))}.isdisjoint(files):
+        return True
+    return not all(map(view.page_for, pages_of(view, files)))
 
 
 def _row(page: Assessment, branch: str, signer: Signer | None) -> Elsewhere:
@@ -92,7 +110,7 @@ def _row(page: Assessment, branch: str, signer: Signer | None) -> Elsewhere:
         page.id,
         branch,
         page.state,
-        on_branch(branch, page.next_step),
+        on_branch(branch, page.next_step.replace(page.id, shlex.quote(page.id))),
         list(dict.fromkeys([summary.name, *(mark.value for mark in summary.names)])),
         summary.category,
         signers,
@@ -118,17 +136,21 @@ def others_at_work(wiki: Wiki, names: Collection[str]) -> list[Elsewhere]:
 
 
 @job
-def branch_to_review(wiki: Wiki, pages: Sequence[str], name: str | None = None) -> str | None:
+def branch_to_review(
+    wiki: Wiki, pages: Sequence[str], name: str | None = None, *, is_blind: bool = False
+) -> str | None:
     """Name the one branch on which these pages wait for a review, unless they wait here.
 
-    Raises `UsageError` if they wait in several places.
+    Raises `UsageError` if they wait in several places. `is_blind` is for an approval that names no
+    digest. That is refused if the checkout has the page too, as those may be the words it means.
     """
     if not (pages and (rows := elsewhere(wiki, name))):
         return None
     places: dict[str, list[str]] = {}
+    view = wiki.working()
     for page in pages:
         named = [each for each in rows if each.id == page]
-        place = _place(wiki, page, named or [each for each in rows if each.is_called(page)])
+        place = _place(view, page, named or [e for e in rows if e.is_called(page)], is_blind)
         places.setdefault(place, []).append(page)
     if len(places) > 1:
         commands = (
@@ -141,18 +163,25 @@ def branch_to_review(wiki: Wiki, pages: Sequence[str], name: str | None = None) 
     return next(iter(places)) or None
 
 
-def _place(wiki: Wiki, page: str, rows: list[Elsewhere]) -> str:
+def _place(view: View, page: str, rows: list[Elsewhere], is_blind: bool) -> str:
     if not rows:
         return ""
     waiting = [each for each in rows if each.needs_review]
     try:
-        view = wiki.working()
         (page_id,) = view.resolve([page])
     except UsageError:
         return _only_branch(page, waiting or rows)
     here = assess(view.summary(page_id), view.context(today()), warnings=False)
     waiting = [each for each in waiting if each.id == page_id]
-    return _only_branch(page, waiting) if waiting and not here.needs(Command.REVIEW) else ""
+    if not waiting or here.needs(Command.REVIEW):
+        return ""
+    branch = _only_branch(page, waiting)
+    if is_blind:
+        read = on_branch(branch, shlex.join(["benchwiki", "review", page_id]))
+        message = f"{page_id} waits on the branch {branch}, and not as your checkout shows it"
+        fix = f"Read it there: {read}\nIf you have, add --approve to that."
+        raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
+    return branch
 
 
 def _only_branch(page: str, rows: Iterable[Elsewhere]) -> str:

@@ -5,12 +5,14 @@ stops, no commit or edit is lost, and no merge is half done.
 """
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from editor.errors import BenchwikiError, Code, Refused
 from editor.store.branches import HEADS, Branch, Branches
 from editor.store.files import exclusively
+from editor.store.git import split_nul
 from editor.store.identity import git_address
 from editor.store.plumbing import changes_between, merge_commits, move_branch
 from editor.store.remote import Remote, bring_checkout_to, last_shared, start_branch
@@ -50,9 +52,10 @@ def sync(
 ) -> Synced:
     """Share work with the team's remote. It never forces, and touches no uncommitted edit.
 
-    It pushes the current branch, those that the remote has, and those that hold a sign-off. On a
-    branch of `Wiki.on`, it syncs only that one. `new_branch` first puts the unshared commits of
-    the checkout on a branch of that name. With `may_ask`, Git may ask for a password.
+    It pushes the current branch, those that the remote has, and those with an unmerged sign-off of
+    their own. On a branch of `Wiki.on`, it syncs only that one. `new_branch` first puts the
+    checkout's unshared commits on a branch of that name. With `may_ask`, Git may ask for a
+    password.
     """
     with exclusively(wiki.repo, "sync"):
         result = _Sync(wiki, may_ask).run(new_branch)
@@ -63,7 +66,6 @@ class _Sync:
     def __init__(self, wiki: Wiki, may_ask: bool) -> None:
         self._only, self._repo = wiki.branch, wiki.repo.at("HEAD")
         self._wiki = Wiki(self._repo, wiki.root, wiki.start)
-        self._view = self._wiki.working()
         self._before = Branches(self._repo)
         self._remote = Remote(self._before, may_ask)
         self._now = self._remote.fetch()
@@ -130,10 +132,16 @@ class _Sync:
         commits = (branch.local, "--not", *filter(None, now.main[1:3]))
         if not self._repo.line("rev-list", "--max-count=1", *commits):
             return ""
-        signing = ("--extended-regexp", f"--grep={SIGNING_TRAILER}")
-        if name == now.current or self._repo.line("rev-list", *signing, *commits):
+        if name == now.current:
             return branch.local
-        if pages := pages_of(self._view, self._unmerged(branch)):
+        # A sign-off that it only started from, or that was squashed into main, hands nothing in.
+        own = (branch.local, "--not", *now.others_than(branch), "--")
+        changed = self._repo.run("log", "-z", "--format=", "--name-only", "--no-renames", *own)
+        waiting = set(split_nul(changed)).intersection(self._unmerged(branch))
+        signing = ("--extended-regexp", f"--grep={SIGNING_TRAILER}")
+        if waiting and self._repo.line("rev-list", *signing, *own):
+            return branch.local
+        if pages := self._pages(waiting):
             share = on_branch(name, "benchwiki sync")
             self._note(f"{name} has unsigned work on {listed(pages)}, and stays here: {share}")
         return ""
@@ -231,11 +239,14 @@ class _Sync:
                 self._result.came.append(came)
 
     def _tell_of_checkout(self) -> None:
-        unsaved = self._repo.uncommitted(self._view.snapshot.in_repo("."))
-        if not self._only and (pages := pages_of(self._view, unsaved)):
+        unsaved = self._repo.uncommitted(self._wiki.tree.in_repo("."))
+        if not self._only and (pages := self._pages(unsaved)):
             self._note(f"Your edits to {listed(pages)} are not committed, so they stay here.")
         if not self._now.current and self._now.main.local:
             self._note("No branch is checked out, so the files here are as they were.")
+            if self._repo.line("rev-list", "-1", "HEAD", "--not", "--branches", "--remotes", "--"):
+                share = "benchwiki sync --new-branch NAME"
+                self._note(f"Your commits on no branch did not go. To share them: {share}")
         elif other := self._now.other_remote(self._now.current):
             self._note(f"{self._now.current} belongs to the remote {other}, and was left alone.")
         if self._repo.shallow_edges:
@@ -251,9 +262,12 @@ class _Sync:
         count = int(self._repo.line("rev-list", "--count", new, "--not", *known))
         if not (bases := self._now.bases(new, *known) if known else []):
             return Transfer(name, count, [])
-        return Transfer(
-            name, count, pages_of(self._view, changes_between(self._repo, bases[0], new))
-        )
+        return Transfer(name, count, self._pages(changes_between(self._repo, bases[0], new)))
+
+    def _pages(self, files: Iterable[str]) -> list[str]:
+        with suppress(BenchwikiError):  # broken settings must not keep out their own repair
+            return pages_of(self._wiki.working(), files)
+        return []
 
     def _unmerged(self, branch: Branch) -> list[str]:
         view = self._wiki.on(branch.name, self._now).at(branch.local)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from editor.errors import Refused
+from editor.errors import BenchwikiError
 from editor.rules import copies
 from editor.rules.summary import summarize_file
 from editor.store.branches import Branches
@@ -43,7 +43,7 @@ def _is_in(view: View, path: str, change: Blobs, versions: set[str] | None) -> b
         return page.digest or page.text_hash, page.signoffs
 
     for theirs in map(read, filter(None, versions)):
-        with suppress(Refused):
+        with suppress(BenchwikiError):  # the branch may have anything there, even a submodule
             ours, is_clean = read(change.new), True
             if change.old:
                 ours, is_clean = merge_pages(read(change.old), theirs, ours, path, view.schema)
