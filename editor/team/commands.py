@@ -30,7 +30,7 @@ def on_branch(name: str, command: str | None) -> Iterator[None]:
         has_moved = now.by_name.get(before.name, before).local != before.local
         if has_moved and command != "sync" and before.name != now.current:
             done = f"Committed on {before.name}. Your checkout is as it was."
-            terminal.tell(note_lines([f"{done} The next command needs --branch too."]))
+            terminal.tell(note_lines([f"{done} To go on there, give --branch again."]))
 
 
 def sync(

@@ -179,7 +179,7 @@ def _place(view: View, page: str, rows: list[Elsewhere], is_blind: bool) -> str:
     if is_blind:
         read = on_branch(branch, shlex.join(["benchwiki", "review", page_id]))
         message = f"{page_id} waits on the branch {branch}, and not as your checkout shows it"
-        fix = f"Read it there: {read}\nIf you have, add --approve to that."
+        fix = f"Read it there: {read}\nIf you have, repeat your command with that --branch."
         raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
     return branch
 
