@@ -1,4 +1,4 @@
-"""Differences between fields, found by DeepDiff once every list is keyed by identity."""
+"""Lists the differences between fields, once every list is keyed by identity."""
 
 import json
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from editor.text import canonical_json
 
 
 class _Key(NamedTuple):
-    """A key of the nested dicts that DeepDiff compares names a field, a list item or a member."""
+    """A key of the nested dicts that are compared names a field, a list item or a member."""
 
     role: str
     name: str
@@ -64,8 +64,8 @@ def _keyed(value: Any, spec: FieldSpec | None) -> Any:
 def _plain(keyed: Any) -> Any:
     if isinstance(keyed, str):
         return json.loads(keyed)
-    if not isinstance(keyed, dict):
-        return None  # DeepDiff's marker for a value that is not there
+    if keyed is None:
+        return None
     if all(key.role == _FIELD for key in keyed):
         return {key.name: _plain(item) for key, item in keyed.items()}
     return [_plain(item) for item in keyed.values()]

@@ -199,7 +199,7 @@ def _warm_up():
     for module in pkgutil.walk_packages([str(Path(editor.__file__).parent)], "editor."):
         if not any(part in module.name for part in _NOT_SABOTAGED):
             importlib.import_module(module.name)
-    for library in ("git", "filelock", "deepdiff", "ruamel.yaml", "concurrent.futures.process"):
+    for library in ("git", "filelock", "ruamel.yaml", "concurrent.futures.process"):
         importlib.import_module(library)
     tempfile.gettempdir()
     gc.freeze()  # or each fork's collector would touch, and so copy, all that was imported

@@ -17,28 +17,17 @@ class _Rows(dict[Step, Any]):
 
 
 def differences(old: dict[Any, Any], new: dict[Any, Any]) -> Iterator[tuple[list[Any], Any, Any]]:
-    """Yield the keys to each place where two nested dicts differ, and both values there."""
-    if old == new:
-        return
-    from deepdiff import DeepDiff
+    """Yield the keys to each place where two nested dicts differ, and both values there.
 
-    found = DeepDiff(
-        _unlike(old, new),
-        _unlike(new, old),
-        view="tree",
-        threshold_to_diff_deeper=0,
-        ignore_private_variables=False,
-    )
-    for levels in found.values():
-        for level in levels:
-            yield level.path(output_format="list"), level.t1, level.t2
-
-
-def _unlike(one: Any, other: Any) -> Any:
-    """Drop what both have, since DeepDiff is slow even over what is equal."""
-    if not isinstance(one, dict) or type(one) is not type(other):
-        return one
-    return type(one)({k: _unlike(v, other.get(k)) for k, v in one.items() if v != other.get(k)})
+    None stands for a value that is not there.
+    """
+    for key in old | new:
+        if (was := old.get(key)) == (now := new.get(key)):
+            continue
+        if isinstance(was, dict) and isinstance(now, dict) and type(was) is type(now):
+            yield from (([key, *keys], a, b) for keys, a, b in differences(was, now))
+        else:
+            yield [key], was, now
 
 
 def leaf_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
