@@ -1,7 +1,6 @@
 """Time benchwiki on a generated wiki: `python -m benchmarks.speed`. See docs/measurements.md."""
 
 import argparse
-import json
 import re
 import shutil
 import statistics
@@ -9,20 +8,24 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
 from benchmarks.desk_speed import SCREENS, desk_timer
+from benchmarks.sample_checks import check_a_third
 from benchmarks.sample_wiki import generate
+from editor import api
 
 _BENCHWIKI = sys.executable, "-m", "editor"
 _USUAL_PAGES = 1100
+_PREPARED = "benchmark-prepared"  # the tag that each job starts from
+_Work = tuple[Callable[[], float], float | None]  # what times a job, and its target
 
 
 class Job(NamedTuple):
@@ -35,8 +38,9 @@ class Job(NamedTuple):
 
 class Bench:
     def __init__(self, folder: Path, pages: int) -> None:
-        self.folder = folder
-        generate(folder, pages, datetime.now(UTC).date())
+        self.folder, self._is_new = folder, not folder.exists()
+        if self._is_new:
+            generate(folder, pages, datetime.now(UTC).date())
 
     def baseline(self) -> float:
         """Time B. In a larger wiki it is scaled up from 1,100 pages, or it would take minutes."""
@@ -47,47 +51,57 @@ class Bench:
             yaml.safe_load(front)
         return (time.perf_counter() - start) * len(pages) / len(fronts)
 
+    def prepare(self) -> None:
+        """Adopt and upgrade the wiki and check a third of it, unless an earlier run has."""
+        if self._git("tag", "--list", _PREPARED):
+            return
+        if not self._is_new:
+            sys.exit(f"{self.folder} is not a wiki of this benchmark. Give --wiki a new folder.")
+        self._git("tag", "typed")
+        for command in ("adopt", "init"):
+            self.seconds(Job(command, command, None))
+            self._commit_all(command)
+        with api.Wiki.open(self.folder) as wiki:
+            check_a_third(wiki, datetime.now(UTC).date())
+        self._commit_all("Check a third")
+        self._git("remote", "add", "origin", "../nowhere")
+        self._git("tag", _PREPARED)
+
     def jobs(self) -> Iterator[Job]:
-        """In an order in which each finds the wiki as it needs it."""
-        yield Job("`adopt`, cold", "adopt", 2, self._start_afresh)
-        self._commit_all("Adopt")
-        self.seconds(Job("the upgrade", "init", None))
-        self._commit_all("Upgrade")
+        """Each prepares the wiki as it needs it, so any of them can run alone."""
+        yield Job("`adopt`, cold", "adopt", 2, partial(self._cold, "typed"))
         # Exit code 1: a tenth of the pages have changed since their review.
-        yield Job("`check`, cold", "check", 0.4, self._drop_cache, exit_code=1)
-        yield Job("`check`, warm", "check", 0.07, exit_code=1)
-        yield Job("`status`, warm", "status", 1 / 10)
+        yield Job("`check`, cold", "check", 0.35, self._cold, exit_code=1)
+        yield Job("`check`, warm", "check", 0.1, partial(self._warm, "check"), exit_code=1)
+        yield Job("`status`, warm", "status", 0.1, self._warm)
         yield Job("`status`, the first after a commit", "status", None, self._commit_nothing)
-        yield Job("`status`, the first in a clone", "status", None, self._drop_cache)
-        yield Job("`release`, cold", "release", 0.8, self._start_afresh)
-        yield Job("`site`", "site release --out site", 2, self._release_without_site)
-        yield Job("`diff` of one page", "diff bench_00001", 1 / 10, self._edit)
-        yield Job("`research` of one page", "research bench_00001", 1 / 10, self._edit)
+        yield Job("`status`, the first in a clone", "status", None, self._cold)
+        yield Job("`release`, cold", "release", 0.45, self._cold)
+        yield Job("`site`", "site release --out site", 1, partial(self._warm, "release"))
+        yield Job("`diff` of one page", "diff bench_00001", 0.1, self._edit)
+        yield Job("`research` of one page", "research bench_00001", 0.1, self._edit)
         approve = "review bench_00001 --approve --as reviewer"
-        yield Job("`review --approve` of one page", approve, 1 / 10, self._edit_and_research)
-        status = subprocess.check_output([*_BENCHWIKI, "status", "--format=json"], cwd=self.folder)
-        pages = json.loads(status)["pages"]
-        self._approved = [page["id"] for page in pages if page["state"] == "approved"]
+        yield Job("`review --approve` of one page", approve, 0.1, self.leave_work_waiting)
         ids = self._approved[-300:]
         amend = f"amend {' '.join(ids)} --reason Respell --as amender"
         approve = f"review {' '.join(ids)} --approve --as reviewer"
-        self._git("tag", "unamended")
-        yield Job(f"`amend` of {len(ids)} pages", amend, 1, lambda: self._respell(ids))
-        name, listing = f"listing {len(ids)} amended pages", "review --format=json --as reviewer"
-        yield Job(name, listing, 1, lambda: self._respell(ids, then=amend))
-        name = f"`review --approve` of {len(ids)} amended pages"
-        yield Job(name, approve, 1, lambda: self._respell(ids, then=amend))
-        yield Job("`status`, warm, with no other branch", "status", None, self._fetch_branches(0))
-        yield Job("`status`, warm, with 50 branches", "status", None, self._fetch_branches(50))
-        name = "`status` with 50 branches, the first after a commit"
-        yield Job(name, "status", None, self._commit_nothing)
-        yield Job("`backlog` of 10,000 names, warm", "backlog", 1 / 10, self._fill_backlog)
+        yield Job(f"`amend` of {len(ids)} pages", amend, 0.4, partial(self._edit, ids))
+        amended, listing = partial(self._edit, ids, amend), "review --format=json --as reviewer"
+        yield Job(f"listing {len(ids)} amended pages", listing, 0.4, amended)
+        yield Job(f"`review --approve` of {len(ids)} amended pages", approve, 0.4, amended)
+        yield Job("`backlog` of 10,000 names, warm", "backlog", 0.1, self._fill_backlog)
         yield Job("`backlog`, all as JSON", "backlog --format=json", None, self._fill_backlog)
+        yield Job("`status` with 50 branches, warm", "status", None, self._fetch_branches)
 
     def leave_work_waiting(self) -> None:
-        """Return to the adopted wiki, with one page edited and waiting for its review."""
-        self._git("reset", "--quiet", "--hard", "unamended")
-        self._edit_and_research()
+        """Leave one page edited and waiting for its review."""
+        self._edit(then="research bench_00001")
+
+    def reset(self, tag: str = _PREPARED) -> None:
+        """Undo all that jobs have done, except to the cache."""
+        self._git("reset", "--quiet", "--hard", tag)
+        self._git("clean", "--quiet", "-dx", "--force")
+        self._git("fetch", "--quiet", "--prune", ".", "refs/none/*:refs/remotes/origin/*")
 
     def seconds(self, job: Job) -> float:
         job.prepare()
@@ -110,67 +124,60 @@ class Bench:
         quiet = subprocess.DEVNULL
         return subprocess.Popen(arguments, cwd=self.folder, stdin=quiet, stdout=quiet, stderr=quiet)
 
-    def _git(self, *arguments: str) -> None:
-        subprocess.run(["git", *arguments], cwd=self.folder, check=True)
+    def _git(self, *arguments: str) -> str:
+        return subprocess.check_output(["git", *arguments], cwd=self.folder, text=True)
 
     def _commit_all(self, message: str) -> None:
         self._git("add", "--all")
         self._git("commit", "--quiet", f"--message={message}")
 
-    def _drop_cache(self) -> None:
+    @cached_property
+    def _approved(self) -> list[str]:
+        """Every tenth page has changed since its review."""
+        pages = sorted(self.folder.glob("pages/*.md"))
+        return [page.stem for number, page in enumerate(pages) if number % 10]
+
+    def _cold(self, tag: str = _PREPARED) -> None:
+        self.reset(tag)
         shutil.rmtree(self.folder / ".git/benchwiki", ignore_errors=True)
 
+    def _warm(self, command: str = "status") -> None:
+        self.reset()
+        self._start(command).wait()
+
     def _commit_nothing(self) -> None:
-        self._start("status").wait()
+        self._warm()
         self._git("commit", "--quiet", "--allow-empty", "--message=Nothing")
 
-    def _start_afresh(self) -> None:
-        self._git("reset", "--quiet", "--hard")
-        self._git("clean", "--quiet", "-d", "--force")
-        shutil.rmtree(self.folder / "release", ignore_errors=True)
-        self._drop_cache()
-
-    def _release_without_site(self) -> None:
-        shutil.rmtree(self.folder / "site", ignore_errors=True)
-        if not (self.folder / "release").exists():
-            self._start("release").wait()
-
-    def _edit(self) -> None:
-        page = self.folder / "pages/bench_00001.md"
-        page.write_text(page.read_text().replace("  size: ", "  size: 1") + "\nOne more line.\n")
-
-    def _respell(self, ids: list[str], then: str = "") -> None:
-        self._git("reset", "--quiet", "--hard", "unamended")
-        for page in (self.folder / f"pages/{page_id}.md" for page_id in ids):
-            page.write_text(page.read_text().replace("  size: ", "  size: 1"))
+    def _edit(self, ids: Sequence[str] = ("bench_00001",), then: str = "") -> None:
+        self._warm()
+        self._respell(ids)
         if then:
             self._start(then).wait()
 
-    def _fetch_branches(self, count: int) -> Callable[[], None]:
+    def _respell(self, ids: Sequence[str]) -> None:
+        for page in (self.folder / f"pages/{page_id}.md" for page_id in ids):
+            page.write_text(page.read_text().replace("  size: ", "  size: 1"))
+
+    def _fetch_branches(self) -> None:
         """Each has three amended pages, and is there as a fetch would leave it."""
-
-        def prepare() -> None:
-            if count and not (self.folder / ".git/refs/remotes/origin/work-0").exists():
-                self._git("remote", "add", "origin", "../nowhere")
-                for number in range(count):
-                    ids = self._approved[number * 3 :][:3]
-                    self._respell(ids, then=f"amend {' '.join(ids)} --reason Respell --as amender")
-                    self._git("update-ref", f"refs/remotes/origin/work-{number}", "HEAD")
-            self._respell([], then="status")
-
-        return prepare
+        self.reset()
+        if not self._git("for-each-ref", "refs/work"):
+            with api.Wiki.open(self.folder) as wiki:
+                for number in range(50):
+                    self._respell(ids := self._approved[number * 3 :][:3])
+                    api.amend(wiki, ids, "Respell", name="amender")
+                    self._git("update-ref", f"refs/work/work-{number}", "HEAD")
+                    self._git("reset", "--quiet", "--hard", _PREPARED)
+        self._git("fetch", "--quiet", ".", "refs/work/*:refs/remotes/origin/*")
+        self._start("status").wait()
 
     def _fill_backlog(self) -> None:
-        if not (self.folder / "backlog").exists():
-            rows = (f"Wanted-{n},https://example.org/{n},{n % 7}\n" for n in range(10_000))
-            (self.folder.parent / "names.csv").write_text("name,urls,priority\n" + "".join(rows))
-            self._start("backlog add --from ../names.csv").wait()
-            self._start("backlog assign --next 70 --to researcher").wait()
-        self._start("backlog").wait()
-
-    def _edit_and_research(self) -> None:
-        self._edit()
-        self._start("research bench_00001").wait()
+        self.reset()
+        rows = (f"Wanted-{n},https://example.org/{n},{n % 7}\n" for n in range(10_000))
+        (self.folder / ".git/names.csv").write_text("name,urls,priority\n" + "".join(rows))
+        for command in ("add --from .git/names.csv", "assign --next 70 --to researcher", ""):
+            self._start(f"backlog {command}").wait()
 
 
 def _kilobytes(pid: int) -> int:
@@ -186,37 +193,43 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=_USUAL_PAGES)
     parser.add_argument("--runs", type=int, default=5, help="the median of this many is shown")
     parser.add_argument("--only", default="", help="time only the jobs whose name matches this")
+    parser.add_argument("--no-memory", action="store_true", help="spare each job's extra run")
+    parser.add_argument("--wiki", type=Path, metavar="DIR", help="generate it here, or reuse it")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch, "wiki"), options.pages)
-        for kind in ("pages", "models"):
-            sizes = [path.stat().st_size for path in (bench.folder / kind).rglob("*.md")]
+        bench = Bench(options.wiki or Path(scratch, "wiki"), options.pages)
+        bench.prepare()
+        for kind, pattern in (("pages", "*.md"), ("models", "*.md"), ("citations", "*.json")):
+            sizes = [path.stat().st_size for path in (bench.folder / kind).rglob(pattern)]
             print(f"{kind}: {len(sizes):,} files of {statistics.mean(sizes) / 1000:.1f} KB")
         print("\n| Work | Seconds | B, seconds | In B | Target | Peak MB |")
         print("| --- | --: | --: | --: | --: | --: |")
-        for job in bench.jobs():
-            if not re.search(options.only, job.name):
-                if job.command == "adopt":  # the other jobs need its sign-offs
-                    bench.seconds(job)
-                continue
-            figures = _figures(bench, partial(bench.seconds, job), job.target, options.runs)
-            print(f"| {job.name} | {figures} | {bench.megabytes(job):.0f} |", flush=True)
+        jobs = [job for job in bench.jobs() if re.search(options.only, job.name)]
+        works = [(partial(bench.seconds, job), job.target) for job in jobs]
+        for job, figures in zip(jobs, _figures(bench, works, options.runs), strict=True):
+            memory = "" if options.no_memory else f"{bench.megabytes(job):.0f}"
+            print(f"| {job.name} | {figures} | {memory} |", flush=True)
         screens = {name: each for name, each in SCREENS.items() if re.search(options.only, name)}
         if screens:
             bench.leave_work_waiting()
             with desk_timer(bench.folder) as seconds:
-                for name, (path, target) in screens.items():
-                    seconds(path)  # warms it
-                    figures = _figures(bench, partial(seconds, path), target, options.runs)
-                    print(f"| {name} | {figures} | |", flush=True)
+                works = [(partial(seconds, path), target) for path, target in screens.values()]
+                for work, _ in works:
+                    work()  # warms it
+                for name, row in zip(screens, _figures(bench, works, options.runs), strict=True):
+                    print(f"| {name} | {row} | |", flush=True)
+        bench.reset()
 
 
-def _figures(bench: Bench, work: Callable[[], float], target: float | None, runs: int) -> str:
-    # In turns, because the speed of a shared machine drifts from minute to minute.
-    turns = [(bench.baseline(), work()) for _ in range(runs)]
-    baseline, seconds = map(statistics.median, zip(*turns, strict=True))
-    verdict = f"{target:g}" + ", missed" * (seconds > target * baseline) if target else ""
-    return f"{seconds:.2f} | {baseline:.2f} | {seconds / baseline:.3f} | {verdict}"
+def _figures(bench: Bench, works: Sequence[_Work], runs: int) -> Iterator[str]:
+    """Time B and each work in rounds, because the speed of a shared machine drifts."""
+    if not works:
+        return
+    rounds = [(bench.baseline(), *(work() for work, _ in works)) for _ in range(runs)]
+    baseline, *medians = map(statistics.median, zip(*rounds, strict=True))
+    for (_, target), seconds in zip(works, medians, strict=True):
+        verdict = f"{target:g}" + ", missed" * (seconds > target * baseline) if target else ""
+        yield f"{seconds:.2f} | {baseline:.2f} | {seconds / baseline:.3f} | {verdict}"
 
 
 if __name__ == "__main__":
