@@ -1,6 +1,7 @@
 """Time benchwiki on a generated wiki: `python -m benchmarks.speed`. See docs/measurements.md."""
 
 import argparse
+import compileall
 import re
 import shutil
 import statistics
@@ -38,6 +39,8 @@ class Job(NamedTuple):
 
 class Bench:
     def __init__(self, folder: Path, pages: int) -> None:
+        # As pip does. Under PYTHONDONTWRITEBYTECODE, each command would compile its modules anew.
+        compileall.compile_dir(Path(api.__file__).parent, quiet=1)
         self.folder, self._is_new = folder, not folder.exists()
         if self._is_new:
             generate(folder, pages, datetime.now(UTC).date())

@@ -7,6 +7,7 @@ docs/reference/statements.md and watching.md describe them.
 import hashlib
 import json
 import re
+from contextlib import suppress
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -161,6 +162,8 @@ class Batch(Stored):
     @property
     def content(self) -> bytes:
         """Return the bytes of its file."""
+        with suppress(ValueError):  # ten times as quick, but it refuses half a surrogate pair
+            return self.model_dump_json(indent=1, exclude_defaults=True).encode() + b"\n"
         data = self.model_dump(mode="json", exclude_defaults=True)
         return (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
 

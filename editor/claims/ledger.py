@@ -1,6 +1,6 @@
 """Works out from a page's batches what backs each statement, and whose checks of it count."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations, starmap
 from typing import NamedTuple
@@ -23,6 +23,9 @@ class Checker(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name} (agent)" if self.agent else self.name
+
+
+_Checkers = tuple[tuple[Checker, ...], tuple[Checker, ...]]
 
 
 class Backed(NamedTuple):
@@ -59,6 +62,7 @@ class Ledger:
         self._checks: dict[str, list[tuple[int, Checks, Check]]] = {}
         self._records: dict[str, list[tuple[int, Recorded]]] = {}
         self._withdrawn: dict[str, list[tuple[int, str]]] = {}
+        self.signed: list[Checks] = []  # the sets of checks that are as their maker wrote them
         for batch in self.batches.values():
             for each in batch.withdrawn:
                 self._withdrawn.setdefault(each.statement, []).append((batch.turn, each.by))
@@ -67,6 +71,7 @@ class Ledger:
             for backing in batch.backings:
                 self._backings.setdefault(backing.statement, []).append(backing)
             for signed in (each for each in batch.checks if each.digest == each.expected_digest):
+                self.signed.append(signed)
                 for check in signed.checks:
                     self._checks.setdefault(check.of, []).append((batch.turn, signed, check))
         for records in self._records.values():
@@ -76,12 +81,6 @@ class Ledger:
     def next_turn(self) -> int:
         """Return the turn of a batch that comes after all of these."""
         return max((batch.turn for batch in self.batches.values()), default=0) + 1
-
-    @property
-    def signed(self) -> list[Checks]:
-        """List the sets of checks that are as their maker wrote them."""
-        every = (signed for batch in self.batches.values() for signed in batch.checks)
-        return [signed for signed in every if signed.digest == signed.expected_digest]
 
     def backed(
         self, statements: Iterable[Statement], page: Summary, urls: Iterable[str], context: Context
@@ -93,7 +92,7 @@ class Ledger:
             backed = Backed(statement, self.backing(statement.id, cited))
             if self._checks and page.signoffs.research.is_present:
                 checks = [
-                    (signed, check)
+                    (signed, check.jointly)
                     for turn, signed, check in self._checks.get(backed.digest, ())
                     if turn > self._lost_at(backed)
                     and turn > self._withdrawn_at(statement.id, signed.by, context)
@@ -101,7 +100,7 @@ class Ledger:
                     and (not context.signatures or context.signatures.accepts(signed.stamp))
                 ]
                 stamps = stamps_behind(statement.id, page.signoffs, self._approved)
-                backed = writers(tuple(stamps)).judge(backed, checks)
+                backed = Backed(statement, backed.backing, *writers(tuple(stamps)).judge(checks))
             found.append(backed)
         return found
 
@@ -157,21 +156,29 @@ class _Writers:
         own = (each for each in stamps if each.name in each.authors)
         self._keys = set(filter(None, map(self._key_of, own)))
         names = names_in(stamps)
+        self._judged: dict[object, _Checkers] = {}
         self._is_named = cache(lambda by: any(self._people.alike(by, each) for each in names))
 
-    def judge(self, backed: Backed, checks: Iterable[tuple[Checks, Check]]) -> Backed:
-        """Add the checks that count: anyone else's, and joint ones if two writers gave them."""
+    def judge(self, checks: Sequence[tuple[Checks, bool]]) -> _Checkers:
+        """List the checkers who count, and those who wait for another writer's joint check."""
+        # Most statements of a page have the same checks, which a digest and a signature name.
+        key = tuple([(signed.digest, signed.signature, jointly) for signed, jointly in checks])
+        if key not in self._judged:
+            self._judged[key] = self._judge(checks)
+        return self._judged[key]
+
+    def _judge(self, checks: Iterable[tuple[Checks, bool]]) -> _Checkers:
         alone, halves = dict[str, Checker](), dict[str, Checks]()
-        for signed, check in checks:
+        for signed, jointly in checks:
             person, is_named = self._people.key(signed.by), self._is_named(signed.by)
-            if check.jointly and is_named:
+            if jointly and is_named:
                 halves[person] = signed
-            elif person and not (check.jointly or is_named or self._has_their_key(signed)):
+            elif person and not (jointly or is_named or self._has_their_key(signed)):
                 alone[person] = Checker(signed.by, signed.date, signed.agent)
         joint = tuple(Checker(each.by, each.date, each.agent, True) for each in halves.values())
         if any(starmap(self._are_two, combinations(halves.values(), 2))):
-            return backed._replace(checked_by=(*joint, *alone.values()))
-        return backed._replace(checked_by=tuple(alone.values()), half_checked_by=joint)
+            return (*joint, *alone.values()), ()
+        return tuple(alone.values()), joint
 
     def _has_their_key(self, signed: Checks) -> bool:
         return self._key_of(signed.stamp) in self._keys

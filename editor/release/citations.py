@@ -1,9 +1,11 @@
 """Turns a page's checked statements into the file that a release publishes."""
 
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
 from editor.claims.ledger import Backed
+from editor.page.record import json_bytes
 
 _OF_A_QUOTE = {"source", "passage", "under", "row", "key", "page", "by_hand"}
 
@@ -13,9 +15,10 @@ def citations_path(page_id: str) -> str:
     return f"citations/{page_id}.json"
 
 
-def published_statements(statements: Iterable[Backed]) -> list[dict[str, Any]]:
-    """List the checked statements, and nothing of the others."""
-    return [_entry(each) for each in statements if each.checked_by]
+def packed_statements(statements: Iterable[Backed]) -> bytes:
+    """Return the file of the checked statements, if there are any, compressed to save memory."""
+    entries = [_entry(each) for each in statements if each.checked_by]
+    return zlib.compress(json_bytes({"statements": entries}), 1) if entries else b""
 
 
 def _entry(backed: Backed) -> dict[str, Any]:

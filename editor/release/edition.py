@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class Published(NamedTuple):
     content: Content
     earlier_ids: tuple[str, ...] = ()
     coming_ids: tuple[str, ...] = ()  # of a rename that waits for review, if others link to them
-    statements: str = ""  # the checked ones, as JSON
+    statements: bytes = b""  # the file of the checked ones, compressed
 
 
 class Omission(NamedTuple):
@@ -103,7 +104,7 @@ class Edition:
         """Yield each file's path and content, one at a time, the manifest last."""
         hashes = {}
         for path, content in self._contents():
-            data = json_bytes(content)
+            data = content if isinstance(content, bytes) else json_bytes(content)
             hashes[path] = hashlib.sha256(data).hexdigest()
             yield path, data
         yield MANIFEST, json_bytes(self._manifest(hashes))
@@ -124,7 +125,7 @@ class Edition:
                 record["amendments"] = amendments
             yield record_path(page.id), record
             if page.statements:
-                yield citations_path(page.id), {"statements": json.loads(page.statements)}
+                yield citations_path(page.id), zlib.decompress(page.statements)
             rows.append(_catalogue_row(record))
         catalogue = {
             "build": build,

@@ -194,6 +194,7 @@ class _ObjectReader:
     def read(self, object_id: str, limit: int) -> bytes:
         with self._lock:
             try:
+                # To a forked worker, its parent's process has ended, so it starts its own.
                 if self._batch is None or self._batch.poll() is not None:
                     with uninterrupted():
                         self.close()

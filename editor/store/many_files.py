@@ -1,6 +1,6 @@
 """Reads many files on all cores, and remembers the results for as long as the files stay."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,12 +15,28 @@ Reader = Callable[[bytes, str], Result]  # a pure function of a file's content a
 Shown = Callable[[Iterable[Any], int], Iterable[Any]]  # shows progress through so many items
 
 
+def work_through(
+    names: Sequence[str], work: Callable[[str], Result], shown: Shown
+) -> Iterator[Result]:
+    """Yield `work(name)` for each name, as `map_on_all_cores` does, and show the progress."""
+    yield from shown(map_on_all_cores(work, zip(names), len(names)), len(names))
+
+
+def work_through_new(
+    keys: Mapping[str, str], work: Callable[[str], Any], shown: Shown, cache: Cache
+) -> dict[str, Any]:
+    """Map each name to `work(name)`, as JSON data, or to what the cache has under its key."""
+    new = [name for name, key in keys.items() if cache.find(key) is None]
+    for name, value in zip(new, work_through(new, work, shown), strict=True):
+        cache.put(keys[name], value)
+    return {name: cache.find(key) for name, key in keys.items()}
+
+
 def read_each(
     snapshot: Snapshot, paths: Sequence[str], read: Reader[Result], shown: Shown
 ) -> Iterator[Result | Finding]:
     """Yield what `read` makes of each file, or the finding that says why it is unreadable."""
-    calls = ((_opened(snapshot, path), path) for path in paths)
-    yield from shown(map_on_all_cores(partial(_attempt, read), calls, len(paths)), len(paths))
+    return work_through(paths, partial(_attempt, snapshot, read), shown)
 
 
 def read_changed(
@@ -43,7 +59,7 @@ def read_changed(
         then, key, kept = cache.find(path) or (None, None, None)
         if now and now == then:
             results[path] = from_json(kept)
-        elif key and key == _key_of(snapshot, path):
+        elif key and key == _attempt(snapshot, lambda data, _: content_key(data), path):
             results[path] = from_json(kept)
             if now != then:
                 cache.put(path, (now, key, kept))
@@ -60,21 +76,9 @@ def read_changed(
     return {path: results[path] for path in paths}
 
 
-def _opened(snapshot: Snapshot, path: str) -> bytes | Finding:
+def _attempt(snapshot: Snapshot, read: Reader[Result], path: str) -> Result | Finding:
     try:
-        return snapshot.read_listed(path)
-    except Unreadable as error:
-        return error.finding
-
-
-def _key_of(snapshot: Snapshot, path: str) -> str | None:
-    data = _opened(snapshot, path)
-    return content_key(data) if isinstance(data, bytes) else None
-
-
-def _attempt(read: Reader[Result], data: bytes | Finding, path: str) -> Result | Finding:
-    try:
-        return read(data, path) if isinstance(data, bytes) else data
+        return read(snapshot.read_listed(path), path)
     except Unreadable as error:
         return error.finding
 

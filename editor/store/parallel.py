@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 Batch = list[tuple[Any, ...]]
 
-_BATCH = 25
-_WORTH_A_FORK = 150
+_BATCH = 16
+_WORTH_A_FORK = 64
 _MAX_WORKERS = 8
+_function: Callable[..., Any]  # in a worker, what it was forked to run
 
 
 def map_on_all_cores(
@@ -23,8 +24,9 @@ def map_on_all_cores(
 ) -> Iterator[Result]:
     """Yield `function(*call)` for each call, in order, holding few calls in memory at a time.
 
-    The function has to be pure. A small job runs in the calling thread, as does any job where
-    a fork is unsafe.
+    The function is not pickled, so it may read whatever it can reach, such as a view. What it
+    changes in memory is lost. A small job runs in the calling thread, as does any job where a
+    fork is unsafe.
     """
     workers = min(_cores(), _MAX_WORKERS)
     if not _can_fork() or workers < 2 or count < _WORTH_A_FORK:
@@ -47,22 +49,25 @@ def _forked(
     from multiprocessing import get_context
 
     pending: deque[Future[list[Result]]] = deque()
-    with ProcessPoolExecutor(workers, get_context("fork"), _follow_parent) as pool:
+    with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (function,)) as pool:
         while batch := list(islice(calls, _BATCH)):
-            pending.append(pool.submit(_run, function, batch))
+            pending.append(pool.submit(_run, batch))
             if len(pending) > 3 * workers:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
 
 
-def _run(function: Callable[..., Result], batch: Batch) -> list[Result]:
-    return list(starmap(function, batch))
+def _run(batch: Batch) -> list[Any]:
+    return list(starmap(_function, batch))
 
 
-def _follow_parent() -> None:
+def _start_worker(function: Callable[..., Any]) -> None:
     """Make a forked worker leave Ctrl-C to its parent, and end if the parent is killed."""
     from multiprocessing import parent_process
+
+    global _function
+    _function = function
 
     def end_with_parent() -> None:
         if parent := parent_process():

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from editor.evidence.gate import Verdict, judge
 from editor.evidence.reading import EvidenceSet
-from editor.release.edition import Content, Edition
+from editor.release.edition import Edition
 from editor.release.jobs.editions import BuiltEdition
 from editor.release.jobs.selection import Candidate, Selector
 from editor.rules.context import Context, Neighbours
@@ -86,4 +86,4 @@ class _ByNewestReview(_ByHistory):
 
 def _candidate(found: ApprovedRevision, is_behind: bool) -> Candidate:
     summary = summarize(found.page, warnings=False)._replace(signoffs=found.signoffs)
-    return Candidate(summary, Content.of(found.page), True, None, is_behind, found.commit)
+    return Candidate(summary, found.page, True, None, is_behind, found.commit)

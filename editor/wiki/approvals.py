@@ -17,7 +17,7 @@ from editor.rules.objections import Objection, against_approval, read_objection
 from editor.rules.signoffs.digest import undated_digest
 from editor.rules.standing import Approval, own_copy
 from editor.rules.summary import Summary, summarize_file, text_hash
-from editor.store.many_files import read_changed
+from editor.store.many_files import read_changed, work_through_new
 
 if TYPE_CHECKING:
     from editor.upgrade.copies import OlderWiki
@@ -35,7 +35,7 @@ class Approvals:
         self._headers: dict[str, _Header | Finding] = {}
         self._summaries: dict[str, Summary | Finding] = {}
         self._objections: dict[str, Objection | Finding] = {}
-        self._rewritten: dict[tuple[str, str], bool] = {}
+        self._rewritten: dict[str, bool] = {}
         self._has_read_ahead = False
 
     def approval(self, page: Summary) -> Approval | None:
@@ -129,7 +129,7 @@ class Approvals:
 
     def is_rewritten(self, page: Summary, approval: Approval) -> bool:
         """Tell whether more than half of the page differs from its approved copy."""
-        if (key := (page.id, approval.copy.approval)) not in self._rewritten:
+        if (key := _comparison(page, approval)) not in self._rewritten:
             texts = self.with_text(approval).text, plain_text(self._view.content(page.id))
             self._rewritten[key] = is_rewritten(*texts)
         return self._rewritten[key]
@@ -197,6 +197,16 @@ class Approvals:
         self._summaries = read_changed(
             view.snapshot, differing, read, shown, cache, Summary.from_json
         )
+        edited = {
+            _comparison(page, approval): (page, approval)
+            for path in differing
+            if (page := view.summaries.get(copies.name_of(path))) and page.mismatched
+            if (approval := self._stored([page.id], page))
+        }
+        cache, keys = view.cache("rewritten"), {key: key for key in edited}
+        found = work_through_new(keys, lambda key: self.is_rewritten(*edited[key]), shown, cache)
+        self._rewritten |= found
+        cache.save()
 
     def _filed(self, page: Summary) -> Iterator[Objection | Finding]:
         earlier = (each for each in page.earlier_ids if each not in self._view.paths)
@@ -249,6 +259,10 @@ class Approvals:
         if waiting := [each for each in self.objections(page) if each.id not in listed]:
             return waiting[-1]
         return self._older.last_objection(page) if self._older and not listed else None
+
+
+def _comparison(page: Summary, approval: Approval) -> str:
+    return f"{page.text_hash} {approval.page and approval.page.text_hash}"
 
 
 def _page_objected_to(data: bytes, path: str) -> str:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from editor import api
+from editor.store import parallel
 from tests.support.statements import SIZE, URL, add_copy, back, check_by_hand, statement
 from tests.support.wiki import files_below
 
@@ -100,11 +101,19 @@ def test_citations_are_verified_and_rebuilt(upgraded, size):
     assert files_below(upgraded.out) == first
 
 
-def test_a_second_release_reads_no_ledger_until_who_is_who_changes(upgraded, size, monkeypatch):
+def test_workers_that_read_the_commit_publish_the_same_bytes(upgraded, size, monkeypatch):
+    upgraded.edit("sums", "license: MIT", "license: Apache-2.0")
+    upgraded.commit()
+    assert published(upgraded)
+    first = files_below(upgraded.out)
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "_WORTH_A_FORK", 0)
+    published(upgraded)
+    assert files_below(upgraded.out) == first
+
+
+def test_a_release_follows_who_is_who(upgraded, size):
     first = published(upgraded)
-    with monkeypatch.context() as patched:
-        patched.delattr("editor.release.jobs.citations.read_ledger")
-        assert published(upgraded) == first
     upgraded.write(".mailmap", "reviewer <a@example.org> third <b@example.org>\n")
     check_by_hand(upgraded, "dataset.license", "fourth")
     upgraded.commit()

@@ -24,11 +24,10 @@ def void_checks(view: View, ids: list[str], context: Context, *, is_whole: bool)
     if VOID_CHECK.name in view.settings.ignore or not (ledgers := Ledgers(view)):
         return []
 
-    def find(names: list[str]) -> Iterator[list[tuple[str, str, str]]]:
-        for page in map(view.summary, names):
-            yield list(_faults(read_ledger(view, page)[0], page, context))
+    def find(page: Summary) -> list[tuple[str, str, str]]:
+        return list(_faults(read_ledger(view, page)[0], page, context))
 
-    pages = {page.id: (page,) for page in map(view.summary, ids) if ledgers.files(page)}
+    pages = filter(ledgers.files, map(view.summary, ids))
     found = ledgers.cached("void-checks", pages, find, keep=is_whole).values()
     return [_void(*fault) for faults in found for fault in faults]
 

@@ -1,10 +1,12 @@
 """Counts how many statements of each page are backed and checked. No source is read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from editor.claims.jobs.ledger import read_ledger
-from editor.claims.jobs.ledgers import Ledgers, divide_pages
+from editor.claims.jobs.ledger import backed_statements, read_ledger
+from editor.claims.jobs.ledgers import Ledgers
+from editor.claims.statement import statements_of
 from editor.claims.tally import Tally
+from editor.errors import Unreadable
 from editor.rules.context import Context
 from editor.rules.summary import Summary
 from editor.wiki.view import View
@@ -18,12 +20,14 @@ def tallies(
     if is_whole and not ledgers:
         return {}
 
-    def count(ids: list[str]) -> Iterator[Tally]:
-        for page_id, (statements, urls) in zip(ids, divide_pages(view, ids), strict=True):
-            page, found = view.summary(page_id), []
-            if ledgers.files(page):
-                found = read_ledger(view, page)[0].backed(statements, page, urls, context)
-            yield Tally.of(found)._replace(statements=len(statements))
+    def count(page: Summary) -> Tally:
+        try:
+            read = view.page(page.id)
+        except Unreadable:
+            return Tally()
+        if not ledgers.files(page):
+            return Tally(len(statements_of(read.meaning)))
+        return Tally.of(backed_statements(read_ledger(view, page)[0], read, page, context))
 
-    counted = ledgers.cached("tallies", {page.id: (page,) for page in pages}, count, keep=is_whole)
+    counted = ledgers.cached("tallies", pages, count, keep=is_whole)
     return {page_id: Tally(*row) for page_id, row in counted.items()}

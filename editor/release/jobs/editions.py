@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from editor.errors import Code, Refused
 from editor.evidence.jobs.files import card_paths, read_cards, read_evidence, verdicts
@@ -36,19 +36,16 @@ def build_edition(
     *,
     strict: bool = False,
     tag: str | None = None,
-    statements: Literal["fresh", "cached", "none"] = "fresh",
+    statements: bool = True,
 ) -> BuiltEdition:
     """Work out all that a release of one commit holds. Nothing is written.
 
-    `statements` says how the checked statements are found, if they are needed at all.
+    Without `statements`, it lacks the checked statements.
     """
     view = wiki.at(build.commit)
     options = Options(stale or view.settings.stale, view.settings.publish, strict, tag)
     evidence_set = read_evidence(view)
-    selector = Selector(view, build.as_of)
-    pages, behind, left_out = selector.select(options.stale)
-    if statements != "none":
-        pages = selector.with_statements(pages, use_cache=statements == "cached")
+    pages, behind, left_out = Selector(view, build.as_of, statements).select(options.stale)
     found = verdicts(view, evidence_set, build.as_of)
     coverage = read_cards(view, card_paths(view))
     edition = Edition(build, options, pages, behind, left_out, found, coverage)

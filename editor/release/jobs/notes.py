@@ -89,7 +89,7 @@ def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) ->
     if baseline is None:
         return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [], [])
     stale = baseline.stamp.stale if baseline.stamp else None
-    before = build_edition(wiki, baseline.build, stale, statements="none")
+    before = build_edition(wiki, baseline.build, stale, statements=False)
     old = before.edition
     if baseline.stamp and not before.view.settings.is_upgraded:  # an earlier rule may have made it
         tagged = before._replace(

@@ -81,7 +81,7 @@ def release(
             if tag is not None:
                 require_can_tag(wiki.repo, tag)
             baseline = find_baseline(wiki, build, since)
-            built = build_edition(wiki, build, stale, strict=strict, tag=tag, statements="cached")
+            built = build_edition(wiki, build, stale, strict=strict, tag=tag)
             warnings = _vet(wiki, built)
         else:
             built = rebuild_edition(wiki, rebuild)

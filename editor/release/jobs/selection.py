@@ -1,28 +1,26 @@
 """Chooses the revision of each page that a commit publishes, or says why there is none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
-from editor.findings import Finding
+from editor.claims.jobs.ledgers import Ledgers
+from editor.errors import Unreadable
 from editor.page.reader import Page, read_page
 from editor.page.schema.schema import Schema
 from editor.release.edition import Content, Omission, Published
-from editor.release.jobs.citations import Revision, checked_statements
+from editor.release.jobs.citations import checked_statements
 from editor.rules.context import Context, Neighbours
 from editor.rules.copies import Withdrawal
 from editor.rules.objections import against_approval
 from editor.rules.publication import why_unpublished
 from editor.rules.settings import StalePolicy
 from editor.rules.standing import Approval, standing_of
-from editor.rules.state import Assessment, assess
+from editor.rules.state import Assessment, State, assess
 from editor.rules.summary import Summary, summarize
 from editor.store.git import needs_history
-from editor.store.many_files import read_each
+from editor.store.many_files import work_through
 from editor.wiki.view import View
-
-_Reader = Callable[[bytes, str, Schema], Page]
 
 
 class Selection(NamedTuple):
@@ -37,12 +35,13 @@ class Candidate(NamedTuple):
     """The revision of a page that is published unless a rule forbids it."""
 
     summary: Summary
-    content: Content | None = None  # None if the page cannot be read
+    page: Page | None = None  # None if it cannot be read, and once it is packed
     is_reviewed: bool = False
     withdrawal: Withdrawal | None = None
     is_behind: bool = False  # it is not the page as the released commit has it
     commit: str = ""  # that holds a revision which is behind, if that is known
-    approval: Approval | None = None  # that holds it
+    content: Content | None = None
+    statements: bytes = b""
 
 
 class Selector:
@@ -50,16 +49,17 @@ class Selector:
 
     read: "staticmethod[[bytes, str, Schema], Page]" = staticmethod(read_page)
 
-    def __init__(self, view: View, as_of: date) -> None:
+    def __init__(self, view: View, as_of: date, statements: bool = False) -> None:
         self.view, self._as_of = view, as_of
-        self._chosen: dict[str, Revision] = {}
+        self._ledgers = Ledgers(view) if statements else None
         self._alone = self.context(as_of, Neighbours.among({}))
 
     def select(self, stale: StalePolicy) -> Selection:
         """Choose the revision of each page that a release of this commit publishes."""
-        view, newest, candidates = self.view, {}, {}
-        for page_id, head in self._newest_revisions():
-            newest[page_id], candidates[page_id] = head.summary, self.approved(head)
+        view, newest, candidates, states = self.view, {}, {}, {}
+        read = work_through(list(view.paths), self._read, view.shown_as("Reading pages"))
+        for page_id, each in zip(view.paths, read, strict=True):
+            newest[page_id], candidates[page_id], states[page_id] = each
         takes_research = view.settings.publish == "researched"
         summaries = {
             each.summary.id: each.summary
@@ -81,15 +81,12 @@ class Selector:
                 left_out.append(Omission(page_id, reason))
                 return
             pages[page.id] = _published(found, page, view.commit)
-            is_duplicate = page.id not in (head.id, *head.former_ids)
-            holder = found.summary if is_duplicate else head
-            self._chosen[page.id] = Revision(found.summary, holder, found.approval)
             linked.update(link.value for link in found.summary.links)
             if found.is_behind:
-                now = assess(head, context, warnings=False)
-                why = (
-                    f"its state is now {now.state}" if head.id == page_id else "it is being merged"
-                )
+                # Of all that decides a state, only a loop of lineage needs the other pages.
+                linked_up = assess(head, context.without_records, warnings=False)
+                now = State.INVALID if linked_up.state is State.INVALID else states[head.id]
+                why = f"its state is now {now}" if head.id == page_id else "it is being merged"
                 behind.append(Omission(page.id, f"{why}; the last approved revision is published"))
 
         # A page that has its own id goes before one that was approved under an earlier id.
@@ -97,17 +94,12 @@ class Selector:
             consider(page_id, found, newest[page_id])
         for page_id, found in candidates.items():
             for name, duplicate in self.duplicates(newest[page_id], found, page_id in pages):
-                consider(name, duplicate, newest[page_id])
+                consider(name, self._packed(duplicate, newest[page_id]), newest[page_id])
         for page_id, found in candidates.items():
             if (name := found.summary.id) != page_id and (page := pages.get(name)):
                 coming = sorted(linked & {page_id, *newest[page_id].former_ids})
                 pages[name] = page._replace(coming_ids=tuple(coming))
         return Selection(dict(sorted(pages.items())), sorted(behind), sorted(left_out))
-
-    def with_statements(self, pages: dict[str, Published], use_cache: bool) -> dict[str, Published]:
-        """Give the selected pages their checked statements."""
-        found = checked_statements(self.view, self._chosen, self._alone, use_cache=use_cache)
-        return pages | {name: pages[name]._replace(statements=found[name]) for name in found}
 
     def context(self, as_of: date, neighbours: Neighbours) -> Context:
         """Return what the pages are judged against."""
@@ -142,25 +134,30 @@ class Selector:
 
     def _behind(self, approval: Approval) -> Candidate:
         assert approval.page
-        content = Content.of(self.view.approvals.page(approval))
-        return Candidate(approval.page, content, True, None, True, approval.copy.commit, approval)
+        page = self.view.approvals.page(approval)
+        return Candidate(approval.page, page, True, None, True, approval.copy.commit)
 
-    def _newest_revisions(self) -> Iterator[tuple[str, Candidate]]:
+    def _read(self, page_id: str) -> tuple[Summary, Candidate, State | None]:
+        """Return a page's summary, its candidate and, if that is behind, the page's own state."""
         view = self.view
-        read = partial(_read, schema=view.schema, read=self.read)
-        found = read_each(
-            view.snapshot, [*view.paths.values()], read, view.shown_as("Reading pages")
-        )
-        for page_id, each in zip(view.paths, found, strict=True):
-            yield (
-                page_id,
-                Candidate(Summary.unreadable(each)) if isinstance(each, Finding) else each,
-            )
+        try:
+            page = self.read(view.content(page_id), view.path_of(page_id), view.schema)
+            head = Candidate(summarize(page, warnings=False), page)
+        except Unreadable as error:
+            head = Candidate(Summary.unreadable(error.finding))
+        found = self._packed(self.approved(head), head.summary)
+        state = assess(head.summary, self._alone, warnings=False).state if found.is_behind else None
+        return head.summary, found, state
 
-
-def _read(data: bytes, path: str, schema: Schema, read: _Reader) -> Candidate:
-    page = read(data, path, schema)
-    return Candidate(summarize(page, warnings=False), Content.of(page))
+    def _packed(self, found: Candidate, head: Summary) -> Candidate:
+        """Keep of a parsed page only what is published, which is far smaller."""
+        if not (page := found.page):
+            return found
+        holder = head if found.summary.id in (head.id, *head.former_ids) else found.summary
+        statements = b""
+        if self._ledgers and self._ledgers.files(holder) and not found.withdrawal:
+            statements = checked_statements(self.view, page, found.summary, holder, self._alone)
+        return found._replace(page=None, content=Content.of(page), statements=statements)
 
 
 def _published(found: Candidate, page: Assessment, released_commit: str) -> Published:
@@ -173,4 +170,5 @@ def _published(found: Candidate, page: Assessment, released_commit: str) -> Publ
         expires=page.expires,
         content=found.content,
         earlier_ids=page.summary.earlier_ids,
+        statements=found.statements,
     )
