@@ -16,7 +16,16 @@ from editor.evidence.redirects import Redirects
 from editor.page.reader import FrontMatter
 from editor.page.record import json_bytes, published_fields, record_path
 from editor.release.citations import citations_path
-from editor.release.manifest import FORMAT, MANIFEST, Build, Options
+from editor.release.manifest import (
+    CHANGES,
+    FORMAT,
+    MANIFEST,
+    RETRACTIONS,
+    Build,
+    Options,
+    Previous,
+    TagRecord,
+)
 from editor.rules.signoffs.stamps import Signoffs
 
 
@@ -65,6 +74,21 @@ class Omission(NamedTuple):
     reason: str
 
 
+class History(NamedTuple):
+    """What a release tells of its own changes, and of those before it."""
+
+    previous: Previous | None
+    changes: dict[str, Any]
+    earlier: list[dict[str, Any]]  # the changes of earlier releases, the latest first
+    retractions: list[dict[str, str]]
+
+    @property
+    def record(self) -> TagRecord:
+        """Return what the release's tag keeps of this."""
+        retracted = [each["id"] for each in self.retractions]
+        return TagRecord(self.previous, self.changes if self.previous else {}, retracted)
+
+
 @dataclass(frozen=True)
 class Edition:
     """All that one release holds, before it is written."""
@@ -76,6 +100,7 @@ class Edition:
     left_out: list[Omission]
     verdicts: dict[str, Verdict]
     coverage: Coverage
+    history: History | None = None  # None in a release from before changes were published
 
     def verdict(self, page_id: str) -> Verdict:
         """Return a page's eligibility, which is `unassessed` if it has no evidence."""
@@ -97,8 +122,9 @@ class Edition:
 
     @property
     def file_count(self) -> int:
-        """Count the files of its pages, and the three that every release has."""
-        return sum(1 + bool(page.statements) for page in self.pages.values()) + 3
+        """Count the files of its pages, and those that every release has."""
+        of_pages = sum(1 + bool(page.statements) for page in self.pages.values())
+        return of_pages + 3 + 2 * bool(self.history)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Yield each file's path and content, one at a time, the manifest last."""
@@ -139,9 +165,15 @@ class Edition:
         targets = {each: to for each, to in coming.items() if each not in self.pages}
         if targets := targets | self.redirects.targets:
             yield "redirects.json", targets
+        if history := self.history:
+            since = history.previous and history.previous.tag
+            yield CHANGES, history.changes | {"since": since, "earlier": history.earlier}
+            yield RETRACTIONS, {"retractions": history.retractions}
 
     def _manifest(self, hashes: dict[str, str]) -> dict[str, Any]:
-        return {
+        previous = self.history and self.history.previous
+        named = {"previous": previous and previous.as_published()} if self.history else {}
+        return named | {
             "format_version": FORMAT,
             "build": self.build.as_published(),
             "options": self.options._asdict(),

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple, Self, get_args
 
@@ -11,6 +12,8 @@ from editor.rules.settings import StalePolicy
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+CHANGES = "changes.json"
+RETRACTIONS = "retractions.json"
 _TAG_TITLE = "benchwiki release"
 
 
@@ -53,6 +56,8 @@ class Manifest(NamedTuple):
     build: Build
     options: Options
     files: frozenset[str]
+    tells_changes: bool = False  # as no release did before they were published
+    previous: "Previous | None" = None
 
 
 def read_manifest(data: bytes | None) -> Manifest | None:
@@ -65,7 +70,8 @@ def read_manifest(data: bytes | None) -> Manifest | None:
         if options.stale not in get_args(StalePolicy) or not isinstance(options.tag, str | None):
             return None
         files = frozenset(manifest["files"])
-        return Manifest(Build.from_published(manifest["build"]), options, files)
+        build, previous = Build.from_published(manifest["build"]), manifest.get("previous")
+        return Manifest(build, options, files, "previous" in manifest, Previous.read(previous))
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
 
@@ -93,8 +99,59 @@ class TagStamp(NamedTuple):
         except (ValueError, KeyError):
             return None
 
-    def message(self, name: str) -> str:
+    def as_published(self) -> dict[str, str]:
+        """Return the stamp as the lines of a tag have it."""
+        own = {"stale": self.stale, "manifest_sha256": self.manifest_sha256}
+        return self.build.as_published() | own
+
+    def message(self, name: str, record: "TagRecord") -> str:
         """Write the message of the tag called `name`."""
-        lines = self.build.as_published()
-        lines |= {"stale": self.stale, "manifest_sha256": self.manifest_sha256}
+        lines = self.as_published() | {"record": record.as_line()}
         return f"{_TAG_TITLE} {name}\n\n" + "".join(f"{k}: {v}\n" for k, v in lines.items())
+
+
+class Previous(NamedTuple):
+    """The tagged release before another one."""
+
+    tag: str
+    stamp: TagStamp
+    recorded: int  # how many tags, from this one back, told their changes
+
+    @classmethod
+    def read(cls, data: dict[str, Any] | None) -> Self | None:
+        """Read it from its published form, which is null for a first release."""
+        if data is None:
+            return None
+        tag, stale, recorded = data["tag"], data["stale"], data["recorded"]
+        if not (
+            isinstance(tag, str) and stale in get_args(StalePolicy) and recorded in range(10**6)
+        ):
+            raise ValueError("not a release")
+        stamp = TagStamp(Build.from_published(data), stale, data["manifest_sha256"])
+        return cls(tag, stamp, int(recorded))
+
+    def as_published(self) -> dict[str, Any]:
+        """Return it as a manifest and a tag name it."""
+        return {"tag": self.tag, "recorded": self.recorded} | self.stamp.as_published()
+
+
+class TagRecord(NamedTuple):
+    """What a release's tag keeps for rebuilding it, and for the releases that follow it."""
+
+    previous: Previous | None
+    changes: dict[str, Any]  # since that one; empty if there is none
+    retracted: list[str]  # the ids in its `retractions.json`
+
+    @classmethod
+    def from_message(cls, message: str) -> Self | None:
+        """Read a tag's record, or return None if it has none."""
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
+            if line := re.search(r"(?m)^record: (.*)$", message):
+                data = json.loads(line[1])
+                return cls(Previous.read(data["previous"]), data["changes"], data["retracted"])
+        return None
+
+    def as_line(self) -> str:
+        """Write the record as one line of JSON."""
+        previous = self.previous and self.previous.as_published()
+        return json.dumps(self._asdict() | {"previous": previous}, sort_keys=True)

@@ -1,5 +1,6 @@
 """Reads and makes annotated tags. None is ever moved or pushed."""
 
+import os
 from enum import Enum
 from typing import NamedTuple
 
@@ -66,7 +67,9 @@ def require_can_tag(repo: Repository, name: str) -> None:
 def create_tag(repo: Repository, name: str, commit: str, message: str) -> None:
     """Make an annotated tag, which is signed if Git's configuration asks for that."""
     # Without --annotate, so that tag.forceSignAnnotated applies as well as tag.gpgSign.
-    repo.run("tag", "--cleanup=whitespace", f"--message={message}", "--", name, commit)
+    repo.run(
+        "tag", "--cleanup=whitespace", "--file=-", "--", name, commit, stdin=os.fsencode(message)
+    )
 
 
 def check_signature(repo: Repository, tag: Tag) -> TagSignature:

@@ -8,7 +8,7 @@ from editor.errors import Refused
 from editor.evidence.coverage import Card, Coverage
 from editor.evidence.gate import Disposition, Verdict
 from editor.release.edition import Content, Edition, Omission, Published
-from editor.release.manifest import Build, Options, TagStamp, read_manifest
+from editor.release.manifest import Build, Options, TagRecord, TagStamp, read_manifest
 
 BUILD = Build("a" * 40, datetime(2026, 9, 9, 16, 56, 50, tzinfo=UTC), date(2026, 9, 9))
 OPTIONS = Options("publish", "approved")
@@ -89,5 +89,5 @@ def test_a_later_format_asks_for_an_upgrade():
 
 def test_a_tags_message_gives_back_its_stamp(files):
     stamp = TagStamp.of(BUILD, OPTIONS, files["manifest.json"])
-    assert TagStamp.from_message(stamp.message("v1")) == stamp
+    assert TagStamp.from_message(stamp.message("v1", TagRecord(None, {}, []))) == stamp
     assert TagStamp.from_message("Version 1\n") is None

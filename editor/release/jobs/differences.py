@@ -12,13 +12,14 @@ from editor.page.changes.data import leaf_changes
 from editor.page.changes.location import FieldPath
 from editor.page.record import record_path
 from editor.page.schema.schema import Schema
+from editor.release.citations import citations_path
 from editor.release.edition import Edition
-from editor.release.manifest import MANIFEST
+from editor.release.manifest import CHANGES, MANIFEST, RETRACTIONS
 
 Json = dict[str, Any]
 
 # These only repeat the stamp and the records.
-_SUMMARIES = ("build.json", "catalogue.json", MANIFEST)
+_SUMMARIES = ("build.json", "catalogue.json", MANIFEST, CHANGES, RETRACTIONS)
 
 
 def differing_files(
@@ -31,7 +32,7 @@ def differing_files(
     """
     moved = {record_path(was): record_path(now) for now, was in old_ids.items()}
     unpaired = (old.pages.keys() ^ new.pages.keys()) - {*old_ids, *old_ids.values()}
-    skipped = {*_SUMMARIES, *map(record_path, unpaired)}
+    skipped = {*_SUMMARIES, *map(record_path, unpaired), *map(citations_path, new.pages)}
     files = replace(old, build=new.build).files()
     earlier = ((moved.get(path, path), data) for path, data in files if path not in skipped)
     unmatched: dict[str, bytes] = {}  # both come in much the same order, so this stays small

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from editor.errors import Code, Refused
@@ -59,6 +60,16 @@ def possible_editions(built: BuiltEdition) -> Iterator[Edition]:
         from editor.upgrade.releases import earlier_editions
 
         yield from earlier_editions(built)
+
+
+def edition_stamped(built: BuiltEdition, stamp: TagStamp) -> Edition | None:
+    """Find the edition that a tag describes, by each rule and with or without `--strict`."""
+    for edition, strict in ((each, s) for each in possible_editions(built) for s in (False, True)):
+        options = edition.options._replace(strict=strict)
+        tried = replace(edition, options=options)
+        if TagStamp.of(edition.build, options, manifest_of(tried)) == stamp:
+            return tried
+    return None
 
 
 def wrongly_published(earlier: Edition, current: Edition) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Lists what changed between two editions, for the release notes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,16 +10,16 @@ from editor.evidence.jobs.files import verdicts
 from editor.page.changes.change import Change
 from editor.page.changes.data import by_label, leaf_changes
 from editor.page.record import record_path
+from editor.release.changes import renames
 from editor.release.edition import Edition, Omission
 from editor.release.jobs.differences import Json, differing_files, record_changes
 from editor.release.jobs.editions import (
     BuiltEdition,
     build_edition,
-    nearest_release,
     tagged_releases,
 )
-from editor.release.jobs.rebuild import edition_stamped
-from editor.release.manifest import Build, TagStamp
+from editor.release.jobs.history import rebuild_tagged
+from editor.release.manifest import Build
 from editor.store.history import commit_time
 from editor.wiki.wiki import Wiki
 
@@ -58,46 +57,22 @@ class Notes(NamedTuple):
     dispositions: list[DispositionChange]
 
 
-class Baseline(NamedTuple):
-    """The earlier release that the notes compare with."""
-
-    name: str
-    build: Build
-    stamp: TagStamp | None
-
-
-def find_baseline(wiki: Wiki, build: Build, since: str | None) -> Baseline | None:
-    """Find the release that `since` names, or else the nearest tagged one among the ancestors."""
-    tagged = tagged_releases(wiki.repo)
-    if since is not None and since not in tagged:
-        commit = wiki.repo.commit_of(since)
-        made = datetime.fromtimestamp(commit_time(wiki.repo, commit), UTC)
-        return Baseline(since, Build(commit, made, made.date()), None)
-    # Building a tagged release once more gives its own notes again.
-    others = {
-        name: stamp
-        for name, stamp in tagged.items()
-        if stamp.build._replace(built_at=build.built_at) != build
-    }
-    name = since or nearest_release(wiki.repo, others, build.commit)
-    return Baseline(name, tagged[name].build, tagged[name]) if name else None
+def baseline_at(wiki: Wiki, revision: str) -> BuiltEdition:
+    """Build the release that a tag made, or else the one that a revision gave on its day."""
+    if stamp := tagged_releases(wiki.repo).get(revision):
+        return rebuild_tagged(wiki, revision, stamp)
+    commit = wiki.repo.commit_of(revision)
+    made = datetime.fromtimestamp(commit_time(wiki.repo, commit), UTC)
+    return build_edition(wiki, Build(commit, made, made.date()), tag=revision, statements=False)
 
 
-def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) -> Notes:
-    """Rebuild the baseline, and list how this edition differs from it."""
+def release_notes(built: BuiltEdition, before: BuiltEdition | None) -> Notes:
+    """List how an edition differs from an earlier one, which is named by its tag."""
     new = built.edition
-    if baseline is None:
+    if before is None:
         return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [], [])
-    stale = baseline.stamp.stale if baseline.stamp else None
-    before = build_edition(wiki, baseline.build, stale, statements=False)
     old = before.edition
-    if baseline.stamp and not before.view.settings.is_upgraded:  # an earlier rule may have made it
-        tagged = before._replace(
-            edition=replace(old, options=old.options._replace(tag=baseline.name))
-        )
-        old = edition_stamped(tagged, baseline.stamp) or old
-        before = before._replace(edition=old)
-    renamed = dict(_renames(old, new))
+    renamed = dict(renames(old, new))
     kept = {
         name: renamed.get(name, name) for name in new.pages if name in old.pages or name in renamed
     }
@@ -119,7 +94,7 @@ def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) ->
     return Notes(
         new.build,
         new.options.tag,
-        baseline.name,
+        old.options.tag,
         added=[name for name in new.pages if name not in kept],
         first_reviewed=[
             name
@@ -135,19 +110,6 @@ def release_notes(wiki: Wiki, built: BuiltEdition, baseline: Baseline | None) ->
         scores=scores,
         dispositions=list(_disposition_changes(kept, before, new)),
     )
-
-
-def _renames(old: Edition, new: Edition) -> Iterator[tuple[str, str]]:
-    """Yield the new and the old id of each page that both editions hold, under different ids."""
-    for was in old.pages:
-        now = new.redirects.targets.get(was)
-        # A duplicate leads to another page too, but was never that page.
-        if (
-            now
-            and now not in old.pages
-            and was in new.pages[now].content.fields().get("former_ids", ())
-        ):
-            yield now, was
 
 
 def _is_listed_elsewhere(change: Change) -> bool:

@@ -1,26 +1,24 @@
 """Builds a tagged release again, to the very bytes that its tag vouches for."""
 
-from dataclasses import replace
-
 from editor.errors import Code, Refused, UsageError
-from editor.release.edition import Edition
 from editor.release.jobs.editions import (
-    BuiltEdition,
     build_edition,
-    manifest_of,
-    possible_editions,
+    edition_stamped,
     wrongly_published,
 )
-from editor.release.manifest import TagStamp
+from editor.release.jobs.history import WithHistory, with_history
+from editor.release.manifest import TagRecord, TagStamp
 from editor.store.tags import all_tags
 from editor.text import quoted
 from editor.wiki.wiki import Wiki
 
 
-def rebuild_edition(wiki: Wiki, name: str) -> BuiltEdition:
+def rebuild_edition(wiki: Wiki, name: str) -> WithHistory:
     """Build the edition that a tag stamps, or refuse if its manifest would have another hash."""
-    stamp = _stamp_of(wiki, name)
-    built = build_edition(wiki, stamp.build, stamp.stale, tag=name)
+    stamp, record = _read_tag(wiki, name)
+    built, before = build_edition(wiki, stamp.build, stamp.stale, tag=name), None
+    if record:
+        built, before = with_history(wiki, built, record.previous)
     if edition := edition_stamped(built, stamp):
         if wrong := list(wrongly_published(edition, built.edition)):
             raise Refused(
@@ -28,7 +26,7 @@ def rebuild_edition(wiki: Wiki, name: str) -> BuiltEdition:
                 f"For a new release of that commit, run: benchwiki release --ref {name}",
                 causes=map(Refused, wrong),
             )
-        return built._replace(edition=edition)
+        return WithHistory(built._replace(edition=edition), before)
     raise Refused(
         f"the commit of {name} does not give the release that the tag describes",
         "The tag was renamed or altered.\n"
@@ -36,17 +34,7 @@ def rebuild_edition(wiki: Wiki, name: str) -> BuiltEdition:
     )
 
 
-def edition_stamped(built: BuiltEdition, stamp: TagStamp) -> Edition | None:
-    """Find the edition that a tag describes, by each rule and with or without `--strict`."""
-    for edition, strict in ((each, s) for each in possible_editions(built) for s in (False, True)):
-        options = edition.options._replace(strict=strict)
-        tried = replace(edition, options=options)
-        if TagStamp.of(edition.build, options, manifest_of(tried)) == stamp:
-            return tried
-    return None
-
-
-def _stamp_of(wiki: Wiki, name: str) -> TagStamp:
+def _read_tag(wiki: Wiki, name: str) -> tuple[TagStamp, TagRecord | None]:
     if not (tag := all_tags(wiki.repo).get(name)):
         fix = "If the remote has it, run: git fetch --tags"
         raise UsageError(f"there is no tag {quoted(name)} here", fix, code=Code.NO_SUCH_REVISION)
@@ -57,4 +45,4 @@ def _stamp_of(wiki: Wiki, name: str) -> TagStamp:
     if stamp.build.commit != tag.commit:
         fix = "Fetch the tag again from where it was made."
         raise Refused(f"the tag {name} is not on the commit that it stamps", fix)
-    return stamp
+    return stamp, TagRecord.from_message(tag.message)

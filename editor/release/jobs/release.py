@@ -14,7 +14,8 @@ from editor.evidence.gate import reference_problems
 from editor.findings import errors_in
 from editor.release.edition import Edition
 from editor.release.jobs.editions import BuiltEdition, build_edition, require_publishable
-from editor.release.jobs.notes import Notes, find_baseline, release_notes
+from editor.release.jobs.history import find_previous, with_history
+from editor.release.jobs.notes import Notes, baseline_at, release_notes
 from editor.release.jobs.rebuild import rebuild_edition
 from editor.release.manifest import MANIFEST, Build, TagStamp, read_manifest
 from editor.rules import copies
@@ -74,28 +75,30 @@ def release(
         require_replaceable(folder, "release", _own_files)
         if tag and tx and tx.is_repeat and has_tag(wiki.repo, tag):  # it was stopped after that
             rebuild, tag = tag, None
+        has_notes = True
         if rebuild is None:
             build = Build(wiki.repo.commit_of(ref), clock.build_time(), as_of or today())
             if wiki.branch:
                 _require_same_rules(wiki.at(build.commit), wiki.branch)
             if tag is not None:
                 require_can_tag(wiki.repo, tag)
-            baseline = find_baseline(wiki, build, since)
             built = build_edition(wiki, build, stale, strict=strict, tag=tag)
-            warnings = _vet(wiki, built)
+            warnings, previous = _vet(wiki, built), find_previous(wiki, build)
+            try:
+                built, before = with_history(wiki, built, previous)
+            except BenchwikiError as error:
+                if previous is None:
+                    raise
+                (built, before), has_notes = with_history(wiki, built, None), since is not None
+                why = f"{previous.tag} cannot be rebuilt: {error.message}"
+                warnings.append(f"there are no notes, and no changes are told, as {why}")
         else:
-            built = rebuild_edition(wiki, rebuild)
-            baseline = find_baseline(wiki, built.edition.build, since)
+            built, before = rebuild_edition(wiki, rebuild)
             warnings = list(_retracted_since(wiki, built))
-        try:
-            notes = release_notes(wiki, built, baseline)
-        except BenchwikiError as error:
-            if since is not None or baseline is None:
-                raise
-            notes = None
-            warnings.append(
-                f"there are no notes, as {baseline.name} cannot be rebuilt: {error.message}"
-            )
+            if not built.edition.history and (previous := find_previous(wiki, built.edition.build)):
+                since = since or previous.tag
+        before = before if since is None else baseline_at(wiki, since)
+        notes = release_notes(built, before) if has_notes else None
         if tx:
             _publish(tx, built.edition, folder, new_tag=tag)
         is_upgraded = built.view.settings.is_upgraded or built.view.commit != wiki.head
@@ -163,7 +166,9 @@ def _publish(tx: Transaction, edition: Edition, folder: Path, new_tag: str | Non
         if new_tag:
             manifest = read_if_present(folder / MANIFEST) or b""
             stamp = TagStamp.of(edition.build, edition.options, manifest)
-            create_tag(tx.repo, new_tag, edition.build.commit, stamp.message(new_tag))
+            assert edition.history
+            message = stamp.message(new_tag, edition.history.record)
+            create_tag(tx.repo, new_tag, edition.build.commit, message)
 
 
 def _own_files(folder: Path) -> frozenset[str] | None:

@@ -19,9 +19,19 @@ from editor.release.jobs.editions import (
     manifest_of,
     possible_editions,
     require_publishable,
+    tagged_releases,
     wrongly_published,
 )
-from editor.release.manifest import MANIFEST, Build, Options, TagStamp, read_manifest
+from editor.release.jobs.history import find_previous, with_history
+from editor.release.manifest import (
+    CHANGES,
+    MANIFEST,
+    Build,
+    Manifest,
+    TagRecord,
+    TagStamp,
+    read_manifest,
+)
 from editor.store.discovery import existing_folder
 from editor.store.files import read_file
 from editor.store.release_folder import files_in
@@ -64,7 +74,8 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
     """
     root = existing_folder(wiki.start / folder)
     present = files_in(root)
-    build, options = _stamp(root, present)
+    build, stored = _stamp(root, present)
+    options = stored and stored.options
     if not wiki.repo.find_commit(build.commit):
         fix = "Fetch the wiki's whole history. If it is still missing, the stamp is false."
         raise Refused(f"the stamped commit {build.commit} is not in this repository", fix)
@@ -72,6 +83,9 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
         (options.stale, options.strict, options.tag) if options else (None, False, None)
     )
     built = build_edition(wiki, build, stale, strict=strict, tag=named)
+    previous = stored.previous if stored else find_previous(wiki, build)
+    if stored.tells_changes if stored else CHANGES in present:
+        built = with_history(wiki, built, previous).built
     edition = built.edition
     differences, files, manifest = _compare(wiki, edition, root, present, built.view.schema)
     if Difference(MANIFEST, "altered") in differences:
@@ -92,6 +106,8 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
     if tag is not None:
         tag_problems, signature = _check_tag(wiki, tag, edition, manifest)
         problems += tag_problems
+    elif previous and tagged_releases(wiki.repo).get(previous.tag) != previous.stamp:
+        problems.append(f"it follows {previous.tag}, and no such release is tagged here")
     return Verified(build, files, differences, problems, tag, signature)
 
 
@@ -116,9 +132,9 @@ def _content(path: Path, limit: int) -> bytes:
     return read_file(path, limit) if path.is_file() and not path.is_symlink() else b""
 
 
-def _stamp(root: Path, present: set[str]) -> tuple[Build, Options | None]:
+def _stamp(root: Path, present: set[str]) -> tuple[Build, Manifest | None]:
     if manifest := read_manifest(_content(root / MANIFEST, _MAX_MANIFEST_BYTES)):
-        return manifest.build, manifest.options
+        return manifest.build, manifest
     with suppress(ValueError, KeyError, TypeError, RecursionError):
         stamp = json.loads(_content(root / "build.json", MAX_RECORD_BYTES))
         return Build.from_published(stamp), None
@@ -149,6 +165,8 @@ def _check_tag(
             edition.build, edition.options, manifest
         ):
             yield f"the tag {name} holds another stamp or another manifest's hash"
+        elif TagRecord.from_message(tag.message) != (edition.history and edition.history.record):
+            yield f"the tag {name} records other changes than the release has"
         if signature is TagSignature.BAD:
             yield f"the signature of the tag {name} is bad"
 
