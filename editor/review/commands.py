@@ -108,7 +108,7 @@ def review(
             **terms,
         )
     with terminal.open_wiki() as checkout:
-        wiki = _where_they_wait(checkout, pages or [], name, is_blind=approve and not expect)
+        wiki = _where_they_wait(checkout, pages or [], name)
         if not decides:
             if output == "json":
                 is_smooth = _list_groups(wiki, pages or [], terms, jointly, window)
@@ -143,12 +143,12 @@ def review(
     return show_signed(result, output)
 
 
-def _where_they_wait(wiki: "Wiki", pages: list[str], name: str | None, is_blind: bool) -> "Wiki":
+def _where_they_wait(wiki: "Wiki", pages: list[str], name: str | None) -> "Wiki":
     from editor.team.jobs.elsewhere import branch_to_review
 
     if terminal.chosen_branch.get():
         return wiki
-    if not (branch := branch_to_review(wiki, pages, name, is_blind=is_blind)):
+    if not (branch := branch_to_review(wiki, pages, name)):
         return wiki
     terminal.tell([Span(f"On the branch {branch}. Your checkout stays as it is.", "dim")])
     return wiki.on(branch)
@@ -207,6 +207,9 @@ def show(
     """Show one page with its state, changes, claims, threads and digest."""
     from editor.review.jobs import show as job
     from editor.review.views.show import approved_json, approved_text, shown_json, shown_text
+    from editor.team.jobs.elsewhere import others_at_work
+    from editor.team.views import other_versions
+    from editor.ui.errors import note_lines
 
     with terminal.open_wiki() as wiki:
         if approved:
@@ -218,6 +221,7 @@ def show(
             terminal.show_json(shown_json(shown))
         else:
             terminal.show(shown_text(shown, terminal.width()))
+        terminal.tell(note_lines(other_versions(others_at_work(wiki, [shown.id]))))
 
 
 def show_signed(result: "Signed", output: str, *, with_claims: bool = True) -> None:

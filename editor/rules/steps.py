@@ -1,5 +1,6 @@
 """Names the command that a page needs next."""
 
+import shlex
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -22,4 +23,4 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         flags = " --reason TEXT" if self.command is Command.AMEND else ""
-        return f"benchwiki {self.command} {self.page}{flags}"
+        return f"benchwiki {self.command} {shlex.quote(self.page)}{flags}"

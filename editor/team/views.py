@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from editor.team.jobs.elsewhere import Elsewhere
+from editor.team.jobs.elsewhere import Elsewhere, on_branch
 from editor.team.jobs.sync import Synced, Transfer
 from editor.text import counted, listed
 from editor.ui.errors import error_json, note_lines
@@ -60,6 +60,13 @@ def overlap_warnings(rows: Iterable[Elsewhere]) -> Iterator[str]:
             f"The branch {row.branch} already has work on {row.id} ({row.state}{signed}). "
             "Agree on whose goes ahead, or the two will have to be merged."
         )
+
+
+def other_versions(rows: Iterable[Elsewhere]) -> Iterator[str]:
+    """Yield a sentence for each version of a page that `review` may mean in place of this one."""
+    for row in (row for row in rows if row.needs_review):
+        command = on_branch(row.branch, f"benchwiki show {shlex.quote(row.id)}")
+        yield f"Another version waits for review on {row.branch}. To read that one: {command}"
 
 
 def transfer_phrase(transfer: Transfer) -> str:

@@ -126,3 +126,16 @@ def test_a_branch_that_is_no_wiki_or_is_broken_does_not_stop_status(author, chec
     checker.ok("sync")
 
     assert away(checker) == [("quiz", "broken", "invalid")]
+
+
+def test_a_stacked_branch_does_not_list_what_its_parent_has_had_approved(author, checker):
+    hand_in(author, "first", "quiz")
+    author.git("switch", "--create", "second")
+    author.researched("riddles")
+    author.ok("sync")
+    checker.ok("sync")
+    checker.ok("--branch first review quiz --approve")
+    checker.git("merge", "--squash", "first")
+    checker.commit()
+
+    assert away(checker) == [("riddles", "second", "researched")]

@@ -31,14 +31,14 @@ def test_a_sign_off_that_a_branch_only_started_from_or_that_is_merged_shares_not
     assert result["notes"] == []
 
 
-def test_an_approval_does_not_jump_to_other_words_than_the_checkout_shows(author, checker):
+def test_a_reviewer_is_told_that_a_branch_has_other_words_than_the_checkout(author, checker):
     author.git("switch", "--create", "size")
     author.edit("sums", "1319", "1320")
     author.ok("amend sums --reason Recount")
     author.ok("sync")
     checker.ok("sync")
 
-    assert "benchwiki --branch size review sums" in checker.run("review sums --approve").stderr
+    assert "benchwiki --branch size show sums" in checker.ok("show sums").stderr
     assert checker.run(f"review sums --approve --expect {checker.status()['digest']}").exit_code
     assert away(checker) == [("sums", "size", "amended")]
 

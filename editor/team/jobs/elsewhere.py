@@ -110,7 +110,7 @@ def _row(page: Assessment, branch: str, signer: Signer | None) -> Elsewhere:
         page.id,
         branch,
         page.state,
-        on_branch(branch, page.next_step.replace(page.id, shlex.quote(page.id))),
+        on_branch(branch, page.next_step),
         list(dict.fromkeys([summary.name, *(mark.value for mark in summary.names)])),
         summary.category,
         signers,
@@ -136,13 +136,10 @@ def others_at_work(wiki: Wiki, names: Collection[str]) -> list[Elsewhere]:
 
 
 @job
-def branch_to_review(
-    wiki: Wiki, pages: Sequence[str], name: str | None = None, *, is_blind: bool = False
-) -> str | None:
+def branch_to_review(wiki: Wiki, pages: Sequence[str], name: str | None = None) -> str | None:
     """Name the one branch on which these pages wait for a review, unless they wait here.
 
-    Raises `UsageError` if they wait in several places. `is_blind` is for an approval that names no
-    digest. That is refused if the checkout has the page too, as those may be the words it means.
+    Raises `UsageError` if they wait in several places.
     """
     if not (pages and (rows := elsewhere(wiki, name))):
         return None
@@ -150,7 +147,7 @@ def branch_to_review(
     view = wiki.working()
     for page in pages:
         named = [each for each in rows if each.id == page]
-        place = _place(view, page, named or [e for e in rows if e.is_called(page)], is_blind)
+        place = _place(view, page, named or [e for e in rows if e.is_called(page)])
         places.setdefault(place, []).append(page)
     if len(places) > 1:
         commands = (
@@ -163,7 +160,7 @@ def branch_to_review(
     return next(iter(places)) or None
 
 
-def _place(view: View, page: str, rows: list[Elsewhere], is_blind: bool) -> str:
+def _place(view: View, page: str, rows: list[Elsewhere]) -> str:
     if not rows:
         return ""
     waiting = [each for each in rows if each.needs_review]
@@ -173,15 +170,7 @@ def _place(view: View, page: str, rows: list[Elsewhere], is_blind: bool) -> str:
         return _only_branch(page, waiting or rows)
     here = assess(view.summary(page_id), view.context(today()), warnings=False)
     waiting = [each for each in waiting if each.id == page_id]
-    if not waiting or here.needs(Command.REVIEW):
-        return ""
-    branch = _only_branch(page, waiting)
-    if is_blind:
-        read = on_branch(branch, shlex.join(["benchwiki", "review", page_id]))
-        message = f"{page_id} waits on the branch {branch}, and not as your checkout shows it"
-        fix = f"Read it there: {read}\nIf you have, repeat your command with that --branch."
-        raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
-    return branch
+    return _only_branch(page, waiting) if waiting and not here.needs(Command.REVIEW) else ""
 
 
 def _only_branch(page: str, rows: Iterable[Elsewhere]) -> str:

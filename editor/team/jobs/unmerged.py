@@ -38,16 +38,17 @@ def _is_in(view: View, path: str, change: Blobs, versions: set[str] | None) -> b
 
     read = view.snapshot.repo.blob
 
-    def said(data: bytes) -> object:
-        page = summarize_file(data, path, view.schema)
-        return page.digest or page.text_hash, page.signoffs
+    def is_held(ours: bytes, theirs: bytes) -> bool:
+        one, other = (summarize_file(data, path, view.schema) for data in (ours, theirs))
+        has_words = (one.digest or one.text_hash) == (other.digest or other.text_hash)
+        return has_words and set(one.signoffs.stamps()) <= set(other.signoffs.stamps())
 
     for theirs in map(read, filter(None, versions)):
         with suppress(BenchwikiError):  # the branch may have anything there, even a submodule
             ours, is_clean = read(change.new), True
             if change.old:
                 ours, is_clean = merge_pages(read(change.old), theirs, ours, path, view.schema)
-            if is_clean and said(ours) == said(theirs):
+            if is_clean and is_held(ours, theirs):
                 return True
     return False
 
