@@ -74,8 +74,8 @@ from editor.setup.jobs.init import Initialized, init
 from editor.setup.jobs.keep_unsigned import KeptUnsigned, keep_unsigned
 from editor.setup.jobs.schema import json_schema
 from editor.site import jobs as site_jobs
-from editor.site import views as site_views
 from editor.site.jobs import BuiltSite
+from editor.site.views import lists as site_views
 from editor.sources.jobs.copies import (
     AddedSource,
     Fetched,

@@ -36,6 +36,7 @@ def changes_since(old: Edition | None, new: Edition, retracted: list[Json]) -> J
     gone = before.keys() - new.pages.keys() - new.redirects.targets.keys()
     return {
         "tag": new.options.tag,
+        "since": old and old.options.tag,
         "built_at": new.build.built_at.isoformat(),
         "added": [name for name in new.pages if name not in kept],
         "corrected": [

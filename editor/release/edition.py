@@ -166,8 +166,7 @@ class Edition:
         if targets := targets | self.redirects.targets:
             yield "redirects.json", targets
         if history := self.history:
-            since = history.previous and history.previous.tag
-            yield CHANGES, history.changes | {"since": since, "earlier": history.earlier}
+            yield CHANGES, history.changes | {"earlier": history.earlier}
             yield RETRACTIONS, {"retractions": history.retractions}
 
     def _manifest(self, hashes: dict[str, str]) -> dict[str, Any]:

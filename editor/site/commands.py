@@ -21,7 +21,8 @@ def site(
 ) -> None:
     """Build a site for readers. It is static, and made from a release alone."""
     from editor.site.jobs import build_site
-    from editor.site.views import RENDERER, site_json, site_text
+    from editor.site.views.lists import RENDERER
+    from editor.site.views.result import site_json, site_text
 
     result = build_site(release, RENDERER, out=out or "site", base_url=base_url)
     terminal.show_as(output, site_text(result), site_json(result))

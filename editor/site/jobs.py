@@ -4,19 +4,22 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from editor.errors import Code, Refused, UsageError
 from editor.page.record import MAX_RECORD_BYTES, json_bytes, record_path
 from editor.release.citations import citations_path
-from editor.release.manifest import MANIFEST, Build, read_manifest
+from editor.release.manifest import CHANGES, MANIFEST, RETRACTIONS, Build, read_manifest
 from editor.site.published import (
     CatalogueEntry,
     Contents,
+    News,
     PublishedPage,
     Release,
+    Retraction,
     Standing,
     parse_as,
     read_redirects,
@@ -64,7 +67,7 @@ class Renderer(NamedTuple):
     """Writes a site's files. A door supplies it, since jobs import no view."""
 
     path_of: Callable[[str], str]  # a page's file, by its id
-    page: Callable[[Site, PublishedPage], bytes]
+    page_files: Callable[[Site, PublishedPage], Iterable[File]]
     other_files: Callable[[Site, list[CatalogueEntry]], Iterable[File]]
 
 
@@ -88,7 +91,7 @@ class _ReleaseFolder:
         if not (stamped := read_manifest(self.manifest)):
             fix = "Give the folder that `benchwiki release` wrote, which holds manifest.json."
             raise UsageError(f"{folder} is not a release", fix)
-        self._folder, self.build = folder, stamped.build
+        self._folder, self.build, self._tag = folder, stamped.build, stamped.options.tag
         self.contents = parse_as(Contents, self.manifest, MANIFEST)
         listed_files = set(self.contents.files)
         needed = {*_ABOUT_THE_WHOLE, *map(record_path, self.contents.pages)}
@@ -115,6 +118,33 @@ class _ReleaseFolder:
         found = read_redirects(self.read(_REDIRECTS)) if _REDIRECTS in self.contents.files else {}
         return {old: new for old, new in found.items() if new in pages and old not in pages}
 
+    def release(self) -> Release:
+        pages, files = self.contents.pages, self.contents.files
+        leads_to = {page_id: page_id for page_id in pages} | self.redirects()
+        retractions, news = [], []
+        if RETRACTIONS in files:
+            shape = dict[str, list[Retraction]]
+            retractions = parse_as(shape, self.read(RETRACTIONS), RETRACTIONS).get(
+                "retractions", []
+            )
+        if CHANGES in files:
+            latest = parse_as(News, self.read(CHANGES), CHANGES)
+            news = [latest, *latest.earlier]
+        for each in news:
+            if not (
+                leads_to.keys() >= {*each.added} and all(c.id in pages for c in each.corrected)
+            ):
+                raise Refused(f"the manifest contradicts {CHANGES}", _MAKE_AGAIN)
+        retracted = {each.id: each for each in retractions if each.id not in leads_to}
+        pending = frozenset(each.id for each in self.contents.behind)
+        return Release(self.build, self._tag, leads_to, pending, retracted, news)
+
+    def public_manifest(self, retracted: Container[str]) -> bytes:
+        """Return the manifest without the unpublished pages that it lists as left out."""
+        manifest = json.loads(self.manifest)
+        left_out = [each for each in manifest.get("left_out", ()) if each["id"] in retracted]
+        return json_bytes(manifest | {"left_out": left_out})
+
     def _mismatch(self, how: str) -> Refused:
         return Refused(f"{self._folder} does not match its manifest: {how}", _MAKE_AGAIN)
 
@@ -137,9 +167,8 @@ def build_site(
         message = f"a site in {folder} would overwrite or change the release"
         raise UsageError(message, _ANOTHER_FOLDER)
     pages, redirects = list(files.contents.pages), files.redirects()
-    whole = Release(files.build, {page_id: page_id for page_id in pages} | redirects)
     starts = range(0, len(pages) if has_pagefind() else 0, _PAGES_IN_AN_INDEX)
-    site = Site(whole, address, len(starts))
+    site = Site(files.release(), address, len(starts))
 
     def complete(draft: Path) -> None:
         paths = [draft / renderer.path_of(page_id) for page_id in pages]
@@ -159,24 +188,17 @@ def build_site(
 
 def _files(site: Site, files: _ReleaseFolder, renderer: Renderer) -> Iterator[File]:
     """Yield the release's own files first, so that a changed one is refused before any work."""
-    yield MANIFEST, files.manifest
+    yield MANIFEST, files.public_manifest(site.release.retractions)
     for name in files.contents.files:
         yield name, files.read(name)
     pages, entries = files.contents.pages, []
     calls = (
-        (
-            renderer,
-            site,
-            page_id,
-            files.read(record_path(page_id)),
-            standing,
-            files.citations(page_id),
-        )
+        (page_id, files.read(record_path(page_id)), standing, files.citations(page_id))
         for page_id, standing in pages.items()
     )
-    for file, entry in map_on_all_cores(_render, calls, len(pages)):
+    for written, entry in map_on_all_cores(partial(_render, renderer, site), calls, len(pages)):
         entries.append(entry)
-        yield file
+        yield from written
     yield from renderer.other_files(site, entries)
 
 
@@ -187,12 +209,12 @@ def _render(
     data: bytes,
     standing: Standing,
     citations: bytes | None,
-) -> tuple[File, CatalogueEntry]:
+) -> tuple[list[File], CatalogueEntry]:
     page = PublishedPage(page_id, data, standing, citations)
     is_unsigned = standing.state == "approved" and not page.record.page.freshness.reviewed
     if is_unsigned or standing.stale != (standing.expires < site.release.build.as_of):
         raise Refused(f"the manifest contradicts {record_path(page_id)}", _MAKE_AGAIN)
-    return (renderer.path_of(page_id), renderer.page(site, page)), page.entry
+    return list(renderer.page_files(site, page)), page.entry
 
 
 def _expected_files(folder: Path) -> set[str] | None:

@@ -1,7 +1,8 @@
 """Reads a finished release back for the site, and ignores keys that later versions add."""
 
-from datetime import date
-from functools import cached_property
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, FiniteFloat, StringConstraints, TypeAdapter, ValidationError
@@ -16,6 +17,7 @@ from editor.page.schema.schema import STANDARD
 from editor.page.schema.values import ID_PATTERN
 from editor.release.citations import citations_path
 from editor.release.manifest import Build
+from editor.text import shorten
 
 _Shape = TypeVar("_Shape")
 _Id = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN}$")]
@@ -30,18 +32,84 @@ class Standing(BaseModel):
     eligible_until: date | None
 
 
+class _Named(BaseModel):
+    id: str
+
+
 class Contents(BaseModel):
-    """Holds the manifest's files, each with its SHA-256, and its pages."""
+    """Holds the manifest's files, each with its SHA-256, its pages, and those that are behind."""
 
     files: dict[str, str]
     pages: dict[_Id, Standing]
+    behind: list[_Named]
+    left_out: list[_Named]
 
 
-class Release(NamedTuple):
-    """Holds the facts about a whole release that each of its pages shows."""
+class Retraction(BaseModel):
+    """Says when and why a page was taken out."""
+
+    id: _Id
+    name: str
+    date: date
+    by: str
+    reason: str
+
+
+class Change(BaseModel):
+    """Holds the old and the new value of a field, or the sentences that a section lost and got."""
+
+    path: str
+    old: Any
+    new: Any
+
+
+class Correction(BaseModel):
+    """Holds what one release changed on one page."""
+
+    id: _Id
+    changes: list[Change]
+    reasons: list[str]
+
+
+class News(BaseModel):
+    """Holds what one release changed."""
+
+    tag: str | None
+    since: str | None
+    built_at: datetime
+    added: list[_Id]
+    corrected: list[Correction]
+    retracted: list[Retraction]
+    withdrawn: list[_Id]
+    earlier: list["News"] = []
+
+    @property
+    def day(self) -> str:
+        """Return the day of the release."""
+        return self.built_at.date().isoformat()
+
+
+@dataclass
+class Release:
+    """Holds the facts about a whole release that its pages show."""
 
     build: Build
+    tag: str | None
     leads_to: dict[str, str]  # from each id, today's or an earlier one, to a published page
+    pending: frozenset[str]  # the pages that have been edited since the published words
+    retractions: dict[str, Retraction]
+    news: list[News]  # the latest first; empty in a release from before they were told
+
+    def __post_init__(self) -> None:
+        self.name = self.tag or self.build.commit[:12]
+        self.addresses = frozenset({*self.leads_to, *self.retractions})
+        self.earlier_ids: dict[str, list[str]] = {}
+        self.corrections: dict[str, list[tuple[News, Correction]]] = {}
+        for old, new in (pair for pair in self.leads_to.items() if pair[0] != pair[1]):
+            self.earlier_ids.setdefault(new, []).append(old)
+        for news in self.news:
+            for each in news.corrected:
+                self.corrections.setdefault(each.id, []).append((news, each))
 
 
 class CardScore(BaseModel):
@@ -99,7 +167,24 @@ class _Metric(BaseModel):
 
 
 class _Dataset(BaseModel):
+    size: int | None
+    size_note: str
+    url: str
     license: str
+
+
+class _Publisher(BaseModel):
+    org: str
+
+
+class _Saturation(BaseModel):
+    status: str
+    top_score: int | FiniteFloat | None
+    as_of: str
+
+
+class _Contamination(BaseModel):
+    risk: str
 
 
 class _Fields(BaseModel):
@@ -107,12 +192,21 @@ class _Fields(BaseModel):
     aliases: list[str]
     summary: str
     category: str
+    subcategory: str
     status: str
+    measures: str
+    task_format: str
+    repo_url: str
     tags: list[str]
+    domains: list[_Named] = []
+    refinements: list[_Named] = []
     sources: list[dict[str, Any]]
     lineage: dict[str, Any]
     metric: _Metric
     dataset: _Dataset
+    publisher: _Publisher
+    saturation: _Saturation
+    contamination: _Contamination
     freshness: _Freshness
 
 
@@ -137,12 +231,6 @@ class CheckedStatement(BaseModel):
     jointly: bool = False
 
     @property
-    def place(self) -> str:
-        """Name its columns, its section or its field."""
-        name, _, title = self.path.partition("[")
-        return " | ".join(self.columns) or (title[:-1] if name == "body" else self.path)
-
-    @property
     def is_by_agent(self) -> bool:
         """Tell whether an agent made one of its checks."""
         return any(name.endswith(" (agent)") for name in self.checked_by)
@@ -158,13 +246,16 @@ def _read_checked(data: bytes | None, page_id: str) -> list[CheckedStatement]:
 
 
 class CatalogueEntry(NamedTuple):
-    """Holds what the catalogue, the feed and the sitemap need of one page."""
+    """Holds what the catalogue, the comparison and the feed need of one page."""
 
     id: str
     name: str
     summary: str
-    other_words: str  # by which it is found: its aliases and tags
-    facets: dict[str, str]
+    category: str
+    aliases: list[str]
+    topics: list[str]  # by which it is found too: its categories, domains and tags
+    facets: dict[str, list[str]]
+    compared: dict[str, tuple[str, str]]  # under each label, a value and a detail
     standing: Standing
     reviewed: str  # the day of its latest review, or nothing
     scores: int
@@ -176,7 +267,7 @@ class PublishedPage:
     def __init__(
         self, page_id: str, data: bytes, standing: Standing, citations: bytes | None = None
     ) -> None:
-        self.id, self.standing = page_id, standing
+        self.id, self.data, self.standing = page_id, data, standing
         self.checked = _read_checked(citations, page_id)
         self._written = read_record(data, record_path(page_id))
         self.record = parse_as(_Record, self._written.file.data, record_path(page_id))
@@ -191,22 +282,49 @@ class PublishedPage:
         """Return the page's entry in lists."""
         page, amendments = self.record.page, self.record.amendments
         reviews = [page.freshness.reviewed, *(each.reviewed for each in amendments)]
+        statuses = {page.status, *{page.saturation.status} & {"saturated"}}
         facets = {
-            "category": page.category,
-            "status": page.status,
-            "disposition": self.record.disposition.status,
-            "licence": _licence_group(page.dataset.license),
+            "category": [page.category],
+            "status": sorted(statuses - {"unknown"} or statuses),
+            "disposition": [self.record.disposition.status],
+            "licence": [_licence_group(page.dataset.license)],
         }
+        domains = (each.id for each in (*page.domains, *page.refinements))
         return CatalogueEntry(
             self.id,
             page.name,
             page.summary,
-            " ".join([*page.aliases, *page.tags]),
+            page.category,
+            page.aliases,
+            list(filter(None, [page.category, page.subcategory, *domains, *page.tags])),
             facets,
+            _compared(page),
             self.standing,
             max(reviews) if self.standing.state == "approved" else "",
             len(self.record.models_covered) + len(self.record.disposition.verified_results),
         )
+
+
+def _compared(page: _Fields) -> dict[str, tuple[str, str]]:
+    metric, dataset, saturation = page.metric, page.dataset, page.saturation
+    unit = f" {metric.unit}" if metric.unit else ""
+    direction = metric.direction.replace("_", " ") if metric.name else ""
+    top = "" if saturation.top_score is None else f"top score {saturation.top_score}{unit}"
+    is_saturated = page.status == "saturated" and saturation.status == "unknown"
+    return {
+        "Task": (page.task_format or page.measures or page.summary, page.category),
+        "Size": (
+            "" if dataset.size is None else f"{dataset.size:,}",
+            shorten(dataset.size_note, 160),
+        ),
+        "Metric": (metric.name, ", ".join(filter(None, [unit.strip(), direction]))),
+        "Licence": (dataset.license, ""),
+        "Saturation": (
+            "saturated" if is_saturated else saturation.status,
+            ", as of ".join(filter(None, [top, top and saturation.as_of])),
+        ),
+        "Contamination": (f"{page.contamination.risk} risk", ""),
+    }
 
 
 def read_redirects(data: bytes) -> dict[str, str]:
@@ -216,7 +334,7 @@ def read_redirects(data: bytes) -> dict[str, str]:
 
 def parse_as(shape: type[_Shape], data: Any, path: str) -> _Shape:
     """Read JSON, as bytes or as plain data, in this shape, or refuse the release."""
-    adapter = TypeAdapter(shape)
+    adapter: TypeAdapter[_Shape] = _adapter(shape)  # type: ignore[arg-type]
     try:
         return (adapter.validate_json if isinstance(data, bytes) else adapter.validate_python)(data)
     except ValidationError as error:
@@ -224,6 +342,11 @@ def parse_as(shape: type[_Shape], data: Any, path: str) -> _Shape:
         where = ".".join(map(str, first["loc"])) or "its text"
         message = f"{path} is not as a release writes it, at {where}: {first['msg']}"
         raise Refused(message, "Make the release again.", code=Code.UNREADABLE) from None
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
 
 
 def _licence_group(written: str) -> str:

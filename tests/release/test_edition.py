@@ -70,7 +70,7 @@ def test_the_manifest_hashes_every_other_file_and_flags_what_is_stale(files):
 
 def test_a_manifest_gives_back_what_is_needed_to_build_again(files):
     manifest = read_manifest(files.pop("manifest.json"))
-    assert manifest == (BUILD, OPTIONS, set(files))
+    assert manifest == (BUILD, OPTIONS, set(files), False, None)
 
 
 @pytest.mark.parametrize("data", [None, b"[]", b"\xff", b'{"name": "a web app"}'])

@@ -226,7 +226,7 @@ def test_two_clones_in_different_surroundings_release_the_same_bytes(wiki, tmp_p
         assert clone.run_apart("release", env=env).exit_code == 0
         releases.append(files_below(clone.root / "release"))
     assert releases[0] == releases[1]
-    assert len(releases[0]) == 5
+    assert len(releases[0]) == 7
 
 
 @pytest.mark.parametrize(

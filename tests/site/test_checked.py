@@ -34,7 +34,7 @@ def page(release, page_id="sums"):
 
 def test_each_tick_leads_to_the_passage_its_source_and_its_checker(release):
     html = page(release)
-    entries = [html.css_first(tick.attributes["href"]) for tick in html.css("a.tick")]
+    entries = [html.css_first(f"#{tick.attributes['popovertarget']}") for tick in html.css(".tick")]
     assert len(entries) == 3
     for entry in entries:
         assert entry.css_first("blockquote").text() == QUOTE
@@ -50,7 +50,30 @@ def test_the_same_words_elsewhere_are_not_marked(release):
 
 
 def test_a_page_without_checks_shows_none(release):
-    assert not page(release, "other").css("mark, .tick, #checked")
+    html = page(release, "other")
+    assert not html.css("mark, .tick")
+    assert "No statement checked" in html.css_first(".opening").text()
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_one_click_or_key_shows_the_passage_without_javascript(release, chromium, axe, width):
+    page(release)
+    address = (release.with_name("site") / "benchmarks/sums/index.html").as_uri()
+    size = {"width": width, "height": 700}
+    with chromium.new_context(java_script_enabled=False, viewport=size) as context:
+        screen = context.new_page()
+        screen.goto(address)
+        assert screen.locator(".check:visible").count() == 0
+        screen.click(".prose mark >> text=It is hard.")
+        assert screen.locator(".check:visible blockquote").all_inner_texts() == [QUOTE]
+        screen.keyboard.press("Escape")
+        screen.locator(".facts .tick").press("Enter")
+        assert "Checked by reviewer" in screen.inner_text(".check:visible")
+    with chromium.new_context(viewport=size) as context:
+        screen = context.new_page()
+        screen.goto(address)
+        screen.click(".prose .tick")
+        axe(screen)
 
 
 def test_changed_citations_are_refused(release):

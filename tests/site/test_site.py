@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from editor import api
-from editor.site.views import chart
+from editor.site.views.charts import chart
 from tests.support.wiki import PROJECT, files_below, run_in
 
 OLD = PROJECT / "tests/compatibility/879b341"
@@ -72,7 +72,10 @@ def dead_links(site):
 @pytest.mark.parametrize("name", ["first", "second"])
 def test_an_old_release_becomes_a_site_with_its_records_and_no_dead_link(tmp_path, name):
     site = api.site(OLD / name, out=tmp_path / "site", base_url=BASE).out
-    assert files_below(OLD / name).items() <= files_below(site).items()
+    released, served = files_below(OLD / name), files_below(site)
+    whole, public = (json.loads(each.pop("manifest.json")) for each in (released, served))
+    assert released.items() <= served.items()
+    assert whole["left_out"] and public == whole | {"left_out": []}
     assert dead_links(site) == []
     listed = [node.text for node in ElementTree.parse(site / "sitemap.xml").findall(".//{*}loc")]
     assert len(listed) == 1 + len(list((OLD / name).glob("benchmarks/*")))
@@ -121,7 +124,8 @@ def test_renames_amendments_own_fields_and_awkward_ids(wiki, no_pagefind):
     assert "unpublished" in variants.text()
     assert [link.text() for link in variants.css("a")] == ["index"]
     assert html(site, "404").css_first("h1").text() == "The 404 test"
-    assert "benchmarks/new/" in html(site, "old").css_first("[http-equiv=refresh]").html
+    assert "benchmarks/new/" in html(site, "old").css_first("#moved").html
+    assert json.loads((site / "benchmarks/old.json").read_text())["page"]["id"] == "new"
     assert dead_links(site) == []
 
 
@@ -145,14 +149,14 @@ def test_markup_in_a_page_stays_text_everywhere(release, no_pagefind):
 
 def test_scores_from_cards_are_marked_and_follow_the_metric(release, no_pagefind):
     def score(record):
-        record["page"]["metric"]["direction"] = "lower_is_better"
+        record["page"]["metric"] |= {"direction": "lower_is_better", "unit": "ms"}
         row = {"provider_display": "", "as_of": None, "source": None}
         record["models_covered"] = [row | {"display_name": f"m{n}", "score": n} for n in (9, 2.5)]
 
     rewrite(release, "benchmarks/sums.json", score)
     scores = html(build(release), "sums").css_first("#scores")
-    assert [bar.text() for bar in scores.css(".chart b")] == ["2.5", "9"]
-    assert [cell.text() for cell in scores.css("td.number")] == ["2.5 unverified", "9 unverified"]
+    assert [bar.text() for bar in scores.css(".chart b")] == ["2.5 ms", "9 ms"]
+    assert scores.css_first("td.number").text() == "2.5 ms unverified"
 
 
 @pytest.mark.parametrize(
@@ -261,8 +265,8 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         assert page.inner_text("h1") == MARKUP
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         page.goto((site / "index.html").as_uri())
-        page.fill("[name=q]", "sums")  # by their names, and then by an id
-        assert page.locator("#catalogue a").all_text_contents() == ["The sums_easy test", MARKUP]
+        page.fill("[name=q]", "sums")  # the page of that id comes first
+        assert page.locator("#catalogue a").all_text_contents() == [MARKUP, "The sums_easy test"]
         page.select_option("[name=category]", "coding")
         assert page.locator("#catalogue a:visible").all_text_contents() == [MARKUP]
         assert errors == []
@@ -270,15 +274,6 @@ def test_a_reader_searches_and_filters_under_a_sub_path_and_from_disk(
         page = context.new_page()
         page.goto((site / "index.html").as_uri())
         assert page.locator("#catalogue > li:visible").count() == 12
-
-
-def test_axe_finds_nothing_serious(release, no_pagefind, chromium, axe):
-    site = build(release)
-    with chromium.new_context(viewport={"width": 375, "height": 700}) as context:
-        page = context.new_page()
-        for folder in (".", "benchmarks/sums", "benchmarks/expired"):
-            page.goto((site / folder / "index.html").as_uri())
-            axe(page)
 
 
 def test_what_expires_after_the_build_says_so_from_the_next_day(release, no_pagefind, chromium):

@@ -79,8 +79,10 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
     if not wiki.repo.find_commit(build.commit):
         fix = "Fetch the wiki's whole history. If it is still missing, the stamp is false."
         raise Refused(f"the stamped commit {build.commit} is not in this repository", fix)
+    tagged = tagged_releases(wiki.repo)
+    own = next((name for name, stamp in tagged.items() if stamp.build == build), None)
     stale, strict, named = (
-        (options.stale, options.strict, options.tag) if options else (None, False, None)
+        (options.stale, options.strict, options.tag) if options else (None, False, own)
     )
     built = build_edition(wiki, build, stale, strict=strict, tag=named)
     previous = stored.previous if stored else find_previous(wiki, build)
@@ -106,7 +108,7 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
     if tag is not None:
         tag_problems, signature = _check_tag(wiki, tag, edition, manifest)
         problems += tag_problems
-    elif previous and tagged_releases(wiki.repo).get(previous.tag) != previous.stamp:
+    elif previous and tagged.get(previous.tag) != previous.stamp:
         problems.append(f"it follows {previous.tag}, and no such release is tagged here")
     return Verified(build, files, differences, problems, tag, signature)
 

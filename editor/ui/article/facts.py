@@ -1,5 +1,6 @@
 """Renders a page's fields and sources under readable labels, with their changes in place."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -38,6 +39,7 @@ _LEAD = ("summary", "measures", "task_format")
 _SINGLE_FIELDS = "Overview"
 _TITLE = ("id", "name")  # the caller's heading shows these
 _TELLING_DEFAULTS = ("metric.direction",)
+_CODE = re.compile(r"(?<!`)(`{1,3})([^`]+)\1(?!`)")
 _LONG = 100  # characters: in a narrow column, such a value goes below its label
 
 _Values = Mapping[str, Any]
@@ -48,6 +50,13 @@ def label_of(path: str) -> str:
     words = path.rpartition(".")[2].replace("_", " ").split(" ")
     text = " ".join("URL" if word == "url" else word for word in words)
     return _LABELS.get(path, text[:1].upper() + text[1:])
+
+
+def code_spans(text: str) -> list[Span]:
+    """Split a field's text at its backticks, between which people write code as in Markdown."""
+    parts = _CODE.split(text)
+    del parts[1::3]  # the backticks
+    return [Span(part, (tag("code"),) * (at % 2)) for at, part in enumerate(parts) if part]
 
 
 def fields_called(label: str, names: Sequence[str]) -> list[str]:
@@ -173,7 +182,9 @@ class Facts:
             rest = [value_text(item) for key, item in value.items() if key != "id"]
             text = value["id"] + (f" ({', '.join(rest)})" if rest else "")
         is_page = path.startswith("lineage.")
-        return [Span(text, links.to_page(text) if is_page else links.to_address(text))]
+        link = links.to_page(text) if is_page else links.to_address(text)
+        # A reviewer reads a field as it is written.
+        return [Span(text, link)] if link or self._options.shows_unseen else code_spans(text)
 
     def _source(self, key: str, old: _Values, new: _Values) -> Element:
         path = FieldPath(("sources", ListItem(key))).path
