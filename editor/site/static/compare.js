@@ -54,6 +54,7 @@ function draw() {
   const frame = document.getElementById("side-by-side"), columns = chosen.map((id) => factsOf(pages.get(id)));
   const row = (label) => element("tr", {}, element("th", { scope: "row" }, label), ...columns.map((facts) => cell(facts[label])));
   frame.hidden = !chosen.length;
+  frame.style.setProperty("--columns", chosen.length);
   frame.firstElementChild.replaceChildren(
     element("thead", {}, element("tr", {}, element("td", {}), ...chosen.map(heading))),
     element("tbody", {}, ...Object.keys(columns[0] ?? {}).map(row)),
