@@ -44,19 +44,19 @@ def _indented(value: object, margin: str) -> str:
 
 def published_fields(page: FrontMatter) -> dict[str, Any]:
     """Return a page's fields without the private ones and the unwritten optional ones."""
+    return _kept(page, page.data, page.schema.fields)
 
-    def kept(data: dict[str, Any], specs: dict[str, FieldSpec]) -> dict[str, Any]:
-        fields = {}
-        for name, value in data.items():
-            spec = specs.get(name)
-            if spec and spec.has(Trait.PRIVATE):
-                continue
-            if spec and spec.has(Trait.OPTIONAL) and not page.is_written(spec.path):
-                continue
-            fields[name] = kept(value, spec.members) if spec and spec.is_group else value
-        return fields
 
-    return kept(page.data, page.schema.fields)
+def _kept(page: FrontMatter, data: dict[str, Any], specs: dict[str, FieldSpec]) -> dict[str, Any]:
+    fields = {}
+    for name, value in data.items():
+        spec = specs.get(name)
+        if spec and spec.has(Trait.PRIVATE):
+            continue
+        if spec and spec.has(Trait.OPTIONAL) and not page.is_written(spec.path):
+            continue
+        fields[name] = _kept(page, value, spec.members) if spec and spec.is_group else value
+    return fields
 
 
 def in_schema_order(value: Any, specs: dict[str, FieldSpec] = STANDARD.fields) -> Any:

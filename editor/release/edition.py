@@ -30,10 +30,10 @@ from editor.rules.signoffs.stamps import Signoffs
 
 
 class Content(NamedTuple):
-    """The words of a page that a release publishes."""
+    """The words of a page that a release publishes, compressed, as all are held at once."""
 
-    packed_fields: str  # as JSON, which takes a fifth of the memory
-    body: str
+    packed_fields: bytes
+    packed_body: bytes
     amendments: tuple[dict[str, str], ...] = ()
 
     @classmethod
@@ -43,11 +43,21 @@ class Content(NamedTuple):
         if signoffs.review.jointly:
             fields["freshness"]["reviewed_by"] = signoffs.reviewers(signoffs.review)
         amendments = tuple(signoffs.published_amendments())
-        return cls(json.dumps(fields), page.document.clean_body, amendments)
+        return cls.pack(fields, page.document.clean_body)._replace(amendments=amendments)
+
+    @classmethod
+    def pack(cls, fields: dict[str, Any], body: str) -> Self:
+        """Compress these words."""
+        return cls(zlib.compress(json.dumps(fields).encode(), 1), zlib.compress(body.encode(), 1))
+
+    @property
+    def body(self) -> str:
+        """Unpack the body."""
+        return zlib.decompress(self.packed_body).decode()
 
     def fields(self) -> dict[str, Any]:
         """Unpack the fields, anew on each call."""
-        return dict(json.loads(self.packed_fields))
+        return dict(json.loads(zlib.decompress(self.packed_fields)))
 
 
 class Published(NamedTuple):

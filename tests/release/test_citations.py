@@ -1,10 +1,16 @@
 """What a release publishes of backings and checks."""
 
 import json
+import zlib
 
 import pytest
 
 from editor import api
+from editor.claims.batch import Backing, Quote
+from editor.claims.ledger import Backed, Checker
+from editor.claims.statement import Statement
+from editor.page.record import json_bytes
+from editor.release.citations import packed_statements
 from editor.store import parallel
 from tests.support.statements import SIZE, URL, add_copy, back, check_by_hand, statement
 from tests.support.wiki import files_below
@@ -121,3 +127,14 @@ def test_a_release_follows_who_is_who(upgraded, size):
     upgraded.write(".mailmap", "researcher <a@example.org> fourth <b@example.org>\n")
     upgraded.commit()
     assert published(upgraded) == first
+
+
+def test_the_file_is_written_as_every_file_of_a_release_is():
+    text = "".join(map(chr, range(0x100))) + "\u2028\U0001f600"
+    quote = Quote(source=URL, passage=text, under=("a",), row=(("b", ""),), page=2, by_hand=True)
+    backing = Backing(statement="id", kind="derived", quotes=(quote,), derived="1 + 2")
+    checker = Checker("checker", "2026-01-01", agent=False, jointly=True)
+    quoted = Backed(Statement("id", "body", text, ("b",)), backing, (checker,))
+    own = quoted._replace(backing=Backing(statement="id", kind="own"))
+    data = zlib.decompress(packed_statements([quoted, own]))
+    assert data == json_bytes(json.loads(data))

@@ -16,7 +16,7 @@ OPTIONS = Options("publish", "approved")
 
 def published(page_id, expires):
     fields = {"id": page_id, "name": "N", "category": "math", "summary": "S", "aliases": []}
-    return Published(page_id, "b" * 40, "digest", True, expires, Content(json.dumps(fields), "\n"))
+    return Published(page_id, "b" * 40, "digest", True, expires, Content.pack(fields, "\n"))
 
 
 @pytest.fixture

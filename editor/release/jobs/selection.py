@@ -142,7 +142,9 @@ class Selector:
         view = self.view
         try:
             page = self.read(view.content(page_id), view.path_of(page_id), view.schema)
-            head = Candidate(summarize(page, warnings=False), page)
+            # Only warnings and the places of findings need these, and they take much memory.
+            summary = summarize(page, warnings=False)._replace(names=(), dates=(), signoff_marks=())
+            head = Candidate(summary, page)
         except Unreadable as error:
             head = Candidate(Summary.unreadable(error.finding))
         found = self._packed(self.approved(head), head.summary)
