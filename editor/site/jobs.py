@@ -25,7 +25,7 @@ from editor.site.published import (
     read_redirects,
 )
 from editor.store.files import read_file, write_whole
-from editor.store.pagefind import has_pagefind, write_index
+from editor.store.pagefind import has_pagefind, write_indexes
 from editor.store.parallel import map_on_all_cores
 from editor.store.release_folder import (
     carry_over,
@@ -42,7 +42,7 @@ from editor.wiki.arguments import job
 _FILE_LIST = "site.json"
 _REDIRECTS = "redirects.json"
 _LARGEST = 16 * MAX_RECORD_BYTES  # a catalogue has a row for every page
-_PAGES_IN_AN_INDEX = 400  # Pagefind needs 0.4 MB a page; the browser joins the indexes
+_PAGES_IN_AN_INDEX = 300  # Pagefind needs 0.4 MB a page; the browser joins the indexes
 _HOST = r"(\w[\w-]*(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d{1,5})?"
 _STEP = r"/(?!\.\.?(/|$))([\w.~+@-]|%[0-9a-fA-F]{2})+"
 _BASE_URL = re.compile(rf"https?://{_HOST}({_STEP})*/?", re.ASCII)
@@ -172,8 +172,7 @@ def build_site(
 
     def complete(draft: Path) -> None:
         paths = [draft / renderer.path_of(page_id) for page_id in pages]
-        for number, start in enumerate(starts):
-            write_index(paths[start : start + _PAGES_IN_AN_INDEX], draft / f"pagefind/{number}")
+        write_indexes([paths[at : at + _PAGES_IN_AN_INDEX] for at in starts], draft / "pagefind")
         write_whole(draft / _FILE_LIST, json_bytes({"benchwiki_site": sorted(files_in(draft))}))
         require_replaceable(folder, "site", _expected_files)  # again, as a site takes a while
         carry_over(_HOST_FILES, folder, draft)

@@ -1,5 +1,6 @@
 """Reads a finished release back for the site, and ignores keys that later versions add."""
 
+import json
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache, cached_property
@@ -12,7 +13,7 @@ from editor.errors import Code, Refused
 from editor.page.licences import licences_in
 from editor.page.markdown import parse_body
 from editor.page.meaning import Meaning, meaning_of
-from editor.page.record import read_record, record_path
+from editor.page.record import record_path
 from editor.page.schema.schema import STANDARD
 from editor.page.schema.values import ID_PATTERN
 from editor.release.citations import citations_path
@@ -212,6 +213,7 @@ class _Fields(BaseModel):
 
 class _Record(BaseModel):
     page: _Fields
+    body: str
     disposition: _Disposition
     models_covered: list[CardScore]
     amendments: list[_Amendment] = []
@@ -269,13 +271,12 @@ class PublishedPage:
     ) -> None:
         self.id, self.data, self.standing = page_id, data, standing
         self.checked = _read_checked(citations, page_id)
-        self._written = read_record(data, record_path(page_id))
-        self.record = parse_as(_Record, self._written.file.data, record_path(page_id))
+        self.record = parse_as(_Record, data, record_path(page_id))
 
     @cached_property
     def meaning(self) -> Meaning:
         """Return what the page says. A record's fields are typed, so no wiki's schema is needed."""
-        return meaning_of(self._written.fields, parse_body(self._written.body), STANDARD)
+        return meaning_of(json.loads(self.data)["page"], parse_body(self.record.body), STANDARD)
 
     @cached_property
     def entry(self) -> CatalogueEntry:
@@ -332,11 +333,11 @@ def read_redirects(data: bytes) -> dict[str, str]:
     return parse_as(dict[_Id, _Id], data, "redirects.json")
 
 
-def parse_as(shape: type[_Shape], data: Any, path: str) -> _Shape:
-    """Read JSON, as bytes or as plain data, in this shape, or refuse the release."""
+def parse_as(shape: type[_Shape], data: bytes, path: str) -> _Shape:
+    """Read JSON in this shape, or refuse the release."""
     adapter: TypeAdapter[_Shape] = _adapter(shape)  # type: ignore[arg-type]
     try:
-        return (adapter.validate_json if isinstance(data, bytes) else adapter.validate_python)(data)
+        return adapter.validate_json(data)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "its text"

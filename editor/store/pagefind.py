@@ -5,13 +5,16 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
 from editor.errors import UsageError
 
-# A field's label is on every page, and would run into its value.
-_OPTIONS = ("--site", ".", "--output-path", "..", "--exclude-selectors", "dt", "--silent")
+# A field's label is on every page, and would run into its value. Nobody searches for the others.
+_SKIPPED = "dt, .source-url, .source-detail"
+_OPTIONS = ("--site", ".", "--output-path", "..", "--exclude-selectors", _SKIPPED, "--silent")
+_AT_ONCE = 2  # each takes over 100 MB
 
 
 def has_pagefind() -> bool:
@@ -19,8 +22,13 @@ def has_pagefind() -> bool:
     return all(map(find_spec, ("pagefind", "pagefind_bin")))
 
 
-def write_index(pages: Sequence[Path], out: Path) -> None:
-    """Index these HTML files into the new folder `out`."""
+def write_indexes(parts: Sequence[Sequence[Path]], out: Path) -> None:
+    """Index each list of HTML files into a new folder of `out`, which is named by its number."""
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        list(pool.map(_write_index, parts, (out / str(number) for number in range(len(parts)))))
+
+
+def _write_index(pages: Sequence[Path], out: Path) -> None:
     copies = out / "pages"  # Pagefind takes a folder, not a list
     copies.mkdir(parents=True)
     for number, page in enumerate(pages):

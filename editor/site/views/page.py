@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from markupsafe import Markup
@@ -50,11 +50,8 @@ def _values(site: Site, page: PublishedPage) -> dict[str, Any]:
     ceilings = {metric.unit: metric.max_score, "%": 100, "percent": 100}
     bars = [(each.model_id, each.score) for each in verified if len(scales) == 1]
     statements = statements_of(page.meaning) if page.checked else []
-    article, ticked = _with_ticks(
-        lambda marks: render_article(page.meaning, marks=marks, page_url=page_url),
-        statements,
-        {each.id for each in page.checked},
-    )
+    marks = _marks(statements, {each.id for each in page.checked})
+    article, ticked = _with_ticks(render_article(page.meaning, marks=marks, page_url=page_url))
     return {
         "entry": page.entry,
         "record": record,
@@ -75,16 +72,8 @@ def _values(site: Site, page: PublishedPage) -> dict[str, Any]:
     }
 
 
-def _with_ticks(
-    render: Callable[[list[Mark]], Article], statements: list[Statement], checked: Collection[str]
-) -> tuple[Markup, set[str]]:
-    """Render an article with a button after each checked statement, and list those that got one."""
-    marks = list(_marks(statements, checked))
-    article = render(marks)
-    # A field may show its value in other words, such as yes for true. Then its label is marked.
-    at_path = Counter(each.path for each in statements if not each.is_in_body)
-    if reworded := {each for each in article.unplaced if at_path[each.path] == 1}:
-        article = render([each._replace(text="") if each in reworded else each for each in marks])
+def _with_ticks(article: Article) -> tuple[Markup, set[str]]:
+    """Put a button after each marked statement, and list those that got one."""
     html = str(article.html)
     ends = {piece[2]: piece.end() for piece in _PIECE.finditer(html)}
 
@@ -98,13 +87,14 @@ def _with_ticks(
 
 def _marks(statements: list[Statement], checked: Collection[str]) -> Iterator[Mark]:
     """Mark each in its own place, though an earlier statement may hold the same words."""
-    before = defaultdict[str, str](str)
+    before, at_path = defaultdict[str, str](str), Counter(each.path for each in statements)
     for each in statements:
         words = (" ".join(each.parts) or each.text).replace("~~", "")
         words = words if each.is_in_body else plain(words)
         if each.id in checked:
             nth = len(places_of(words, before[each.path]))
-            yield Mark(f"said-{each.id}", "checked", each.path, words, nth=nth)
+            is_whole = not each.is_in_body and at_path[each.path] == 1
+            yield Mark(f"said-{each.id}", "checked", each.path, words, nth, is_whole_field=is_whole)
         before[each.path] += as_typed(words) + " "
 
 

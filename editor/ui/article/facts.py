@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from editor.page.align import common, gaps
@@ -45,6 +46,7 @@ _LONG = 100  # characters: in a narrow column, such a value goes below its label
 _Values = Mapping[str, Any]
 
 
+@lru_cache(1024)
 def label_of(path: str) -> str:
     """Return what people call a field within its group, such as `Top score`."""
     words = path.rpartition(".")[2].replace("_", " ").split(" ")
@@ -54,6 +56,8 @@ def label_of(path: str) -> str:
 
 def code_spans(text: str) -> list[Span]:
     """Split a field's text at its backticks, between which people write code as in Markdown."""
+    if "`" not in text:
+        return [Span(text)]
     parts = _CODE.split(text)
     del parts[1::3]  # the backticks
     return [Span(part, (tag("code"),) * (at % 2)) for at, part in enumerate(parts) if part]
@@ -150,7 +154,7 @@ class Facts:
         is_long = any(len(value_text(each)) > _LONG for each in (old, new))
         holder = tag("div", "long" * is_long, data_path=path)
         row = Element(holder, term, Element(tag("dd", dir="auto"), value))
-        if not value.is_changed and canonical_json(old) != canonical_json(new):
+        if old is not new and not value.is_changed and canonical_json(old) != canonical_json(new):
             # Two values can read alike, as 1 and "1" do.
             written = overlaid(*([Span(canonical_json(v), is_aside=True)] for v in (old, new)))
             row.children.append(Element(tag("dd", "as-written"), "As written: ", written))
@@ -159,7 +163,8 @@ class Facts:
 
     def _items(self, path: str, old: Any, new: Any) -> Iterator[Element]:
         was, now = _listed(old), _listed(new)
-        kept = common(list(map(canonical_json, was)), list(map(canonical_json, now)))
+        sides = (list(map(canonical_json, side)) for side in (was, now))
+        kept = [(at, at) for at in range(len(now))] if old is new else common(*sides)
         pairs = [((j, 1), was[i], now[j]) for i, j in kept]
         for gone, come in gaps(kept, len(was), len(now)):
             pairs += [((come.start, 0), was[i], None) for i in gone]
@@ -168,7 +173,8 @@ class Facts:
             yield Element(tag("li"), Element(tag("bdi"), self._value(path, before, after)))
 
     def _value(self, path: str, old: Any, new: Any) -> Line:
-        return self._places.add(path, overlaid(self._spans(path, old), self._spans(path, new)))
+        now = self._spans(path, new)
+        return self._places.add(path, overlaid(now if old is new else self._spans(path, old), now))
 
     def _spans(self, path: str, value: Any) -> list[Span]:
         if value is None:

@@ -7,10 +7,12 @@ from itertools import groupby
 from typing import NamedTuple, Self
 
 from editor.page.changes.location import LinkDefinitions, Opening, Section
+from editor.page.changes.words import Side
 from editor.page.quotes import Passage, Reading, as_typed, places_of
 from editor.ui.article.tree import Line, Tag, tag
 
 _OPENING = re.compile("<mark [^>]*>")
+_RUN = re.compile(r"\S+(?: \S+)*|\s+")
 
 
 class Mark(NamedTuple):
@@ -24,6 +26,7 @@ class Mark(NamedTuple):
     title: str = ""
     is_statement: bool = False  # so it stands after the last such mark, and is never left out
     attributes: tuple[tuple[str, str], ...] = ()  # of the first piece, such as `tabindex`
+    is_whole_field: bool = False  # so its label will do, if the value is shown in other words
 
     @classmethod
     def on_passage(cls, id: str, classes: str, reading: Reading, passage: Passage) -> Self:
@@ -34,22 +37,33 @@ class Mark(NamedTuple):
 
 
 class _Words:
-    """Joins lines into one text with single spaces, and maps each character to its place."""
+    """Joins lines into one text with single spaces, and maps each stretch of it to its place."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
-        chars: list[str] = []
-        self.places: list[tuple[Line, int] | None] = []
+        text = ""
+        self._stretches: list[tuple[int, int, Line, int]] = []  # start, end, and where in a line
         for line in lines:
-            for offset, char in [*line.letters(), (-1, " ")]:
-                if not char.isspace() or (chars and chars[-1] != " "):
-                    chars.append(" " if char.isspace() else char)
-                    self.places.append((line, offset) if offset >= 0 else None)
-        self.text = as_typed("".join(chars))
+            offset = 0
+            for span in line.spans:
+                is_present = not span.is_aside and span.side is not Side.OLD
+                for run in _RUN.finditer(span.text) if is_present else ():
+                    words = run[0].strip() or " " * bool(text[-1:].strip())
+                    end = len(text) + len(words)
+                    self._stretches.append((len(text), end, line, offset + run.start()))
+                    text += words
+                offset += len(span.text)
+            text += " " * bool(text[-1:].strip())
+        self.text = as_typed(text)
 
     def stretches(self, start: int, end: int) -> Iterator[tuple[Line, int, int]]:
-        for line, places in groupby(filter(None, self.places[start:end]), lambda place: place[0]):
-            offsets = [offset for _, offset in places]
-            yield line, offsets[0], offsets[-1] + 1
+        inside = (
+            (line, offset + max(start - first, 0), offset + min(end, last) - first)
+            for first, last, line, offset in self._stretches
+            if max(start, first) < min(end, last)
+        )
+        for line, group in groupby(inside, lambda each: each[0]):
+            found = list(group)
+            yield line, found[0][1], found[-1][2]
 
 
 class Places:
@@ -79,7 +93,7 @@ class Places:
         for line, start, end in stretches:
             line.wrap(start, end, piece)
         if stretches:
-            first = Tag("mark", (("id", mark.id), *mark.attributes, *piece.attributes))
+            first = Tag.of("mark", (("id", mark.id), *mark.attributes, *piece.attributes))
             self._firsts[piece.opening] = first.opening
         return bool(stretches)
 
@@ -100,5 +114,6 @@ class Places:
                 self._reached[path] = found[0].end
             if found:
                 return list(self._words[path].stretches(*found[0]))
-        label = self._labels.get(mark.path) if mark.is_statement or not mark.text else None
+        takes_label = mark.is_statement or mark.is_whole_field or not mark.text
+        label = self._labels.get(mark.path) if takes_label else None
         return [(label, 0, sum(len(span.text) for span in label.spans))] if label else []

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from editor.page.changes.words import Side
 
@@ -13,25 +14,28 @@ _RTL_WORDS = re.compile(f"[{_RTL}]+(?:[ \u200c\u200d]+[{_RTL}]+)*")
 
 
 class Tag(NamedTuple):
-    """Holds an element's name and attributes."""
+    """Holds an element's name and attributes, and how it opens."""
 
     name: str
-    attributes: tuple[tuple[str, str], ...] = ()
+    attributes: tuple[tuple[str, str], ...]
+    opening: str
 
-    @property
-    def opening(self) -> str:
-        attributes = "".join(f' {key}="{escape(value)}"' for key, value in self.attributes)
-        return f"<{self.name}{attributes}>"
+    @classmethod
+    def of(cls, name: str, attributes: tuple[tuple[str, str], ...]) -> Self:
+        """Make a tag with these very attributes."""
+        written = "".join(f' {key}="{escape(value)}"' for key, value in attributes)
+        return cls(name, attributes, f"<{name}{written}>")
 
     def around(self, html: str) -> str:
         """Write the element, with HTML inside it."""
         return self.opening if self.name == "hr" else f"{self.opening}{html}</{self.name}>"
 
 
+@lru_cache(4096)  # most tags are the same on every page
 def tag(name: str, classes: str = "", **attributes: str) -> Tag:
     """Make a tag without its empty attributes. `data_path` is written `data-path`."""
     pairs = {"class": classes, **attributes}.items()
-    return Tag(name, tuple((key.replace("_", "-"), value) for key, value in pairs if value))
+    return Tag.of(name, tuple((key.replace("_", "-"), value) for key, value in pairs if value))
 
 
 _SIDE_TAGS = {Side.OLD: (tag("del"),), Side.NEW: (tag("ins"),), Side.BOTH: ()}
@@ -57,27 +61,31 @@ class Line:
     def is_changed(self) -> bool:
         return any(span.side is not Side.BOTH for span in self.spans)
 
-    def letters(self) -> Iterator[tuple[int, str]]:
-        """Yield each character of the present words, with its offset among all of the text."""
-        offset = 0
-        for span in self.spans:
-            if not span.is_aside and span.side is not Side.OLD:
-                yield from enumerate(span.text, offset)
-            offset += len(span.text)
-
     def wrap(self, start: int, end: int, outer: Tag) -> None:
         """Put a tag around the text between two offsets, and around the tags that it has."""
-        inside = (s._replace(marks=(outer, *s.marks)) for s in between(self.spans, start, end))
-        self.spans = [*between(self.spans, 0, start), *inside, *between(self.spans, end)]
+        spans, offset = [], 0
+        for span in self.spans:
+            text, first, last = span.text, max(start - offset, 0), max(end - offset, 0)
+            offset += len(text)
+            if inside := text[first:last]:
+                marked = span._replace(text=inside, marks=(outer, *span.marks))
+                before, after = (
+                    [span._replace(text=t)] if t else [] for t in (text[:first], text[last:])
+                )
+                spans += [*before, marked, *after]
+            else:
+                spans.append(span)
+        self.spans = spans
 
     def html(self) -> str:
         """Write the line. Right-to-left words among others are isolated, so both keep order."""
         text, line = text_of(self.spans), Line(self.spans)
-        found = list(_RTL_WORDS.finditer(text))
-        if 2 * sum(len(words[0]) for words in found) < len(text):
+        found = [] if text.isascii() else list(_RTL_WORDS.finditer(text))
+        if found and 2 * sum(len(words[0]) for words in found) < len(text):
             for words in found:
                 line.wrap(*words.span(), tag("bdi"))
-        return _nested([((*s.marks, *_SIDE_TAGS[s.side], *s.tags), s.text) for s in line.spans])
+        pieces = [((*s.marks, *_SIDE_TAGS[s.side], *s.tags), s.text) for s in line.spans]
+        return _nested(pieces) if any(tags for tags, _ in pieces) else escape(text, quote=False)
 
 
 class Element:
@@ -96,7 +104,7 @@ class Element:
 
     def html(self) -> str:
         """Write the element."""
-        return self.tag.around("".join(child.html() for child in self.children))
+        return self.tag.around("".join([child.html() for child in self.children]))
 
 
 def text_of(spans: Iterable[Span]) -> str:
