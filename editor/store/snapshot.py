@@ -181,9 +181,10 @@ class WorkTree(Snapshot):
     def _listing(self, folder: str, deep: bool) -> set[str]:
         self._require_real_folder(folder)
         paths = _below(self._left_out, folder)
+        start = len(os.path.join(self.repo.top, ""))
         for parent, _, names in os.walk(self.repo.top / folder):
-            inside = Path(parent).relative_to(self.repo.top).as_posix()
-            paths.update(name if inside == "." else f"{inside}/{name}" for name in names)
+            inside = parent[start:].replace(os.sep, "/")
+            paths.update(f"{inside}/{name}" if inside else name for name in names)
             if not deep:
                 break
         return paths

@@ -33,7 +33,9 @@ def outlook_of(view: View, pages: list[Assessment], context: Context) -> Outlook
     """Work out what a release would publish. A stale revision counts whatever `stale` says."""
     outlook = Outlook({}, [])
     for page in pages:
-        standing = standing_of(page.summary, view.approvals.last(page.summary), context)
+        standing, last = context.standing(page.summary), view.approvals.last(page.summary)
+        if last and last is not standing.approval:  # before an upgrade, a draft may have one too
+            standing = standing_of(page.summary, last, context)
         if standing.withdrawal is Withdrawal.CUT_OFF:
             outlook.cut_off.append(page.id)
         if standing.withdrawal:

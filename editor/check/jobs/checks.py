@@ -88,7 +88,7 @@ def _faults(ledger: Ledger, page: Summary, context: Context) -> Iterator[tuple[s
     again = f"benchwiki review {page.id}"
     checked = {check.statement for signed in ledger.signed for check in signed.checks}
     for path, batch in ledger.batches.items():
-        if _is_edited(path, batch) and any(each.statement in checked for each in batch.backings):
+        if any(each.statement in checked for each in batch.backings) and _is_edited(path, batch):
             message = "this file was edited, and no check counts for a backing that it changed"
             yield path, message, f"Restore it from Git's history, and use: benchwiki cite {page.id}"
         for signed in batch.checks:

@@ -1,12 +1,12 @@
 """What a reviewer is shown: the queue, and each page that they could sign."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from editor.review.jobs.briefing import Briefing, BriefingBuilder
+from editor.review.jobs.waiting import waiting_for_review
 from editor.rules import permission
-from editor.rules.state import Assessment, State, assess
-from editor.rules.steps import Command
+from editor.rules.state import Assessment, assess
 from editor.rules.summary import summarize
 from editor.team.jobs.elsewhere import Elsewhere, elsewhere
 from editor.watch.jobs.last_watch import moved_at_last_watch
@@ -76,28 +76,3 @@ def brief(wiki: Wiki, page: str, name: str | None = None, *, jointly: bool = Fal
     queue = ReviewQueue(wiki, name, jointly)
     (page_id,) = queue.view.resolve([page])
     return queue.brief(page_id)
-
-
-def waiting_since(page: Assessment) -> str:
-    """Return the day of the oldest sign-off that waits for a review, or else an empty string."""
-    if not page.needs(Command.REVIEW):
-        return ""
-    signoffs = page.summary.signoffs
-    if page.state is State.AMENDED and signoffs.pending:
-        return signoffs.pending[0].stamp.date
-    return signoffs.research.date
-
-
-def waiting_for_review(
-    pages: Iterable[Assessment],
-    moved: Container[str],
-    reviewer: Signer | None = None,
-    jointly: bool = False,
-) -> list[Assessment]:
-    """List what waits for this reviewer, or for any: moved sources first, then the oldest."""
-    waiting = [
-        page
-        for page in pages
-        if page.needs(Command.REVIEW) and (not reviewer or reviewer.may_review(page, jointly))
-    ]
-    return sorted(waiting, key=lambda page: (page.id not in moved, waiting_since(page), page.id))

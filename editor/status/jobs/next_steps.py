@@ -10,7 +10,7 @@ from editor.backlog.jobs.wanted import Backlog
 from editor.errors import Refused, UsageError
 from editor.evidence.jobs.review import waiting_evidence
 from editor.release.jobs.editions import nearest_release, tagged_releases
-from editor.review.jobs.queue import waiting_for_review
+from editor.review.jobs.waiting import waiting_for_review
 from editor.rules.context import Context
 from editor.rules.permission import waiting_halves
 from editor.rules.state import SOON_DAYS, Assessment, State, assess

@@ -11,7 +11,7 @@ from editor.claims.tally import Tally
 from editor.errors import Refused
 from editor.evidence.jobs.eligibility import in_present_ids
 from editor.evidence.jobs.files import read_evidence, verdicts
-from editor.review.jobs.queue import waiting_for_review, waiting_since
+from editor.review.jobs.waiting import waiting_for_review, waiting_since
 from editor.rules.content import once_for_each_section
 from editor.rules.context import Context
 from editor.rules.standing import Records
