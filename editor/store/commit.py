@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from editor.errors import Code, UsageError
-from editor.store.git import GitError, Repository, literal, split_nul
+from editor.store.git import GitError, Repository, literal, scope_of, split_nul
 from editor.store.identity import require_identity
 
 _UNFINISHED = {
@@ -119,9 +119,8 @@ class Staging:
     @classmethod
     def of(cls, repo: Repository, paths: list[str]) -> Self:
         """Ask Git how these files stand."""
-        scope = posixpath.commonpath(paths) or "."
-        status = repo.uncommitted(scope, ignored=True)
-        index = _index_entries(repo, scope, overlooked=set(paths) - status.keys())
+        status = repo.uncommitted(*scope_of(paths), ignored=True)
+        index = _index_entries(repo, paths, overlooked=set(paths) - status.keys())
         changed = [path for path in paths if status.get(path, "AD") != "AD"]
         return cls(
             paths,
@@ -170,12 +169,12 @@ class PartialCommit:
 
     def spare_staged(self) -> None:
         """Leave in the index whatever someone has staged since this commit was begun."""
-        scope, before = posixpath.commonpath(self._paths) or ".", set(self._staging.index)
+        before = set(self._staging.index)
         # An entry that only announces a new file has the empty blob.
         empty = self._repo.run("hash-object", "--stdin", stdin=b"").decode().strip()
         theirs = {
             path
-            for path, entry in _index_entries(self._repo, scope, overlooked=set()).items()
+            for path, entry in _index_entries(self._repo, self._paths, overlooked=set()).items()
             if entry not in before and entry.split()[1] != empty
         }
         self._to_settle = [path for path in self._to_settle if path not in theirs]
@@ -255,10 +254,10 @@ class PartialCommit:
         self._repo.run(*args, *_PATHS_ON_STDIN, stdin=_listing(map(literal, paths)))
 
 
-def _index_entries(repo: Repository, scope: str, overlooked: set[str]) -> dict[str, str]:
+def _index_entries(repo: Repository, paths: list[str], overlooked: set[str]) -> dict[str, str]:
     """Read the index. Of the `overlooked` paths, Git must not have been told to skip any."""
     entries = {}
-    for line in split_nul(repo.run("ls-files", "-vsz", "--", literal(scope))):
+    for line in split_nul(repo.run("ls-files", "-vsz", "--", *map(literal, scope_of(paths)))):
         mark, entry, path = line[0], line[2:], line.split("\t", 1)[1]
         if path in overlooked and mark != "H":
             flag = "--no-skip-worktree" if mark == "S" else "--no-assume-unchanged"

@@ -7,13 +7,14 @@ Everything goes through GitPython's command wrapper. Its own index and object re
 import copy
 import logging
 import os
+import posixpath
 import re
 import shlex
 import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
@@ -30,6 +31,7 @@ _log = logging.getLogger(__name__)
 _LEAST_VERSION = (2, 28)  # for `git init --initial-branch`
 # A signal that meets Git just as it takes a lock leaves the lock behind, so quick jobs may finish.
 _GRACE_SECONDS = 1
+_FEW_PATHS = 30
 # Without these, Git keeps the whole pack mapped, and 96 MB of delta bases beside it.
 MODEST_MEMORY = (
     *("-c", "core.packedGitLimit=48m", "-c", "core.packedGitWindowSize=4m"),
@@ -54,6 +56,14 @@ class Outcome(NamedTuple):
 def literal(path: str) -> str:
     """Make a pathspec in which `*` and `[` mean themselves."""
     return f":(literal){path}"
+
+
+def scope_of(paths: Sequence[str]) -> Sequence[str]:
+    """Return a few paths as they are, and for many the folder that holds them all.
+
+    Git holds each of its files against each path, and a command line has a limit.
+    """
+    return paths if len(paths) <= _FEW_PATHS else [posixpath.commonpath(paths) or "."]
 
 
 def as_text(out: bytes) -> str:

@@ -13,11 +13,12 @@ from editor.errors import Unreadable
 from editor.page.reader import Page
 from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
 from editor.rules import permission
-from editor.rules.copies import FOLDER, copy_path, list_digest, sound_copy
+from editor.rules.copies import copy_path, list_digest, sound_copy
 from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.rules.state import State, assess
 from editor.rules.steps import Command
 from editor.rules.summary import Summary
+from editor.store.git import scope_of
 from editor.threads.jobs.objections import require_objections_seen
 from editor.watch.jobs.record import recording_edits
 from editor.wiki.arguments import job
@@ -93,8 +94,8 @@ def _left_uncommitted(tx: Transaction, view: View, ids: Collection[str]) -> list
     That is the backings that it wrote, and the approved copy of a deleted page that it emptied.
     """
     in_repo, edits = view.snapshot.in_repo, []
-    changed = tx.repo.uncommitted(in_repo(view.settings.citations), in_repo(FOLDER))
     folders = {batch_folder(view, page_id) for page_id in ids}
+    changed = tx.repo.uncommitted(*scope_of([*map(in_repo, [*folders, *map(copy_path, ids)])]))
     for path in (each.removeprefix(tx.prefix) for each, how in changed.items() if "D" not in how):
         if posixpath.dirname(path) in folders and path.endswith(SUFFIX):
             with suppress(Unreadable):  # a damaged one stays out
