@@ -32,7 +32,10 @@ class _Leaf(NamedTuple):
 
 def field_changes(old: dict[str, Any], new: dict[str, Any], schema: Schema) -> list[Change]:
     """List the changes between the fields of two meanings, in the schema's order."""
-    found = differences(_keyed_group(old, schema.fields), _keyed_group(new, schema.fields))
+    names = [n for n in old | new if canonical_json(old.get(n)) != canonical_json(new.get(n))]
+    specs = {name: schema.fields[name] for name in names if name in schema.fields}
+    sides = ({name: side[name] for name in names if name in side} for side in (old, new))
+    found = differences(*(_keyed_group(side, specs) for side in sides))
     leaves = (_Leaf(keys, _plain(was), _plain(now)) for keys, was, now in found)
     ranks = {name: rank for rank, name in enumerate(schema.by_name)}
     return [_change(leaf) for leaf in sorted(leaves, key=lambda leaf: _position(leaf, ranks))]

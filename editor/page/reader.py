@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from editor.errors import Refused, Unreadable, in_file
@@ -61,7 +61,9 @@ class FrontMatter:
 
     def splicer(self) -> Splicer:
         """Return an editor of this front matter, which leaves all other bytes as they are."""
-        return Splicer(self.document.front, self.document.newline, self.schema.members_at)
+        document = self.document
+        tree = self.tree if self.tree.entries else None  # an empty one may only stand in for null
+        return Splicer(document.front, document.newline, self.schema.members_at, tree)
 
     def is_written(self, path: Path) -> bool:
         """Tell whether the page has this key, even with an empty value."""
@@ -96,12 +98,17 @@ def read_page(data: bytes, path: str, schema: Schema = STANDARD) -> Page:
     front = read_front_matter(data, path, schema)
     document = front.document
     try:
-        syntax = Syntax(document.clean_body)
-        blocks = blocks_of(syntax)
+        syntax, blocks = _read_body(document.clean_body)
     except OverLimit as error:
         place = document.place_in_body(error.line_index)
         raise Unreadable(Finding.error(path, place, "limit", str(error), error.fix)) from None
     return Page(**vars(front), blocks=blocks, syntax=syntax)
+
+
+@lru_cache(maxsize=1)  # two revisions that are read in turn often differ only in a field
+def _read_body(text: str) -> tuple[Syntax, tuple[Block, ...]]:
+    syntax = Syntax(text)
+    return syntax, blocks_of(syntax)
 
 
 def read_sound_page(data: bytes, path: str, schema: Schema = STANDARD) -> Page:

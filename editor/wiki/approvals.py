@@ -16,7 +16,7 @@ from editor.rules.copies import ApprovedCopy, copy_path, joined, plain_text, rea
 from editor.rules.objections import Objection, against_approval, read_objection
 from editor.rules.signoffs.digest import undated_digest
 from editor.rules.standing import Approval, own_copy
-from editor.rules.summary import Summary, summarize_file, text_hash
+from editor.rules.summary import Summary, summarize, summarize_file, text_hash
 from editor.store.many_files import read_changed, work_through_new
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class Approvals:
         """Read and parse the approved revision."""
         assert approval.page
         text = self.with_text(approval).text
-        return read_page(text.encode(), approval.page.path, self._view.schema)
+        return self._view.parse(text.encode(), approval.page.path)
 
     def is_rewritten(self, page: Summary, approval: Approval) -> bool:
         """Tell whether more than half of the page differs from its approved copy."""
@@ -174,8 +174,11 @@ class Approvals:
     def _summary(self, name: str) -> Summary | None:
         view, path = self._view, copy_path(name)
         if path not in self._summaries:
-            data = view.snapshot.read_listed(path)
-            self._summaries[path] = _summarize(data, path, view.folder, view.schema)
+            text = read_copy(view.snapshot.read_listed(path), path).text
+            try:
+                self._summaries[path] = summarize(view.parse(text.encode(), view.path_of(name)))
+            except Unreadable as error:
+                self._summaries[path] = error.finding
         found = self._summaries[path]
         return found if isinstance(found, Summary) and found.text_hash else None
 

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from editor.errors import Code, Unreadable, UsageError
 from editor.findings import Finding
 from editor.page.reader import FrontMatter, Page, read_front_matter, read_page
 from editor.rules.context import Context, Neighbours
-from editor.rules.summary import Summary, is_page_name, summarize_file
+from editor.rules.summary import Summary, is_page_name, summarize, summarize_file, text_hash
 from editor.store.cache import Cache
 from editor.store.history import History, Version
 from editor.store.many_files import Shown, read_changed
@@ -51,6 +51,8 @@ class View:
         self.folder = self.own_settings.pages
         self.approvals = Approvals(self)
         self._summaries: dict[str, Summary] = {}
+        # Work on a page comes back to the same few revisions: its own, HEAD's and the approved.
+        self.parse = lru_cache(3)(partial(read_page, schema=self.schema))
 
     def under(self, policy: Policy) -> "View":
         """Return the same pages, judged by the rules of another moment."""
@@ -127,7 +129,7 @@ class View:
 
     def page(self, page_id: str) -> Page:
         """Read and parse a page."""
-        return read_page(self.content(page_id), self.path_of(page_id), self.schema)
+        return self.parse(self.content(page_id), self.path_of(page_id))
 
     def front_matter(self, page_id: str) -> FrontMatter:
         """Read a page's fields, without the cost of parsing its body."""
@@ -137,12 +139,17 @@ class View:
         """Summarize one page. An unreadable page's summary holds just that finding."""
         if page_id not in self._summaries:
             try:
-                data, path = self.content(page_id), self.path_of(page_id)
-                summary = summarize_file(data, path, self.schema)
+                summary = summarize(self.page(page_id))
             except Unreadable as error:
                 summary = Summary.unreadable(error.finding)
             self._summaries[page_id] = summary
         return self._summaries[page_id]
+
+    def summary_of(self, page: Page) -> Summary:
+        """Summarize a page that is read already, unless this view has done so for that text."""
+        known = self._summaries.get(self.id_at(page.path) or "")
+        is_known = known and known.text_hash == text_hash(page.document.text.encode())
+        return known if known and is_known else summarize(page)
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:

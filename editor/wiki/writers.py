@@ -12,7 +12,7 @@ from editor.page.reader import Page, read_page
 from editor.rules.permission import unreviewed
 from editor.rules.signoffs.stamps import Signoffs
 from editor.rules.standing import Standing
-from editor.rules.summary import Summary, summarize
+from editor.rules.summary import Summary, summarize, text_hash
 from editor.store.git import needs_history
 from editor.store.history import History, Revision
 from editor.store.snapshot import CommitSnapshot
@@ -33,12 +33,12 @@ class Writers:
         self.files = PendingFiles(view)
         self._read_blobs: dict[str, _Read | None] = {}
 
-    def of(self, page: Page, standing: Standing, signer: str) -> tuple[str, ...]:
+    def of(self, page: Page, summary: Summary, standing: Standing, signer: str) -> tuple[str, ...]:
         """List everyone whose words wait for a review. It is empty if that is the signer alone.
 
         If the words are the approved ones, it lists the authors of the approved research.
         """
-        summary, names = summarize(page, warnings=False), list[str]()
+        names = list[str]()
         if standing.approval and (approved := standing.base):
             before = self._view.approvals.page(standing.approval)
             if before.meaning.undated() == page.meaning.undated():
@@ -55,7 +55,7 @@ class Writers:
         """List the writers of a waiting sign-off that an earlier version made without them."""
         if not self.files.lacks(found):
             return ()
-        return self.of(page, standing, unreviewed(found.signoffs)[-1].name)
+        return self.of(page, found, standing, unreviewed(found.signoffs)[-1].name)
 
     def _unsigned(self, page: Summary, standing: Standing) -> Iterator[str]:
         """Yield the writers whom the page's own sign-offs may not name."""
@@ -66,8 +66,9 @@ class Writers:
         if not (name := next((each for each in ids if each in committed.paths), None)):
             return
         version, signed_in = committed.version(name), [committed.commit]
-        if (head := self._read(version.blob)) and head[1].signed_words and not is_unrecorded:
-            yield from _unapproved(head[1].signoffs, standing)
+        head = self._committed_summary(version.blob, standing)
+        if head and head.signed_words and not is_unrecorded:
+            yield from _unapproved(head.signoffs, standing)
         elif newest := self._history.origin(version):
             walked, signed = self._walk(newest, page, standing)
             yield from (each for revision in walked for each in self._authors(revision, standing))
@@ -77,6 +78,13 @@ class Writers:
         for path in self.files.paths(page):
             if not any(tree.fingerprint(path) for tree in trees):
                 yield from self.files.writers(path)
+
+    def _committed_summary(self, blob: str, standing: Standing) -> Summary | None:
+        """Summarize the page as HEAD has it, which is most often as it was approved."""
+        approved = standing.approved
+        if approved and approved.text_hash == text_hash(self._wiki.repo.blob(blob)):
+            return approved
+        return read[1] if (read := self._read(blob)) else None
 
     def _walk(
         self, newest: Revision, page: Summary, standing: Standing

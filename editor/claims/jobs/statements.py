@@ -14,7 +14,6 @@ from editor.claims.quoting import QuoteStanding, SourceText
 from editor.claims.verdicts import hints
 from editor.errors import Code, UsageError
 from editor.page.reader import Page
-from editor.rules.summary import summarize
 from editor.sources.jobs.library import Library, cited_urls
 from editor.text import did_you_mean, quoted
 from editor.wiki.view import View
@@ -61,7 +60,7 @@ class PageStatements:
     """The statements of one page. Its sources are read only when their passages are asked for."""
 
     def __init__(self, view: View, library: Library, page: Page) -> None:
-        self.page, self.summary, self._library = page, summarize(page, warnings=False), library
+        self.page, self.summary, self._library = page, view.summary_of(page), library
         self.ledger, self.findings = read_ledger(view, self.summary)
         self._context = view.context_without_neighbours(today())
         self._sources: dict[str, SourceText | None] = {}

@@ -103,10 +103,10 @@ def compare_with_approval(view: View, approval: Approval, new: PageFile) -> Page
     return compare_files(old, new, view.schema, context)
 
 
-def compare_read(view: View, old: Page, new: Page, summary: Summary) -> PageDiff:
-    """Compare two revisions of a page that are read already, and have no flaws."""
-    before = _ReadPage.of(summary.id, old, Signoffs.of(old.fields.freshness))
-    after = _ReadPage.of(summary.id, new, summary.signoffs)._replace(summary=summary)
+def compare_read(view: View, old: Page, was: Summary, new: Page, now: Summary) -> PageDiff:
+    """Compare two revisions of a page that are read and summarized already, and have no flaws."""
+    before = _ReadPage.of(now.id, old, was.signoffs)._replace(summary=was)
+    after = _ReadPage.of(now.id, new, now.signoffs)._replace(summary=now)
     return _compare_read(before, after, view.context_without_neighbours(today()))
 
 

@@ -30,6 +30,8 @@ class Schema:
 
         A key that the two read differently is untyped in it.
         """
+        if self == other:
+            return self  # with the specs that it has worked out
         ours = {field.name: field for field in self.own_fields}
         disputed = {f.name for f in other.own_fields if ours.get(f.name, f).reading != f.reading}
         untyped = self.extra_fields | other.extra_fields | disputed

@@ -16,12 +16,18 @@ from editor.page.yamltext.tree import Alias, Mapping, Node, Path, Scalar, Sequen
 class Splicer:
     """Edits the YAML in `text` in place. Paths lead through mappings and existing list items."""
 
-    def __init__(self, text: str, newline: str, keys_at: Callable[[Path], Iterable[str]]) -> None:
+    def __init__(
+        self,
+        text: str,
+        newline: str,
+        keys_at: Callable[[Path], Iterable[str]],
+        tree: Node | None = None,  # of the text, if it is parsed already
+    ) -> None:
         """Start from `text`. `keys_at` gives the usual order of keys, to place a new one by."""
         self._keys_at = keys_at
         self.text = text
         self.newline = newline
-        self._tree: Node | None = None
+        self._tree = tree
 
     @property
     def tree(self) -> Node:
@@ -215,12 +221,20 @@ class Splicer:
         self.replace(start, start, textwrap.indent(lines.rstrip("\n"), " " * indent) + "\n")
 
     def _entry(self, key: str, value: Any, flow: bool, one_line: bool) -> str:
-        if flow or (one_line and not isinstance(value, dict)):
+        """Write a key with its value. With `one_line`, each key of a record has just one line."""
+        are_records = isinstance(value, list) and value and isinstance(value[0], dict)
+        if flow or (one_line and not (isinstance(value, dict) or are_records)):
             return f"{inline_yaml(key)}: {inline_yaml(value)}"
-        if one_line and value:
-            entries = (self._entry(name, item, flow, one_line) for name, item in value.items())
-            return f"{key}:\n" + textwrap.indent("\n".join(entries), "  ")
-        return block_yaml({key: value}).rstrip("\n")
+        if not (one_line and value):
+            return block_yaml({key: value}).rstrip("\n")
+        if are_records:
+            items = ("  - " + self._members(each, "    ").lstrip() for each in value)
+            return "\n".join([f"{key}:", *items])
+        return f"{key}:\n{self._members(value, '  ')}"
+
+    def _members(self, record: dict[str, Any], indent: str) -> str:
+        entries = (self._entry(name, item, False, True) for name, item in record.items())
+        return textwrap.indent("\n".join(entries), indent)
 
     def _dash_of(self, sequence: Sequence, index: int) -> int:
         offset = self._next_line(sequence.items[index - 1].end) if index else sequence.start

@@ -164,7 +164,7 @@ class BriefingBuilder:
             if read.flaws or approved.flaws:
                 change = self.lines_since_approval(summary, read.document.text.encode())
             else:
-                change = compare_read(self._view, approved, read, summary)
+                change = compare_read(self._view, approved, standing.base, read, summary)
         elif standing.withdrawal:
             caveat = f"No diff is shown: {NONE_STANDS[standing.withdrawal]}."
         earlier = self._last_round(summary, read)

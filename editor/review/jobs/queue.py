@@ -7,7 +7,6 @@ from editor.review.jobs.briefing import Briefing, BriefingBuilder
 from editor.review.jobs.waiting import waiting_for_review
 from editor.rules import permission
 from editor.rules.state import Assessment, assess
-from editor.rules.summary import summarize
 from editor.team.jobs.elsewhere import Elsewhere, elsewhere
 from editor.watch.jobs.last_watch import moved_at_last_watch
 from editor.wiki.arguments import job
@@ -44,7 +43,7 @@ class ReviewQueue:
     def brief(self, page_id: str) -> Briefing:
         """Gather what is shown of one page, or raise `Refused` if this person could not sign it."""
         read = self.view.page(page_id)
-        assessment = assess(summarize(read), self._context)
+        assessment = assess(self.view.summary_of(read), self._context)
         jointly = self._jointly or permission.can_complete(assessment, self.signer)
         permission.require_reviewable(assessment, self.signer, jointly=jointly)
         return self._builder.briefing(read, assessment)

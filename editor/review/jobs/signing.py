@@ -67,7 +67,8 @@ class PageToSign:
 
     def __init__(self, view: View, context: Context, writers: Writers, page_id: str) -> None:
         self.view, self.context, self._writers = view, context, writers
-        self._data, self.page = view.content(page_id), view.page(page_id)
+        self._data = view.content(page_id)
+        self.page = view.parse(self._data, view.path_of(page_id))
         self.found: Summary = summarize(self.page, warnings=False)
         self.assessment: Assessment = assess(self.found, context, warnings=False)
         permission.require_no_errors(self.found, view.approvals.damage(self.found))
@@ -96,7 +97,7 @@ class PageToSign:
 
     def writers_stamp(self, signer: Signer) -> Stamp:
         """Return the stamp of a researcher or amender, which also names the page's writers."""
-        writers = self._writers.of(self.page, self.standing, signer.name)
+        writers = self._writers.of(self.page, self.summary, self.standing, signer.name)
         return self.stamp(signer)._replace(writers=writers)
 
     @cached_property

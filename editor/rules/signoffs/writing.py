@@ -37,12 +37,12 @@ def _spliced(page: FrontMatter, wanted: Signoffs) -> bytes:
         chain = ("freshness", "amendments")
         splicer.remove(chain)
         if wanted.amendments:
-            splicer.set(chain, [each.as_written() for each in wanted.amendments])
+            splicer.set(chain, [each.as_written() for each in wanted.amendments], one_line=True)
     if wanted.halves != current.halves:
         joint = ("freshness", "joint_reviews")
         splicer.remove(joint)
         if wanted.halves:
-            splicer.set(joint, [each.as_written(REVIEWED) for each in wanted.halves])
+            splicer.set(joint, [each.as_written(REVIEWED) for each in wanted.halves], one_line=True)
     request = ("freshness", "changes_requested")
     if wanted.sent_back != current.sent_back:
         splicer.remove(request)
