@@ -8,11 +8,13 @@ import heapq
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, starmap
 from typing import NamedTuple
 
+from editor.store.cache import Cache
 from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
 from editor.store.lineage import FormerNames, Node, lineages
+from editor.store.snapshot import WorkTree
 
 _SIGNERS = "%(trailers:key=Applied-by,key=Amended-by,key=Researched-by,valueonly,separator=%x0a)"
 # Spelled out, because the user's configuration can change each of these.
@@ -59,6 +61,9 @@ class Revision(NamedTuple):
     is_added: bool  # one of the commit's parents has no file at this path
 
 
+_Entry = tuple[Commit, Version, tuple[Version, ...]]  # a version, with those it was made from
+
+
 class History:
     """Holds the history of one folder or, given none, of the repository with renames followed."""
 
@@ -68,9 +73,10 @@ class History:
         tip: str,
         folder: str | None = None,
         former_names: FormerNames = lambda blob: (),
+        cache: Cache | None = None,
     ) -> None:
         self.repo, self.tip, self.folder = repo, tip, folder
-        self._former_names = former_names
+        self._former_names, self._cache = former_names, cache
 
     def of(self, start: Version) -> Iterator[Revision]:
         """Yield the revisions that led to `start`, newest first, back to where the file was added.
@@ -158,6 +164,13 @@ class History:
         """Return the history of the whole repository, in which renames are followed."""
         return History(self.repo, self.tip, None, self._former_names)
 
+    def cached_with_renames(self) -> "History":
+        """Return the same, read through a cache, which a release may not trust."""
+        # These two are all that can change what Git says of a commit.
+        scope = ascii([sorted(self._shallow_edges), WorkTree(self.repo, "").mailmap()]).encode()
+        cache = Cache(self.repo.state_dir / "history.json", scope)
+        return History(self.repo, self.tip, None, self._former_names, cache)
+
     @cached_property
     def _by_path(self) -> dict[str, list[Version]]:
         versions: dict[str, list[Version]] = {}
@@ -176,24 +189,35 @@ class History:
     @cached_property
     def _by_version(self) -> dict[Version, list[Revision]]:
         if self.folder is None:
-            commits = self.repo.line(*MODEST_MEMORY, "rev-list", "--topo-order", self.tip, "--")
-            out = self._log_with_renames(commits.split())
+            entries = self._entries_with_renames()
         else:
             out = self.repo.run(*_LOG, *_IN_ONE_FOLDER, self.tip, "--", literal(self.folder))
+            entries = _entries(split_nul(out))
         revisions: dict[Version, list[Revision]] = {}
-        for order, (commit, version, parents) in enumerate(_entries(split_nul(out))):
+        for order, (commit, version, parents) in enumerate(entries):
             present = tuple(parent for parent in parents if parent.blob.strip("0"))
             revision = Revision(order, commit, version, present, present != parents)
             revisions.setdefault(version, []).append(revision)
         return revisions
 
-    def _log_with_renames(self, commits: Sequence[str]) -> bytes:
-        log = (option for option in _LOG if option != "--topo-order")
-        options = ("--find-renames", "--no-walk=unsorted", "--stdin")
-        return self.repo.run(*log, *options, stdin="\n".join([*commits, ""]).encode())
+    def _entries_with_renames(self) -> Iterator[_Entry]:
+        """Yield what each commit wrote. Git is asked only about those that the cache lacks."""
+        repo, cache = self.repo, self._cache or Cache()
+        commits = repo.line(*MODEST_MEMORY, "rev-list", "--topo-order", self.tip, "--").split()
+        if new := {each: list[_Entry]() for each in commits if cache.find(each) is None}:
+            log = (option for option in _LOG if option != "--topo-order")
+            options = ("--find-renames", "--no-walk=unsorted", "--stdin")
+            out = repo.run(*log, *options, stdin="\n".join([*new, ""]).encode())
+            for entry in _entries(split_nul(out)):
+                new[entry[0].id].append(entry)
+            for each, entries in new.items():
+                cache.put(each, entries)
+            cache.save()
+        for commit, version, parents in chain.from_iterable(map(cache.find, commits)):
+            yield Commit(*commit), Version(*version), tuple(starmap(Version, parents))
 
 
-def _entries(fields: list[str]) -> Iterator[tuple[Commit, Version, tuple[Version, ...]]]:
+def _entries(fields: list[str]) -> Iterator[_Entry]:
     stream = iter(fields)
     commit = Commit("", "", "", "")
     for field in stream:

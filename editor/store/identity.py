@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from editor.errors import UsageError
+from editor.store.cache import Cache
 from editor.store.git import Repository, as_text, literal, split_nul
 
 _SET_IDENTITY = 'Run: git config user.name "Your Name"; git config user.email you@example.org'
@@ -42,9 +43,20 @@ def git_address(repo: Repository) -> str:
 
 
 def names_used_with(repo: Repository, address: str) -> set[str]:
-    """List the authors' names in the commits that were made under an address."""
+    """List the names that an address has committed under, here or on a branch asked about before.
+
+    Only the commits since the last time are read.
+    """
+    scope = ascii([address, sorted(repo.shallow_edges)]).encode()
+    cache, tip = Cache(repo.state_dir / "names.json", scope), repo.find_commit("HEAD")
+    read, names = cache.find("names") or (None, [])
     by_address = ("--fixed-strings", "--regexp-ignore-case", f"--author=<{address}>")
-    return set(split_nul(repo.run(*_LOG, repo.head, *by_address, "--format=%an", "--")))
+    if tip and tip != read:
+        span = [tip, f"^{read}"] if read else [tip]
+        names = [*{*names, *split_nul(repo.run(*_LOG, *span, *by_address, "--format=%an", "--"))}]
+        cache.put("names", (tip, names))
+        cache.save()
+    return set(names)
 
 
 def author_who_added(repo: Repository, text: str, path: str) -> Author:

@@ -96,6 +96,13 @@ class Policy:
         path = self.settings.unsigned_signoffs
         return read_unsigned(decode(self.snapshot.read(path) or b"", path))
 
+    @cached_property
+    def inputs(self) -> bytes:
+        """Return all that these rules are read from, for a cache to depend on."""
+        paths = self.settings_file, self.settings.signers, self.settings.unsigned_signoffs
+        files = [self.snapshot.mailmap(), *(self.snapshot.read(each) for each in paths if each)]
+        return ascii([paths, files, self.retractions.entries]).encode()
+
     def context(
         self, as_of: date, neighbours: Neighbours, records: Records | None = None
     ) -> Context:

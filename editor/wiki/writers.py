@@ -162,7 +162,7 @@ class Writers:
     @cached_property
     def _history(self) -> History:
         assert self._committed
-        return self._committed.history().with_renames
+        return self._committed.history().cached_with_renames()
 
 
 def _unapproved(signoffs: Signoffs, standing: Standing) -> Iterator[str]:

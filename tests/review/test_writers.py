@@ -64,6 +64,19 @@ def test_whoever_committed_an_edit_cannot_approve_it(upgraded):
     assert refusal(upgraded, "reviewer") == "own-work"
 
 
+def test_a_history_that_was_too_short_is_read_again_once_it_is_fetched(upgraded, tmp_path):
+    upgraded.approved("sums")
+    for name, edit in (("first", SIZE), ("second", STEPS)):
+        upgraded.identify(name)
+        upgraded.edit("sums", *edit)
+        upgraded.commit()
+    clone = upgraded.clone(tmp_path / "shallow", "--depth=1")
+    assert "git fetch --unshallow" in clone.run("research sums --as third").stderr
+    clone.git("fetch", "--unshallow")
+    clone.ok("research sums --as third")
+    assert "  writers    third, first, second\n" in clone.ok("show sums").stdout
+
+
 @pytest.mark.parametrize(("applier", "exit_code"), [("reviewer", 1), ("researcher", 0)])
 def test_a_suggestion_belongs_to_whoever_applies_it(upgraded, applier, exit_code):
     upgraded.approved("sums")

@@ -97,6 +97,25 @@ def test_a_squash_that_met_another_edit_of_the_page_counts_as_merged(author, che
     assert away(checker) == []
 
 
+def test_a_commit_on_main_has_a_branch_read_again_only_if_it_bears_on_it(
+    author, checker, monkeypatch
+):
+    hand_in(author, "add-quiz", "quiz")
+    checker.ok("sync")
+    checker.approved("words")
+    assert away(checker, "review --queue") == [("quiz", "add-quiz", "researched")]
+
+    checker.edit("words", "1319", "1320")
+    checker.commit()
+    with monkeypatch.context() as patch:
+        patch.delattr("editor.team.jobs.elsewhere._read")
+        assert away(checker, "review --queue") == [("quiz", "add-quiz", "researched")]
+
+    checker.write(".mailmap", "checker <desk@example.org> author <desk@example.org>\n")
+    checker.commit()
+    assert away(checker, "review --queue") == []
+
+
 def test_new_page_and_amend_tell_of_work_that_a_branch_has(author, checker):
     hand_in(author, "add-quiz", "quiz")
     author.edit("sums", "1319", "1320")

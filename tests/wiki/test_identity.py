@@ -42,6 +42,15 @@ def test_one_address_cannot_review_under_another_git_name(renamed):
     assert queue(renamed) == []
 
 
+def test_a_name_that_was_first_used_after_an_earlier_review_is_known(renamed):
+    assert queue(renamed) == []
+    renamed.identify("Second Name")
+    renamed.draft("words")
+    renamed.ok("research words")
+    renamed.identify("rlead")
+    assert queue(renamed) == []
+
+
 def test_another_address_may_review(renamed):
     renamed.git("config", "user.email", "other@example.org")
     renamed.ok("review sums --approve")

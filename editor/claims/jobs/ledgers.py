@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from editor.errors import Unreadable
@@ -40,7 +39,7 @@ class Ledgers:
         `keep` saves the values in place of all that it held.
         """
         view = self._view
-        cache, shown = view.cache(name, self._rules), view.shown_as("Reading statements")
+        cache, shown = view.cache(name, view.policy.inputs), view.shown_as("Reading statements")
         keys = {page.id: self._key(page) for page in pages}
         found = work_through_new(keys, lambda each: work(view.summary(each)), shown, cache)
         if keep:
@@ -61,11 +60,3 @@ class Ledgers:
         with suppress(Unreadable):
             return snapshot.fingerprint(path) or content_key(snapshot.read(path) or b"")
         return ""
-
-    @cached_property
-    def _rules(self) -> bytes:
-        """Return all else that decides whether a check counts."""
-        policy = self._view.policy
-        paths = policy.settings_file, policy.settings.signers, policy.settings.unsigned_signoffs
-        files = [policy.snapshot.mailmap(), *(policy.snapshot.read(each) for each in paths if each)]
-        return repr(files).encode()

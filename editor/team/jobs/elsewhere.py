@@ -12,10 +12,12 @@ from editor.rules.settings import SETTINGS_FILE
 from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command
 from editor.store.branches import Branches
-from editor.store.cache import Cache
-from editor.team.jobs.unmerged import pages_of, unmerged_files
+from editor.store.cache import Cache, content_key
+from editor.store.snapshot import CommitSnapshot
+from editor.team.jobs.unmerged import BranchChanges, MainBranch, pages_of, unmerged_files
 from editor.text import listed, lookup_key
 from editor.wiki.arguments import job
+from editor.wiki.policy import Policy
 from editor.wiki.signing import Signer, signer_name
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
@@ -60,24 +62,35 @@ def elsewhere(wiki: Wiki, name: str | None = None, *, as_of: date | None = None)
     day, person = as_of or today(), None
     with suppress(UsageError):  # someone whom Git does not know still gets a list
         person = signer_name(wiki, name)
-    scope = ascii([wiki.prefix, branches.main[:3], day, person]).encode()
+    main = MainBranch(branches)
+    try:
+        rules = Policy(CommitSnapshot(wiki.repo, wiki.prefix, branches.tip(branches.main))).inputs
+    except BenchwikiError:  # whatever is at fault, a later commit may mend it
+        rules = ascii(main.tips).encode()
+    scope = ascii([wiki.prefix, branches.main.name, rules, day, person]).encode()
     cache, found = Cache(wiki.repo.state_dir / "elsewhere.json", scope), list[Elsewhere]()
     for branch in wiki.progress(others, len(others), "Reading branches"):
-        if (rows := cache.find(key := ascii(branch[:3]))) is None:
-            rows = list(_read(wiki.on(branch.name, branches), branches, person, day))
-            cache.put(key, rows)
+        tips, before, rows = cache.find(key := ascii(branch[:3])) or (None, None, [])
+        if tips != main.tips:  # a commit on main matters only if it bears on this branch's files
+            changes = main.changes_of(branches.tip(branch))
+            if (now := content_key(ascii(changes).encode())) != before:
+                on_it = wiki.on(branch.name, branches)
+                rows = list(_read(on_it, changes, branches.main.name, person, day))
+            cache.put(key, (main.tips, now, rows))
         found += map(Elsewhere.from_json, rows)
     cache.save()
     return sorted(found, key=lambda page: (page.id, page.branch))
 
 
-def _read(wiki: Wiki, branches: Branches, person: str | None, day: date) -> Iterator[Elsewhere]:
+def _read(
+    wiki: Wiki, changes: BranchChanges, main: str, person: str | None, day: date
+) -> Iterator[Elsewhere]:
     try:
         view = wiki.at(wiki.repo.commit_of("HEAD"))
     except BenchwikiError:  # the main branch's settings are at fault, which `check` tells
         return
     signer = Signer(view, person, day) if person else None
-    files = unmerged_files(branches, view)
+    files = unmerged_files(changes, view)
     needs_a_look = cache(partial(_does_more_than_pages_show, view, files))
     for page_id in pages_of(view, files):
         try:
@@ -85,7 +98,7 @@ def _read(wiki: Wiki, branches: Branches, person: str | None, day: date) -> Iter
                 page = assess(view.summary(page_id), view.context(day), warnings=False)
                 row = _row(page, wiki.branch, signer)
                 if not row.next_step and needs_a_look():
-                    check = shlex.join(["benchwiki", "check", "--since", branches.main.name])
+                    check = shlex.join(["benchwiki", "check", "--since", main])
                     row = row._replace(next_step=on_branch(wiki.branch, check), is_own=False)
                 yield row
         except BenchwikiError:

@@ -17,7 +17,7 @@ from editor.store.identity import git_address
 from editor.store.plumbing import changes_between, merge_commits, move_branch
 from editor.store.remote import Remote, bring_checkout_to, last_shared, start_branch
 from editor.team.jobs.elsewhere import Elsewhere, elsewhere, on_branch
-from editor.team.jobs.unmerged import pages_of, unmerged_files
+from editor.team.jobs.unmerged import MainBranch, pages_of, unmerged_files
 from editor.text import listed
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import SIGNING_TRAILER
@@ -271,7 +271,7 @@ class _Sync:
 
     def _unmerged(self, branch: Branch) -> list[str]:
         view = self._wiki.on(branch.name, self._now).at(branch.local)
-        return unmerged_files(self._now, view)
+        return unmerged_files(MainBranch(self._now).changes_of(view.commit), view)
 
     def _note(self, text: str) -> None:
         self._result.notes.append(text)

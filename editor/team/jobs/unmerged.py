@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 from editor.errors import BenchwikiError
@@ -11,24 +12,40 @@ from editor.store.branches import Branches
 from editor.store.plumbing import Blobs, changes_between, versions_since
 from editor.wiki.view import View
 
+# For each file that a branch has changed: how, and what it has held on main since they parted.
+BranchChanges = dict[str, tuple[Blobs, list[str]]]
 
-def unmerged_files(branches: Branches, view: View) -> list[str]:
-    """List the files, from the repository's top, whose change up to this commit is not on main."""
-    repo, mains = branches.repo, sorted({branches.main.local, branches.main.remote} - {""})
-    if not (bases := branches.bases(view.commit, *mains)):
-        return []
-    changed = changes_between(repo, bases[0], view.commit)
-    on_main = versions_since(repo, bases[0], mains) if changed else {}
+
+class MainBranch:
+    """Holds any number of commits against the main branch, here and on the remote."""
+
+    def __init__(self, branches: Branches) -> None:
+        self._branches = branches
+        self.tips = sorted({branches.main.local, branches.main.remote} - {""})
+        self._versions_since = cache(partial(versions_since, branches.repo, tips=self.tips))
+
+    def changes_of(self, commit: str) -> BranchChanges:
+        """Return what was changed up to a commit, by paths from the repository's top."""
+        if not (bases := self._branches.bases(commit, *self.tips)):
+            return {}
+        return {
+            path: (blobs, sorted(self._versions_since(bases[0]).get(path, ())))
+            for path, blobs in changes_between(self._branches.repo, bases[0], commit).items()
+        }
+
+
+def unmerged_files(changes: BranchChanges, view: View) -> list[str]:
+    """List the files whose change is not on main."""
     # A copy is written with its page, which tells more.
     copies_folder = view.snapshot.in_repo(copies.FOLDER) + "/"
     return [
         path
-        for path, blobs in changed.items()
-        if not path.startswith(copies_folder) and not _is_in(view, path, blobs, on_main.get(path))
+        for path, (blobs, on_main) in changes.items()
+        if not path.startswith(copies_folder) and not _is_in(view, path, blobs, on_main)
     ]
 
 
-def _is_in(view: View, path: str, change: Blobs, versions: set[str] | None) -> bool:
+def _is_in(view: View, path: str, change: Blobs, versions: list[str]) -> bool:
     """Tell whether one of main's versions of a file has this change in it."""
     if not versions or change.new in versions:
         return bool(versions)
