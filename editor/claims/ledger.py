@@ -56,7 +56,7 @@ class Ledger:
     def __init__(
         self, batches: Mapping[str, Batch], approved: Collection[str] | None = None
     ) -> None:
-        self._approved = approved
+        self.approved = approved
         self.batches = dict(sorted(batches.items(), key=lambda each: (each[1].turn, each[1].name)))
         self._backings: dict[str, list[Backing]] = {}
         self._checks: dict[str, list[tuple[int, Checks, Check]]] = {}
@@ -99,7 +99,7 @@ class Ledger:
                     and signed.page in (page.id, *page.former_ids)
                     and (not context.signatures or context.signatures.accepts(signed.stamp))
                 ]
-                stamps = stamps_behind(statement.id, page.signoffs, self._approved)
+                stamps = stamps_behind(statement.id, page.signoffs, self.approved)
                 backed = Backed(statement, backed.backing, *writers(tuple(stamps)).judge(checks))
             found.append(backed)
         return found

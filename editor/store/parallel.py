@@ -48,7 +48,9 @@ def _forked(
     from concurrent.futures import Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pending: deque[Future[list[Result]]] = deque()
+    # The first call is made here, so that all workers inherit what it imports and looks up.
+    pending = deque([Future[list[Result]]()])
+    pending[0].set_result(list(starmap(function, islice(calls, 1))))
     with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (function,)) as pool:
         while batch := list(islice(calls, _BATCH)):
             pending.append(pool.submit(_run, batch))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from editor.errors import BenchwikiError, Refused, UsageError
 from editor.page.schema.freshness import Stamp
@@ -17,6 +17,7 @@ from editor.rules.signoffs.stamps import Role, Signoffs
 from editor.rules.state import Assessment
 from editor.store import clock
 from editor.store.identity import author_who_added, git_address, git_user, names_used_with
+from editor.store.parallel import map_on_all_cores
 from editor.text import counted
 from editor.wiki.commit_messages import Act, signing_message
 from editor.wiki.transaction import Edit, Transaction
@@ -164,19 +165,32 @@ def sign_each(
     keep_going: bool,
     reason: str = "",
     also: Callable[[Collection[str]], list[Edit]] = lambda signed: [],
+    notes: Sequence[dict[str, Any]] = (),
 ) -> Signing:
     """Make the edits that `sign` returns for each page or evidence file, in one commit.
 
-    `also` gets the ids that passed, and returns other edits for the same commit.
+    `also` gets the ids that passed, and returns other edits for the same commit. `notes` are the
+    places where `sign` keeps, by id, all else that it has to tell. Given those, it runs on all
+    cores, and only they are brought back.
     """
+
+    def attempt(each: str) -> tuple[list[Edit] | Refused, list[Any]]:
+        try:
+            return sign(each, signer), [kept.get(each) for kept in notes]
+        except Refused as error:
+            return error, []
+
     edits: dict[str, list[Edit]] = {}
     refused: dict[str, BenchwikiError] = {}
     signer.sign_ahead(ids, sign)
-    for each in tx.progress(ids, len(ids), "Signing"):
-        try:
-            edits[each] = sign(each, signer)
-        except Refused as error:
-            refused[each] = error
+    attempts = map_on_all_cores(attempt, zip(ids), len(ids)) if notes else map(attempt, ids)
+    for each, (outcome, noted) in zip(ids, tx.progress(attempts, len(ids), "Signing"), strict=True):
+        if isinstance(outcome, Refused):
+            refused[each] = outcome
+            continue
+        edits[each] = outcome
+        for kept, note in zip(notes, noted, strict=True):
+            kept |= {} if note is None else {each: note}
     if refused and not keep_going:
         raise all_or_none(list(refused.values()), len(ids), act.noun)
     message = signing_message(act, list(edits), signer.name, reason)

@@ -33,7 +33,7 @@ def test_an_unguarded_script_runs_once_and_gets_results_in_order_and_errors(tmp_
         "parallel._cores = lambda: 2\n"
         "print('started', flush=True)\n"
         "run = lambda function, calls: list(parallel.map_on_all_cores(function, calls, 500))\n"
-        "print(os.getpid() in run(os.getpid, [()] * 500))\n"
+        "print(os.getpid() in run(os.getpid, [()] * 500)[1:])\n"
         "print(run(int, [(str(n),) for n in range(500)]) == list(range(500)), flush=True)\n"
         "run(int, [('many',)])\n"
     )

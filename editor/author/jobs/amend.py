@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from editor.claims.jobs.claims import ClaimChecker
 from editor.errors import Code, Refused
 from editor.findings import errors_in
-from editor.page.reader import Page
 from editor.review.jobs.signing import PageToSign, Signed, sign_pages
 from editor.rules.context import Context
 from editor.rules.copies import NONE_STANDS, Withdrawal
@@ -51,7 +50,7 @@ def amend(
     has to name each request for changes.
     """
     reason = one_line_of_text(reason, "--reason", "Say why the page was changed.")
-    pending: dict[str, Page | None] = {}  # with the approved revision, if it has copies of sources
+    pending: dict[str, str] = {}  # with the approved text, if it has copies of sources
 
     def sign(page: PageToSign, signer: Signer) -> list[Edit]:
         require_unchanged(page.found, expect)
@@ -61,18 +60,22 @@ def amend(
         if signoffs.pending and (approval := page.standing.approval):
             require_written(page.page, page.found)
             has_copies = checker.has_copies(page.page)
-            pending[page.found.id] = page.view.approvals.page(approval) if has_copies else None
+            pending[page.found.id] = (
+                page.view.approvals.with_text(approval).text if has_copies else ""
+            )
         return edits
 
     with transaction(wiki, commit=commit) as tx:
         checker = ClaimChecker(tx)
-        signed = sign_pages(tx, pages, Act.AMEND, sign, name, keep_going, reason)
+        signed = sign_pages(tx, pages, Act.AMEND, sign, name, keep_going, reason, notes=[pending])
         ids = [page_id for page_id in signed.pages if page_id in pending]
         view, to_check = tx.working(), [page_id for page_id in ids if pending[page_id]]
-        changed = [
-            checker.claims(page_id, view.page(page_id), since=pending[page_id], sentences=False)
-            for page_id in tx.progress(to_check, len(to_check), "Checking claims")
-        ]
+        changed = []
+        for page_id in tx.progress(to_check, len(to_check), "Checking claims"):
+            since = view.parse(pending[page_id].encode(), view.path_of(page_id))
+            changed.append(
+                checker.claims(page_id, view.page(page_id), since=since, sentences=False)
+            )
         overlaps = others_at_work(tx, ids)
         return signed._replace(amended=ids, claims=changed, elsewhere=overlaps)
 

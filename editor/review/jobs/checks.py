@@ -239,9 +239,9 @@ class NewChecks:
             raise UsageError(
                 "statements are checked a page at a time", fix, code=Code.INVALID_ARGUMENT
             )
-        self._library, self._named = Library(wiki), named
+        self._wiki, self._library, self._named = wiki, Library(wiki), named
         self._jointly, self._agent = jointly, agent
-        self._made: dict[str, tuple[Progress | None, list[str]]] = {}
+        self.made: dict[str, list[str]] = {}  # the ids of the statements, by page
 
     def edits(
         self, subject: PageToSign, signer: Signer, *, approves: bool = False, is_final: bool = False
@@ -259,7 +259,7 @@ class NewChecks:
             checking.agree(name)
         if needs_all:
             checking.require_all_checked(is_final=is_final)
-        self._made[subject.found.id] = progress, list(checking.agreed)
+        self.made[subject.found.id] = list(checking.agreed)
         return checking.edits(signer, self._agent)
 
     def amended(self, subject: PageToSign, signer: Signer) -> tuple[str, ...]:
@@ -268,19 +268,20 @@ class NewChecks:
         Their approval writes that down, since the words that they replace are then gone.
         """
         view, page = subject.view, subject.found
-        if subject.assessment.state is not State.AMENDED or not (
-            self._named
-            or read_ledger(view, page)[0].batches
-            or Progress(view, page.id, signer.name).read()
-        ):
+        if subject.assessment.state is not State.AMENDED:
             return ()
-        ids = (each.id for each in statements_of(subject.page.meaning))
-        return () if (approved := approved_ids(view, page)) is None else amended_ids(ids, approved)
+        approved = read_ledger(view, page)[0].approved  # None without batches
+        if approved is None and (self._named or Progress(view, page.id, signer.name).read()):
+            approved = approved_ids(view, page)
+        if approved is None:
+            return ()
+        return amended_ids((each.id for each in statements_of(subject.page.meaning)), approved)
 
     def done(self, signed: Signed) -> Signed:
         """Clear the progress that is now recorded, and add the checks to the outcome."""
-        made = {page_id: self._made[page_id] for page_id in signed.pages if page_id in self._made}
-        for progress, ids in made.values():
-            if progress:
-                progress.remove(*ids)
-        return signed._replace(checked={page_id: ids for page_id, (_, ids) in made.items() if ids})
+        made = {page_id: self.made[page_id] for page_id in signed.pages if page_id in self.made}
+        if made and not self._agent:
+            view = self._wiki.working()
+            for page_id, ids in made.items():
+                Progress(view, page_id, signed.name).remove(*ids)
+        return signed._replace(checked={page_id: ids for page_id, ids in made.items() if ids})

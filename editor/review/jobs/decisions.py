@@ -1,7 +1,7 @@
 """A reviewer's decisions: approving pages, or sending them back."""
 
 from collections.abc import Collection, Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from editor.errors import Code, Refused, UsageError
 from editor.page.schema.freshness import Stamp
@@ -92,8 +92,9 @@ def approve(
 
     with transaction(wiki, commit=commit) as tx:
         checks = NewChecks(tx, pages, checked, jointly=jointly, agent=agent)
-        result = checks.done(sign_pages(tx, pages, Act.APPROVE, sign, name, keep_going, also=clear))
-        view = tx.working()
+        notes: list[dict[str, Any]] = [decided, checks.made]
+        signed = sign_pages(tx, pages, Act.APPROVE, sign, name, keep_going, also=clear, notes=notes)
+        result, view = checks.done(signed), tx.working()
         left = {page_id: read_threads(view, page_id) for page_id in discussed}
         return result._replace(
             cleared={each: gone for each in left if (gone := _gone(discussed[each], left[each]))},

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from editor.claims.report import PageClaims
 from editor.errors import BenchwikiError
@@ -140,10 +140,11 @@ def sign_pages(
     keep_going: bool,
     reason: str = "",
     also: Callable[[View, Collection[str]], list[Edit]] = lambda view, signed: [],
+    notes: Sequence[dict[str, Any]] = (),
 ) -> Signed:
     """Make the edits that `sign` returns for each page, and commit them together.
 
-    `also` gets the pages that passed, and returns other edits for the same commit.
+    `also` and `notes` are as in `sign_each`.
     """
     view = tx.working()
     signer = Signer(view, signer_name(tx, name), tx.today)
@@ -157,6 +158,7 @@ def sign_pages(
         keep_going=keep_going,
         reason=reason,
         also=partial(also, view),
+        notes=notes,
     )
     branches = Branches(tx.repo)
     branch = tx.branch or branches.current
