@@ -172,19 +172,16 @@ def _list_groups(
     wiki: "Wiki", pages: list[str], terms: "Terms", jointly: bool, window: "Window"
 ) -> bool:
     """Print what there is to read as JSON. Return False if a page was refused."""
-    from editor.review.jobs.groups import review_groups
-    from editor.review.views.json import agenda_json
+    from editor.review.jobs.groups import gather
+    from editor.review.jobs.queue import ReviewQueue
+    from editor.review.views.json import Listed, listing_json
 
-    agenda = review_groups(
-        wiki,
-        pages,
-        name=terms["name"],
-        jointly=jointly,
-        keep_going=terms["keep_going"],
-        window=window,
+    queue = ReviewQueue(wiki, terms["name"], jointly)
+    groups, refused, extent = gather(
+        queue, pages, terms["keep_going"], window, Listed.of, on_all_cores=True
     )
-    terminal.show_json(agenda_json(agenda))
-    return not agenda.refused
+    terminal.show_json(listing_json(queue.signer.name, groups, refused, extent))
+    return not refused
 
 
 def _require_terminal(no_input: bool) -> None:

@@ -1,5 +1,10 @@
 """A group shows every change that its approval covers, and each once."""
 
+import sys
+
+import pytest
+
+from editor.store import parallel
 from tests.support.statements import SOURCE, add_copy
 from tests.support.terminal import Terminal
 
@@ -31,6 +36,32 @@ def test_one_field_set_to_many_values_is_one_review_and_one_table(upgraded):
     notes = upgraded.ok("release --dry-run --format json").json["notes"]
     assert notes.count("dataset.size") == 1
     assert "| `one` | <del>1319</del> → <ins>11</ins> |" in notes
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_workers_amend_list_and_refuse_as_one_process_does(upgraded, monkeypatch):
+    upgraded.approved(*IDS)
+    upgraded.identify("reviewer")
+    upgraded.edit("three", "several steps", "many steps")
+    upgraded.commit()
+    upgraded.identify("amender")
+    for page_id in IDS:
+        upgraded.edit(page_id, "size: 1319", "size: 11")
+    alone = parallel._WORTH_A_FORK
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "_can_fork", lambda: True)
+    monkeypatch.setattr(parallel, "_WORTH_A_FORK", 2)
+
+    amended = upgraded.ok(["amend", *IDS, "--reason=Count", "--format=json"]).json
+    assert amended["signed"] == IDS and "restored" not in amended
+    review = ["review", *IDS, "--as=reviewer", "--keep-going", "--format=json"]
+    listing = upgraded.run(review).json
+    assert [(each["id"], each["code"]) for each in listing["refused"]] == [("three", "own-work")]
+    with monkeypatch.context() as patch:
+        patch.setattr(parallel, "_WORTH_A_FORK", alone)
+        assert upgraded.run(review).json == listing
+    assert upgraded.run([*review, "--approve"]).exit_code == 1
+    assert list(map(upgraded.state, IDS)) == ["approved", "approved", "amended", "approved"]
 
 
 def test_each_sentence_is_shown_where_the_same_word_is_replaced(upgraded):

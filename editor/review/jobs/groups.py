@@ -1,7 +1,7 @@
 """Pages with the same difference, gathered so that they are read once and approved together."""
 
-from collections.abc import Collection, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import NamedTuple, TypeVar
 
 from editor.claims.claim import Verdict
 from editor.claims.tally import Tally
@@ -10,11 +10,14 @@ from editor.diff.jobs.comparison import PageDiff
 from editor.errors import BenchwikiError, Refused
 from editor.review.jobs.briefing import Briefing, ReviewKind
 from editor.review.jobs.queue import ReviewQueue
+from editor.store.parallel import map_on_all_cores
 from editor.threads.jobs.files import pages_with_threads, read_threads
 from editor.wiki.arguments import job
 from editor.wiki.paging import WHOLE, Extent, Window
 from editor.wiki.signing import all_or_none
 from editor.wiki.wiki import Wiki
+
+Kept = TypeVar("Kept")
 
 
 class Group(NamedTuple):
@@ -101,22 +104,43 @@ def review_groups(
     they are also briefed on what they could approve together with another writer.
     """
     queue = ReviewQueue(wiki, name, jointly)
+    groups, refused, extent = gather(queue, pages, keep_going, window, lambda page: page)
+    return Agenda(queue.signer.name, list(map(Group, groups)), refused, extent)
+
+
+def gather(
+    queue: ReviewQueue,
+    pages: Sequence[str],
+    keep_going: bool,
+    window: Window,
+    keep: Callable[[Briefing], Kept],
+    *,
+    on_all_cores: bool = False,  # for which all that is kept has to pickle, as no briefing does
+) -> tuple[list[list[Kept]], dict[str, BenchwikiError], Extent | None]:
+    """Group what `keep` makes of each briefing, as `review_groups` groups the briefings."""
+
+    def attempt(page_id: str) -> tuple[Hashable, Kept] | Refused:
+        try:
+            page = queue.brief(page_id)
+        except Refused as error:
+            return error
+        return (_shared_key(page) or page_id, *page.partners), keep(page)
+
     ids = queue.view.resolve(pages) if pages else [page.id for page in queue.pages()]
     ids, extent = window.cut(ids)
-    alike: dict[Hashable, list[Briefing]] = {}
+    alike: dict[Hashable, list[Kept]] = {}
     refused: dict[str, BenchwikiError] = {}
-    for page_id in wiki.progress(ids, len(ids), "Comparing"):
-        try:
-            briefing = queue.brief(page_id)
-        except Refused as error:
-            refused[page_id] = error
+    attempts = map_on_all_cores(attempt, zip(ids), len(ids)) if on_all_cores else map(attempt, ids)
+    for page_id, outcome in zip(
+        ids, queue.view.progress(attempts, len(ids), "Comparing"), strict=True
+    ):
+        if isinstance(outcome, Refused):
+            refused[page_id] = outcome
         else:
-            alike.setdefault((_shared_key(briefing) or page_id, *briefing.partners), []).append(
-                briefing
-            )
+            alike.setdefault(outcome[0], []).append(outcome[1])
     if refused and pages and not keep_going:
         raise all_or_none(list(refused.values()), len(ids))
-    return Agenda(queue.signer.name, list(map(Group, alike.values())), refused, extent)
+    return list(alike.values()), refused, extent
 
 
 def with_latest_threads(wiki: Wiki, group: Group) -> Group:

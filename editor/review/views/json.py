@@ -1,18 +1,19 @@
 """Formats what waits for a reviewer as JSON."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from editor.claims.batch import Quote
 from editor.claims.jobs.statements import ShownQuote, ShownStatement
 from editor.claims.quoting import QuoteContext, QuoteStanding
 from editor.claims.tally import tally_json
 from editor.claims.views.json import page_claims_json
-from editor.diff.grouping import Comparison, place, replacements
+from editor.diff.grouping import Comparison, compare, place, replacements
 from editor.diff.jobs.comparison import PageDiff
 from editor.diff.views.json import page_diff_json
+from editor.errors import BenchwikiError
 from editor.page.changes.change import Change, ChangeKind
-from editor.review.jobs.briefing import Briefing, LastRound, waiting_signoffs
+from editor.review.jobs.briefing import Briefing, LastRound, ReviewKind, waiting_signoffs
 from editor.review.jobs.checks import offers, version_with
 from editor.review.jobs.groups import Agenda, Group
 from editor.review.jobs.queue import Queue
@@ -25,16 +26,39 @@ from editor.ui.json import json_form
 from editor.ui.paging import extent_json
 from editor.watch.jobs.since_approval import SourceChange
 from editor.watch.views import source_change_json
+from editor.wiki.paging import Extent
 
 _AROUND = 160  # characters on each side of a passage
+
+
+class Listed(NamedTuple):
+    """Holds a briefing as JSON, with what its group's entry is made from."""
+
+    data: dict[str, Any]
+    kind: ReviewKind
+    changes: Sequence[Change] | None  # since its approval
+
+    @classmethod
+    def of(cls, page: Briefing) -> Self:
+        """Format a briefing. A renewal's access dates are each page's own, and not its group's."""
+        changes = page.since_approval.changes if page.since_approval else None
+        return cls(briefing_json(page), page.kind, [] if page.is_renewed else changes)
 
 
 @json_form.register
 def agenda_json(agenda: Agenda) -> dict[str, Any]:
     """Return the groups to read, and why each other page cannot be reviewed."""
-    refused = [{"id": page_id} | error_json(error) for page_id, error in agenda.refused.items()]
-    groups = list(map(group_json, agenda.groups))
-    return {"name": agenda.name, "groups": groups, "refused": refused} | extent_json(agenda.extent)
+    groups = [list(map(Listed.of, group.pages)) for group in agenda.groups]
+    return listing_json(agenda.name, groups, agenda.refused, agenda.extent)
+
+
+def listing_json(
+    name: str, groups: list[list[Listed]], refused: dict[str, BenchwikiError], extent: Extent | None
+) -> dict[str, Any]:
+    """Return the same, from pages that are formatted already."""
+    errors = [{"id": page_id} | error_json(error) for page_id, error in refused.items()]
+    entries = list(map(_group_json, groups))
+    return {"name": name, "groups": entries, "refused": errors} | extent_json(extent)
 
 
 @json_form.register
@@ -57,14 +81,13 @@ def queue_json(queue: Queue) -> dict[str, Any]:
 @json_form.register
 def group_json(group: Group) -> dict[str, Any]:
     """Return the changes that a group's pages share, and each page with its digest."""
-    first = group.pages[0]
-    # A renewal's access dates are each page's own.
-    shared = [] if first.is_renewed else _shared_changes(group.since_approval)
-    return {
-        "kind": group.kind,
-        "changes": shared if first.since_approval else None,
-        "pages": list(map(briefing_json, group.pages)),
-    }
+    return _group_json(list(map(Listed.of, group.pages)))
+
+
+def _group_json(pages: list[Listed]) -> dict[str, Any]:
+    changes = {page.data["id"]: page.changes for page in pages if page.changes is not None}
+    shared = _shared_changes(compare(changes)) if changes else None
+    return {"kind": pages[0].kind, "changes": shared, "pages": [page.data for page in pages]}
 
 
 @json_form.register
