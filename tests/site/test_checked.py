@@ -81,3 +81,25 @@ def test_changed_citations_are_refused(release):
     file.write_text(file.read_text().replace("reviewer", "third"))
     with pytest.raises(Refused, match=r"citations/sums\.json has changed"):
         page(release)
+
+
+@pytest.mark.parametrize(
+    ("body", "words", "nth", "before"),
+    [
+        ("| a | b |\n|-|-|\n| 1 | 1 |\n| 1 | 1 |", "1 | 1", 1, "Lineageab11"),
+        ("| yes | no |\n|-|-|\n| yes | no |", "yes | no", 0, "Lineageyesno"),
+        ("### Lineage", "Lineage", 0, "Lineage"),
+    ],
+)
+def test_a_tick_stands_at_its_own_statement(upgraded, monkeypatch, body, words, nth, before):
+    monkeypatch.setattr("editor.site.jobs.has_pagefind", lambda: False)
+    upgraded.draft("sums")
+    upgraded.edit("sums", "About lineage, the sources on sums say little.", f"{body}\n\nSo it is.")
+    upgraded.sign("sums")
+    checked = [each["id"] for each in statements(upgraded) if each["text"] == words][nth]
+    back(upgraded, checked)
+    upgraded.ok(f"review sums --checked {checked} --as reviewer")
+    upgraded.release()
+    section = page(upgraded.out).css_first('[data-path="body[Lineage]"]').html
+    start, mark, _ = section.partition("<mark")
+    assert mark and LexborHTMLParser(start).text() == before

@@ -1,7 +1,7 @@
 """Writes the page of one benchmark: its article and ticks, its scores, and how to cite it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from editor.claims.quoting import link_to
 from editor.claims.statement import Statement, statements_of
-from editor.page.quotes import as_typed, places_of
 from editor.page.record import record_path
 from editor.site.jobs import File, Site
 from editor.site.published import PublishedPage
@@ -86,16 +85,20 @@ def _with_ticks(article: Article) -> tuple[Markup, set[str]]:
 
 
 def _marks(statements: list[Statement], checked: Collection[str]) -> Iterator[Mark]:
-    """Mark each in its own place, though an earlier statement may hold the same words."""
-    before, at_path = defaultdict[str, str](str), Counter(each.path for each in statements)
-    for each in statements:
-        words = (" ".join(each.parts) or each.text).replace("~~", "")
-        words = words if each.is_in_body else plain(words)
-        if each.id in checked:
-            nth = len(places_of(words, before[each.path]))
-            is_whole = not each.is_in_body and at_path[each.path] == 1
-            yield Mark(f"said-{each.id}", "checked", each.path, words, nth, is_whole_field=is_whole)
-        before[each.path] += as_typed(words) + " "
+    """Go through the statements in order, as an earlier one may hold the same words."""
+    at_path = Counter(each.path for each in statements)
+    paths = {each.path for each in statements if each.id in checked}
+    for each in (each for each in statements if each.path in paths):
+        words = " ".join(each.parts) or each.text
+        yield Mark(
+            f"said-{each.id}" if each.id in checked else "",
+            "checked",
+            each.path,
+            words.replace("~~", "") if each.is_in_body else plain(words),
+            is_statement=True,
+            is_whole_field=not each.is_in_body and at_path[each.path] == 1,
+            is_exact=True,
+        )
 
 
 def _bibtex(site: Site, page: PublishedPage) -> str:

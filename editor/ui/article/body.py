@@ -141,6 +141,8 @@ class Body:
 
     def _heading(self, pair: Pair, node: nodes.Heading) -> Element:
         line, anchor = self._line(*_both(pair, "runs")), ""
+        if node.level == 1 or nodes.opens_section(node):
+            self._places.titles.add(line)
         if pair.new:
             title = text_of(span for span in self._now.spans(node.runs) if not span.is_aside)
             anchor = self._options.links.anchor(title)
@@ -180,6 +182,7 @@ class Body:
         header = self._header or _NO_HEADER
         alignments = getattr(header.node, "alignments", ())
         columns = self._cells(header)
+        self._places.titles.update(columns)
         head = _row(header, "th", columns, alignments)
         rows = []
         for pair in pairs:

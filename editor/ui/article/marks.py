@@ -27,6 +27,7 @@ class Mark(NamedTuple):
     is_statement: bool = False  # so it stands after the last such mark, and is never left out
     attributes: tuple[tuple[str, str], ...] = ()  # of the first piece, such as `tabindex`
     is_whole_field: bool = False  # so its label will do, if the value is shown in other words
+    is_exact: bool = False  # a statement that is left out rather than marked in another place
 
     @classmethod
     def on_passage(cls, id: str, classes: str, reading: Reading, passage: Passage) -> Self:
@@ -72,8 +73,9 @@ class Places:
     def __init__(self) -> None:
         self._lines: dict[str, list[Line]] = defaultdict(list)
         self._labels: dict[str, Line] = {}
+        self.titles: set[Line] = set()  # of sections and of columns, which are no statements
         self._reached: dict[str, int] = {}  # where the last statement at each path ends
-        self._words: dict[str, _Words] = {}
+        self._words: dict[tuple[str, bool], _Words] = {}
         self._firsts: dict[str, str] = {}
 
     def add(self, path: str, line: Line) -> Line:
@@ -89,6 +91,8 @@ class Places:
     def put(self, mark: Mark) -> bool:
         """Put a mark on the page, and tell whether its place was found."""
         stretches = self._find(mark)
+        if not mark.id:  # a statement that is only passed, on the way to the next
+            return True
         piece = tag("mark", mark.classes, data_mark=mark.id, title=mark.title)
         for line, start, end in stretches:
             line.wrap(start, end, piece)
@@ -104,16 +108,19 @@ class Places:
     def _find(self, mark: Mark) -> list[tuple[Line, int, int]]:
         # A footnote is shown at the end, whichever section it is written in.
         for path in [mark.path, *[LinkDefinitions.path] * mark.path.startswith(Opening.path)]:
-            if path not in self._words:
-                self._words[path] = _Words(self._lines[path])
-            found = places_of(mark.text, self._words[path].text)[mark.nth :]
-            if found and mark.is_statement:
-                found = [
-                    each for each in found if each.start >= self._reached.get(path, 0)
-                ] or found
-                self._reached[path] = found[0].end
+            if (key := (path, mark.is_statement)) not in self._words:
+                skipped = self.titles if mark.is_statement else ()
+                self._words[key] = _Words(each for each in self._lines[path] if each not in skipped)
+            found = places_of(mark.text, self._words[key].text)[mark.nth :]
+            if mark.is_exact and path != mark.path:  # footnotes are shown in another order
+                found = found if len(found) == 1 else []
+            elif mark.is_statement:
+                ahead = [each for each in found if each.start >= self._reached.get(path, 0)]
+                if found := ahead if ahead or mark.is_exact else found:
+                    self._reached[path] = found[0].end
             if found:
-                return list(self._words[path].stretches(*found[0]))
-        takes_label = mark.is_statement or mark.is_whole_field or not mark.text
+                return list(self._words[key].stretches(*found[0]))
+        is_kept = mark.is_statement and not mark.is_exact
+        takes_label = is_kept or mark.is_whole_field or not mark.text
         label = self._labels.get(mark.path) if takes_label else None
         return [(label, 0, sum(len(span.text) for span in label.spans))] if label else []
