@@ -3,7 +3,7 @@
 The reasons are published in records, so their wording is part of the release format.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date, timedelta
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ from editor.rules.signoffs.people import People
 from editor.rules.signoffs.signatures import SignaturePolicy
 from editor.text import tidy
 
+_GET_REVIEW = "Someone who did not write it runs: benchwiki review --evidence"
 UNBOUND = {
     Binding.TYPED: "the review was typed by hand, and has no digest",
     Binding.BROKEN: "the evidence has changed since its review",
@@ -64,6 +65,13 @@ class Verdict(NamedTuple):
     def unassessed(cls, page_id: str) -> "Verdict":
         """Return the verdict on a page that has no evidence."""
         return cls(page_id, Disposition.UNASSESSED, page_id)
+
+    def as_reviewed(self, published: Container[str]) -> "Verdict":
+        """Return it without the words of evidence whose review does not count."""
+        if not (waits := [each for each in self.unmet if each.remedy.startswith(_GET_REVIEW)]):
+            return self
+        canonical = self.canonical_id if self.canonical_id in published else self.id
+        return self._replace(canonical_id=canonical, unmet=waits)
 
     def as_published(self) -> dict[str, Any]:
         """Return the `disposition` of a record."""
@@ -140,7 +148,7 @@ def reference_problems(
 
 def ask_for_review(evidence: Evidence) -> str:
     """Say how the evidence gets a review that counts."""
-    return f"Someone who did not write it runs: benchwiki review --evidence {evidence.candidate_id}"
+    return f"{_GET_REVIEW} {evidence.candidate_id}"
 
 
 def _after(day: date, days: int) -> date:

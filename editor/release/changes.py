@@ -6,6 +6,7 @@ meaning and its statements, and not on the diff, which is free to improve.
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from editor.claims.statement import statements_of
@@ -20,20 +21,26 @@ _OF_RENAMES = ("id", "former_ids", "merged_ids")
 
 def renames(old: Edition, new: Edition) -> Iterator[tuple[str, str]]:
     """Yield the new and the old id of each page that both editions hold, under different ids."""
+    former = _former_ids(new)
     for was in old.pages:
-        now = new.redirects.targets.get(was)
-        # A duplicate leads to another page too, but was never that page.
-        is_new = now and now not in old.pages
-        if now and is_new and was in new.pages[now].content.fields().get("former_ids", ()):
+        if (now := former.get(was)) and now not in old.pages:
             yield now, was
 
 
-def changes_since(old: Edition | None, new: Edition, retracted: list[Json]) -> Json:
-    """Return the pages that were added, corrected, retracted and otherwise withdrawn."""
+def changes_since(
+    old: Edition | None, new: Edition, retracted: list[Json], returned: dict[str, Content]
+) -> Json:
+    """Return the pages that were added, corrected, retracted and otherwise withdrawn.
+
+    `returned` holds what readers last had of the pages that `old` left out.
+    """
     before = old.pages if old else {}
-    old_ids = {name: name for name in before} | dict(renames(old, new) if old else ())
-    kept = {name: before[old_ids[name]].content for name in new.pages if name in old_ids}
-    gone = before.keys() - new.pages.keys() - new.redirects.targets.keys()
+    renamed, barred = dict(renames(old, new) if old else ()), {each["id"] for each in retracted}
+    old_ids = {name: name for name in before.keys() - renamed.values()} | renamed
+    # Retracted words are not repeated, so a page that replaces them counts as new.
+    kept = {now: before[was].content for now, was in old_ids.items() if was not in barred}
+    had = kept | returned
+    gone = before.keys() - new.pages.keys()
     return {
         "tag": new.options.tag,
         "since": old and old.options.tag,
@@ -41,22 +48,40 @@ def changes_since(old: Edition | None, new: Edition, retracted: list[Json]) -> J
         "added": [name for name in new.pages if name not in kept],
         "corrected": [
             {"id": name} | correction
-            for name, was in kept.items()
-            if (correction := _correction(was, new.pages[name].content))
+            for name, page in new.pages.items()
+            if name in had and (correction := _correction(had[name], page.content))
         ],
         "retracted": retracted,
-        "withdrawn": sorted(gone.difference(each["id"] for each in retracted)),
+        "withdrawn": sorted(gone - new.redirects.targets.keys() - barred),
+        "vacated": sorted({*gone.difference(dict(new.left_out)), *renamed.values()}),
     }
 
 
-def of_published_pages(changes: Json, edition: Edition) -> Json:
-    """Return an earlier release's changes by today's ids, without words that were taken out."""
-    leads_to = edition.redirects.targets | {name: name for name in edition.pages}
-    corrected = (each for each in changes["corrected"] if each["id"] in leads_to)
-    return changes | {
-        "added": [name for name in changes["added"] if name in leads_to],
-        "corrected": [each | {"id": leads_to[each["id"]]} for each in corrected],
-    }
+def of_published_pages(history: list[Json], edition: Edition) -> Iterator[Json]:
+    """Yield the changes of all but the latest release, by today's ids.
+
+    A page's past ends where it was retracted, or where its id was still another page's.
+    """
+    former = _former_ids(edition)
+    today = former | {name: name for name in edition.pages}
+    for later, changes in pairwise(history):
+        for name in later["vacated"]:
+            today.pop(name, None)
+            today |= {name: former[name]} if name in former else {}
+        for each in later["retracted"]:
+            today.pop(each["id"], None)
+            former.pop(each["id"], None)
+        corrected = (each for each in changes["corrected"] if each["id"] in today)
+        yield changes | {
+            "added": [today[name] for name in changes["added"] if name in today],
+            "corrected": [each | {"id": today[each["id"]]} for each in corrected],
+        }
+
+
+def _former_ids(edition: Edition) -> dict[str, str]:
+    """Map the ids that pages had to theirs. A duplicate leads to a page too, but was never it."""
+    moved = (page for page in edition.pages.values() if page.earlier_ids)
+    return {was: page.id for page in moved for was in page.content.fields().get("former_ids", ())}
 
 
 def _correction(old: Content, new: Content) -> Json | None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple, Self, get_args
@@ -148,8 +149,18 @@ class TagRecord(NamedTuple):
         with suppress(ValueError, KeyError, TypeError, RecursionError):
             if line := re.search(r"(?m)^record: (.*)$", message):
                 data = json.loads(line[1])
-                return cls(Previous.read(data["previous"]), data["changes"], data["retracted"])
+                record = cls(Previous.read(data["previous"]), data["changes"], data["retracted"])
+                return record if all(isinstance(each, str) for each in record._names()) else None
         return None
+
+    def _names(self) -> Iterator[object]:
+        """Yield all that later releases look up in it, or raise if a part is missing."""
+        yield from self.retracted
+        if self.previous:
+            changes = self.changes
+            yield from (*changes["added"], *changes["withdrawn"], *changes["vacated"])
+            yield from (each["id"] for each in changes["corrected"])
+            yield from (each[key] for each in changes["retracted"] for key in ("id", "name"))
 
     def as_line(self) -> str:
         """Write the record as one line of JSON."""

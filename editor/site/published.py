@@ -55,6 +55,11 @@ class Retraction(BaseModel):
     by: str
     reason: str
 
+    @property
+    def said(self) -> tuple[str, str, str]:
+        """Return what is the same under each id of a renamed page."""
+        return self.name, self.date.isoformat(), self.reason
+
 
 class Change(BaseModel):
     """Holds the old and the new value of a field, or the sentences that a section lost and got."""
@@ -106,11 +111,14 @@ class Release:
         self.addresses = frozenset({*self.leads_to, *self.retractions})
         self.earlier_ids: dict[str, list[str]] = {}
         self.corrections: dict[str, list[tuple[News, Correction]]] = {}
+        self.replaced: dict[str, list[Retraction]] = {}  # by the page that is now at the address
         for old, new in (pair for pair in self.leads_to.items() if pair[0] != pair[1]):
             self.earlier_ids.setdefault(new, []).append(old)
         for news in self.news:
             for each in news.corrected:
                 self.corrections.setdefault(each.id, []).append((news, each))
+            for gone in (each for each in news.retracted if each.id in self.leads_to):
+                self.replaced.setdefault(self.leads_to[gone.id], []).append(gone)
 
 
 class CardScore(BaseModel):

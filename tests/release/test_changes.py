@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from editor.page.record import json_bytes
+from tests.support.evidence import EVIDENCE, EXAMPLE, MODELS, REFERENCE
 from tests.support.wiki import files_below
 
 
@@ -120,3 +122,121 @@ def test_verify_notices_a_false_old_value_or_a_tag_with_another_record(wiki):
 
     assert "altered: changes.json" in said
     assert "records other changes" in said
+
+
+def corrected(wiki):
+    """The ids and new values of each release's corrections, the latest first."""
+    releases = [told(wiki), *told(wiki)["earlier"]]
+    return [(c["id"], c["changes"][0]["new"]) for each in releases for c in each["corrected"]]
+
+
+@pytest.mark.parametrize("is_released_meanwhile", [True, False])
+def test_a_page_that_is_back_tells_of_its_retraction_without_the_words(wiki, is_released_meanwhile):
+    correct(wiki, "1319", "987654")
+    wiki.release("--tag v2")
+    wiki.ok("retract sums --reason Wrong")
+    if is_released_meanwhile:
+        wiki.release("--tag v3")
+    wiki.edit("sums", "987654", "1320")
+    wiki.sign("sums")
+
+    wiki.release("--tag v4")
+
+    assert not any(b"987654" in data for data in files_below(wiki.out).values())
+    releases = [told(wiki), *told(wiki)["earlier"]]
+    assert [r["reason"] for each in releases for r in each["retracted"]] == ["Wrong"]
+
+
+@pytest.mark.parametrize("how", ["merged", "deleted"])
+def test_the_corrections_of_one_page_are_not_given_to_another(wiki, how):
+    correct(wiki, "1319", "1320")
+    wiki.release("--tag v2")
+    if how == "merged":
+        wiki.ok("rename sums --into wrong --as amender")
+        wiki.ok("review wrong --approve --as reviewer")
+    else:
+        wiki.git("rm", "pages/sums.md", ".approved/sums.*")
+        wiki.commit()
+        wiki.release("--tag v3")
+        wiki.approved("sums")
+
+    wiki.release()
+
+    assert corrected(wiki) == []
+
+
+def test_a_renamed_page_keeps_its_corrections_when_its_id_is_used_again(wiki):
+    correct(wiki, "1319", "1320")
+    wiki.release("--tag v2")
+    wiki.ok("rename sums totals --as amender")
+    wiki.ok("review totals --approve --as reviewer")
+    wiki.approved("sums")
+
+    wiki.release()
+
+    assert (told(wiki)["added"], corrected(wiki)) == (["sums"], [("totals", 1320)])
+
+
+def test_a_correction_made_while_a_page_was_withheld_is_told(wiki):
+    correct(wiki, "1319", "1320")
+    wiki.release("--tag v2")
+    wiki.calendar.advance(200)
+    for page_id in ("quiz", "sums"):
+        wiki.draft(page_id)
+        wiki.edit(page_id, "2026-09-01", str(wiki.calendar.today))
+        wiki.edit(page_id, "1319", "1321")
+        wiki.sign(page_id)
+        wiki.release(f"--stale withhold --tag with-{page_id}")
+
+    assert corrected(wiki) == [("sums", 1321), ("sums", 1320)]
+    wiki.ok(["verify", wiki.out])
+
+
+def test_a_retraction_has_the_name_that_readers_know(wiki):
+    correct(wiki, "The sums test", "An unreleased name")
+    for page_id in ("sums", "wrong"):
+        wiki.ok(f"retract {page_id} --reason No")
+    wiki.git("rm", "pages/wrong.md")
+    wiki.commit()
+    for tag in ("v2", "v3"):
+        wiki.release(f"--tag {tag}")
+        names = [each["name"] for each in told(wiki, "retractions.json")["retractions"]]
+        assert names == ["The sums test", "The wrong test"]
+
+
+def test_a_clone_that_lacks_earlier_releases_is_warned(wiki, tmp_path):
+    for tag in ("v2", "v3"):
+        wiki.commit()
+        wiki.release(f"--tag {tag}")
+    wiki.commit()
+    assert "--unshallow" in wiki.clone(tmp_path / "shallow", "--depth=1").ok("release").stderr
+    message = wiki.git("tag", "--list", "--format=%(contents)", "v2")
+    wiki.git(
+        "tag", "-f", "-m", message.replace('"corrected": []', '"corrected": [1]'), "v2", "v2^{}"
+    )
+    assert "corrections up to v2 are not told" in wiki.ok("release").stderr
+
+
+def test_a_release_stripped_of_its_retractions_does_not_pass_for_an_older_one(wiki):
+    wiki.ok("retract wrong --reason No")
+    wiki.release()
+    manifest = wiki.manifest
+    del manifest["previous"]
+    for name in ("changes.json", "retractions.json"):
+        (wiki.out / name).unlink()
+        del manifest["files"][name]
+    (wiki.out / "manifest.json").write_bytes(json_bytes(manifest))
+
+    assert "removed: retractions.json" in wiki.run(["verify", wiki.out]).stdout
+
+
+def test_evidence_without_a_review_is_not_quoted(wiki):
+    evidence = json.loads(EXAMPLE.replace("lab-a", "embargoed"))
+    alias = evidence | {"candidate_id": "wrong", "canonical_id": "embargoed"}
+    wiki.write(REFERENCE, MODELS)
+    wiki.write(EVIDENCE, evidence)
+    wiki.write(EVIDENCE.replace("sums", "wrong"), alias)
+    wiki.commit()
+
+    assert wiki.release()["sums"]["disposition"]["reasons"] == ["the evidence has no review"]
+    assert not any(b"embargoed" in data for data in files_below(wiki.out).values())

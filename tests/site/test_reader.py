@@ -98,6 +98,24 @@ def test_a_correction_stays_on_its_page_the_list_of_changes_and_the_feed(site):
     ]
 
 
+def test_a_renamed_page_is_retracted_once_and_says_so_when_it_is_back(upgraded, monkeypatch):
+    monkeypatch.setattr("editor.site.jobs.has_pagefind", lambda: False)
+    upgraded.approved("old")
+    upgraded.ok("rename old sums --as amender")
+    upgraded.ok("review sums --approve --as reviewer")
+    upgraded.release("--tag v1")
+    upgraded.ok("retract sums --reason Miscounted")
+    upgraded.edit("sums", "1319", "1320")
+    upgraded.sign("sums")
+    upgraded.release()
+
+    site = api.site(upgraded.out, out=upgraded.out.with_name("site")).out
+
+    for name in ("benchmarks/sums/index.html", "changes.html", "feed.xml"):
+        text = (site / name).read_text()
+        assert text.count("Miscounted") == 1 and " replace" in text, name
+
+
 def test_a_page_names_its_release_for_people_tex_and_search_engines(site):
     page = html(site, "sums")
     assert f"release v3, 2026-09-09. {BASE}benchmarks/sums/" in page.css_first("#cite").text()

@@ -31,10 +31,10 @@ def differing_files(
     The records of added and withdrawn pages are left out. Any other missing file is empty.
     """
     moved = {record_path(was): record_path(now) for now, was in old_ids.items()}
-    unpaired = (old.pages.keys() ^ new.pages.keys()) - {*old_ids, *old_ids.values()}
+    unpaired = {*old.pages.keys() ^ new.pages.keys(), *old_ids.values()} - {*old_ids}
     skipped = {*_SUMMARIES, *map(record_path, unpaired), *map(citations_path, new.pages)}
     files = replace(old, build=new.build).files()
-    earlier = ((moved.get(path, path), data) for path, data in files if path not in skipped)
+    earlier = ((to, data) for path, data in files if (to := moved.get(path, path)) not in skipped)
     unmatched: dict[str, bytes] = {}  # both come in much the same order, so this stays small
     for path, data in new.files():
         if path in skipped:

@@ -48,6 +48,8 @@ def build_edition(
     evidence_set = read_evidence(view)
     pages, behind, left_out = Selector(view, build.as_of, statements).select(options.stale)
     found = verdicts(view, evidence_set, build.as_of)
+    published = {each for page in pages.values() for each in (page.id, *page.earlier_ids)}
+    found = {name: verdict.as_reviewed(published) for name, verdict in found.items()}
     coverage = read_cards(view, card_paths(view))
     edition = Edition(build, options, pages, behind, left_out, found, coverage)
     return BuiltEdition(edition, view, evidence_set)

@@ -73,9 +73,8 @@ def release_notes(built: BuiltEdition, before: BuiltEdition | None) -> Notes:
         return Notes(new.build, new.options.tag, None, list(new.pages), [], [], [], [], [])
     old = before.edition
     renamed = dict(renames(old, new))
-    kept = {
-        name: renamed.get(name, name) for name in new.pages if name in old.pages or name in renamed
-    }
+    old_ids = {name: name for name in old.pages.keys() - renamed.values()} | renamed
+    kept = {name: old_ids[name] for name in new.pages if name in old_ids}
     schema = before.view.schema | built.view.schema
     ids = {record_path(page_id): page_id for page_id in kept}
     changed: list[PageDiff] = []

@@ -14,7 +14,7 @@ from editor.evidence.gate import reference_problems
 from editor.findings import errors_in
 from editor.release.edition import Edition
 from editor.release.jobs.editions import BuiltEdition, build_edition, require_publishable
-from editor.release.jobs.history import find_previous, with_history
+from editor.release.jobs.history import find_previous, history_warnings, with_history
 from editor.release.jobs.notes import Notes, baseline_at, release_notes
 from editor.release.jobs.rebuild import rebuild_edition
 from editor.release.manifest import MANIFEST, Build, TagStamp, read_manifest
@@ -84,6 +84,7 @@ def release(
                 require_can_tag(wiki.repo, tag)
             built = build_edition(wiki, build, stale, strict=strict, tag=tag)
             warnings, previous = _vet(wiki, built), find_previous(wiki, build)
+            warnings += history_warnings(wiki, previous)
             try:
                 built, before = with_history(wiki, built, previous)
             except BenchwikiError as error:

@@ -61,9 +61,10 @@ async function update() {
 
 function sayIfUnknown(query, isInAName) {
   const notices = [...document.querySelectorAll("[data-retracted]")];
-  for (const each of notices) each.hidden = !JSON.parse(each.dataset.retracted).map(keyOf).includes(keyOf(query));
+  const named = notices.find((each) => JSON.parse(each.dataset.retracted).map(keyOf).includes(keyOf(query)));
+  for (const each of notices) each.hidden = !query || each !== named;
   const unknown = document.getElementById("unknown");
-  unknown.hidden = !query || isInAName || notices.some((each) => !each.hidden);
+  unknown.hidden = !query || isInAName || Boolean(named);
   unknown.querySelector("bdi").textContent = query;
 }
 

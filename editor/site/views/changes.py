@@ -87,15 +87,18 @@ def feed_entries(release: Release, pages: dict[str, CatalogueEntry]) -> list[Fee
     told = [list(_told(news, release, pages)) for news in release.news if news.since]
     entries = [entry for news in told for entry in news]
     named = {entry.id for entry in entries}
-    retracted = (_retracted(each) for each in release.retractions.values() if each.id not in named)
+    retracted = (_retracted(each, release) for each in release.retractions.values())
     reviewed = (_new(each) for each in pages.values() if each.reviewed and each.id not in named)
     others = sorted((*retracted, *reviewed), key=lambda entry: entry.day, reverse=True)
-    distinct = {entry[:2]: entry for entry in (*entries, *others)}
+    distinct: dict[tuple[str, ...], FeedEntry] = {}
+    for entry in (*entries, *others):  # a renamed page is retracted under each of its ids
+        is_retraction = entry.kind == "retracted"
+        distinct.setdefault(entry[1:] if is_retraction else entry[:2], entry)
     return list(distinct.values())[: max(_IN_THE_FEED, len(told[0]) if told else 0)]
 
 
 def _told(news: News, release: Release, pages: dict[str, CatalogueEntry]) -> Iterator[FeedEntry]:
-    yield from (_retracted(each) for each in news.retracted if each.id in release.addresses)
+    yield from (_retracted(r, release) for r in news.retracted if r.id in release.addresses)
     for each in news.corrected:
         correction = shown(news, each)
         text = " ".join([*map(_sentence, correction.reasons), *map(_sentence, correction.changes)])
@@ -112,9 +115,9 @@ def _new(page: CatalogueEntry) -> FeedEntry:
     return FeedEntry(page.id, page.reviewed, page.name, page.reviewed, page.category, text)
 
 
-def _retracted(each: Retraction) -> FeedEntry:
+def _retracted(each: Retraction, release: Release) -> FeedEntry:
     day = each.date.isoformat()
-    title = f"Retracted: {each.name}"
+    title = f"Retracted{', and since replaced' * (each.id in release.leads_to)}: {each.name}"
     return FeedEntry(each.id, f"retracted-{day}", title, day, "retracted", each.reason)
 
 
