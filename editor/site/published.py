@@ -18,7 +18,6 @@ from editor.page.schema.schema import STANDARD
 from editor.page.schema.values import ID_PATTERN
 from editor.release.citations import citations_path
 from editor.release.manifest import Build
-from editor.text import shorten
 
 _Shape = TypeVar("_Shape")
 _Id = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN}$")]
@@ -322,10 +321,7 @@ def _compared(page: _Fields) -> dict[str, tuple[str, str]]:
     is_saturated = page.status == "saturated" and saturation.status == "unknown"
     return {
         "Task": (page.task_format or page.measures or page.summary, page.category),
-        "Size": (
-            "" if dataset.size is None else f"{dataset.size:,}",
-            shorten(dataset.size_note, 160),
-        ),
+        "Size": ("" if dataset.size is None else f"{dataset.size:,}", dataset.size_note),
         "Metric": (metric.name, ", ".join(filter(None, [unit.strip(), direction]))),
         "Licence": (dataset.license, ""),
         "Saturation": (

@@ -230,6 +230,18 @@ def test_a_release_stripped_of_its_retractions_does_not_pass_for_an_older_one(wi
     assert "removed: retractions.json" in wiki.run(["verify", wiki.out]).stdout
 
 
+def test_the_retraction_of_a_page_that_was_published_unreviewed_is_told(wiki):
+    wiki.write("benchwiki.toml", 'format = 2\npublish = "researched"\n')
+    wiki.commit()
+    wiki.researched("quiz")
+    wiki.release("--tag v2")
+    wiki.ok("retract quiz --reason No")
+
+    wiki.release()
+
+    assert [each["name"] for each in told(wiki)["retracted"]] == ["The quiz test"]
+
+
 def test_evidence_without_a_review_is_not_quoted(wiki):
     evidence = json.loads(EXAMPLE.replace("lab-a", "embargoed"))
     alias = evidence | {"candidate_id": "wrong", "canonical_id": "embargoed"}

@@ -18,7 +18,7 @@ _PAGES = {
     "last_quiz": ("Pupil\u2019s Last Quiz", "task_format: Run `quiz.py` by Al & co.\n"),
     "sums": ("Sums_{100%}", "metric:\n  name: accuracy\n  unit: '%'\n"),
     "old": ("Old", ""),
-    "wrong": ("Wrong Test", ""),
+    "wrong": ("WT (Wrong Test)", ""),
 }
 _made = {}
 
@@ -93,7 +93,7 @@ def test_a_correction_stays_on_its_page_the_list_of_changes_and_the_feed(site):
     feed = [(each.findtext("{*}title"), each.findtext("{*}summary")) for each in entries]
     assert feed[:3] == [
         ("The fresh test", "Word problems for schools."),
-        ("Retracted: Wrong Test", "It was made up"),
+        ("Retracted: WT (Wrong Test)", "It was made up"),
         ("Corrected: Sums_{100%}", f"{MARKUP}. Dataset: Size: 1319 → 1320."),
     ]
 
@@ -150,14 +150,14 @@ def test_search_finds_a_name_however_it_is_typed_or_says_that_there_is_none(scre
         "old": "new",
     }.items():
         assert found(query)[0] == first
-    assert len(found("math")) == 7
+    assert len(found("math")) == 7 and screen.is_hidden("#unknown")
     assert (found("AlpineEval"), screen.inner_text("#unknown")) == (
         [],
         "No benchmark is called “AlpineEval”.",
     )
     found("wrong test")
     assert screen.locator(".notice:visible").all_inner_texts() == [
-        "Wrong Test was retracted on 2026-09-09."
+        "WT (Wrong Test) was retracted on 2026-09-09."
     ]
     screen.select_option("[name=status]", "saturated")
     assert found("") == ["gsm8k_hard"]

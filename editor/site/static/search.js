@@ -48,7 +48,7 @@ async function update() {
   catalogue.replaceChildren(...fitting.sort(([one], [other]) => other - one).map(([, { row }]) => row));
   form.querySelector("[type=reset]").hidden = !chosen.length;
   history.replaceState(null, "", chosen.length ? `?${new URLSearchParams(chosen)}` : location.pathname);
-  sayIfUnknown(query, found.some(([rank]) => rank > 1));
+  sayIfUnknown(query, found.some(([rank, { words }]) => rank > 1 || words.map(keyOf).includes(key)));
   if (!key || !indexes) return report([]);
   report([], "; searching the text…");
   try {
@@ -59,12 +59,14 @@ async function update() {
   }
 }
 
-function sayIfUnknown(query, isInAName) {
-  const notices = [...document.querySelectorAll("[data-retracted]")];
-  const named = notices.find((each) => JSON.parse(each.dataset.retracted).map(keyOf).includes(keyOf(query)));
-  for (const each of notices) each.hidden = !query || each !== named;
+function sayIfUnknown(query, isKnown) {
+  const notices = [...document.querySelectorAll("[data-retracted]")], key = keyOf(query);
+  // Many a name is "Short (and its long form)", and a reader types either.
+  const namesOf = (notice) => JSON.parse(notice.dataset.retracted).flatMap((name) => [name, ...name.split(/[()]/)]);
+  const named = key && notices.find((each) => namesOf(each).map(keyOf).includes(key));
+  for (const each of notices) each.hidden = each !== named;
   const unknown = document.getElementById("unknown");
-  unknown.hidden = !query || isInAName || Boolean(named);
+  unknown.hidden = !query || isKnown || Boolean(named);
   unknown.querySelector("bdi").textContent = query;
 }
 

@@ -10,10 +10,12 @@ from editor.site.published import CatalogueEntry
 from editor.site.views.changes import feed_entries, shown
 from editor.site.views.filling import fill, path_of, plain
 from editor.site.views.page import page_files
+from editor.text import shorten
 from editor.ui.html import stylesheet
 from editor.ui.markdown import escape
 
 _FACETS = ("category", "status", "disposition", "licence")
+_IN_A_CELL = 200  # characters, so that one long text does not push the other rows out of sight
 
 
 def _other_files(site: Site, entries: list[CatalogueEntry]) -> Iterator[File]:
@@ -43,7 +45,10 @@ def _comparison(site: Site, entries: list[CatalogueEntry]) -> bytes:
         entry.id: {
             "name": entry.name,
             "aliases": entry.aliases,
-            "facts": {label: list(map(plain, texts)) for label, texts in entry.compared.items()},
+            "facts": {
+                label: [shorten(plain(text), _IN_A_CELL) for text in texts]
+                for label, texts in entry.compared.items()
+            },
             "reviewed": entry.reviewed,
             "disposition": entry.facets["disposition"][0],
         }
