@@ -1,13 +1,15 @@
 """Write the reference pages in docs/ from the code. A test fails when they have drifted."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import typer
+from typer.core import TyperArgument, TyperOption
 
-from editor.cli.app import app, every_command
+from editor.cli.app import every_command
 from editor.page.schema.declarations import Declaration
 from editor.page.schema.schema import STANDARD
 from editor.page.schema.spec import FieldSpec
@@ -18,11 +20,8 @@ from editor.ui.markdown import heading_row, row
 
 DOCS = Path(__file__).parents[1] / "docs/reference"
 MARK = "<!-- What follows is generated from the code by `sh scripts/dev docs`. -->\n"
-_TRAITS = {
-    Trait.OPTIONAL: "In a record only when written.",
-    Trait.PRIVATE: "Never in a record.",
-    Trait.ORDERED: "Its order is part of the meaning.",
-}
+_TRAITS = {Trait.OPTIONAL: "optional", Trait.PRIVATE: "private", Trait.ORDERED: "ordered"}
+_SHARED = 3  # a flag that so many commands have alike is described once
 
 
 def _holds(spec: FieldSpec) -> str:
@@ -33,13 +32,20 @@ def _holds(spec: FieldSpec) -> str:
 
 
 def fields() -> Iterator[str]:
-    """Yield a table of every field of a page."""
-    yield heading_row("Field", "Holds", "Meaning")
+    """Yield a line for every field. Keys that the sign-offs share are described once."""
+    described: dict[tuple[str, str], str] = {}
+    repeats: dict[str, list[str]] = {}
     for spec in STANDARD.by_name.values():
-        notes = [spec.help, *(note for trait, note in _TRAITS.items() if spec.has(trait))]
-        yield row(
-            f"`{spec.name}`", _holds(spec), " ".join(notes) + " **Required.**" * spec.required
-        )
+        group, _, key = spec.name.rpartition(".")
+        if group.startswith("freshness.") and (key, spec.help) in described:
+            repeats.setdefault(group, []).append(f"`{key}`")
+            continue
+        described[key, spec.help] = spec.name
+        traits = [note for trait, note in _TRAITS.items() if spec.has(trait)]
+        kind = "; ".join([_holds(spec), *traits, *["**required**"] * spec.required])
+        yield f"- `{spec.name}` ({kind}): {spec.help}"
+    for group, keys in repeats.items():
+        yield f"\n`{group}` also has {', '.join(keys)}, as above."
 
 
 def rules() -> Iterator[str]:
@@ -60,12 +66,30 @@ def settings() -> Iterator[str]:
 
 
 def commands() -> Iterator[str]:
-    """Yield a section with the help of each command."""
-    group: Any = typer.main.get_command(app)
-    top = typer.Context(group, info_name="benchwiki", terminal_width=100)
-    for name, command in every_command().items():
-        context = typer.Context(command, top, name, terminal_width=100, **command.context_settings)
-        yield f"## {name}\n\n```text\n{command.get_help(context)}\n```\n"
+    """Yield the flags that many commands share, and then each command with its own."""
+    found = every_command()
+    flags = {name: dict(_flags(command)) for name, command in found.items()}
+    uses = Counter(pair for each in flags.values() for pair in each.items())
+    often = (pair for pair, count in reversed(uses.most_common()) if count >= _SHARED)
+    shared = dict({flag.split()[0]: (flag, text) for flag, text in often}.values())
+    yield "## Common flags\n"
+    yield from (f"- `{flag}`: {text}" for flag, text in sorted(shared.items()))
+    for name, command in found.items():
+        arguments = (p.metavar for p in command.params if isinstance(p, TyperArgument))
+        common = [flag.split()[0] for flag, text in flags[name].items() if shared.get(flag) == text]
+        usage = " ".join(["benchwiki", name, *filter(None, arguments), *map("[{}]".format, common)])
+        yield f"\n## {name}\n\n`{usage}`\n\n{' '.join(command.help.split())}"
+        own = [
+            f"- `{flag}`: {text}" for flag, text in flags[name].items() if shared.get(flag) != text
+        ]
+        yield from ["", *own] if own else ()
+
+
+def _flags(command: Any) -> Iterator[tuple[str, str]]:
+    context = typer.Context(command)
+    for option in (each for each in command.params if isinstance(each, TyperOption)):
+        if record := option.get_help_record(context):
+            yield record[0], " ".join(record[1].split())
 
 
 def pages() -> dict[Path, str]:

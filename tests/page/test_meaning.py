@@ -1,4 +1,4 @@
-"""The two columns of the table in docs/reference/digests.md: what is not a change, and what is."""
+"""The two lists in docs/reference/digests.md: what is not a change, and what is."""
 
 import copy
 

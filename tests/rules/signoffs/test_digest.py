@@ -9,7 +9,7 @@ from editor.page.schema.freshness import Stamp
 from editor.rules.signoffs.digest import Digests, Version
 from editor.rules.signoffs.stamps import Amendment, Role, Signoffs
 
-MANUAL = (Path(__file__).parents[3] / "docs/reference/digests.md").read_text("utf-8")
+MANUAL = Path(__file__).with_name("digest_vectors.md").read_text("utf-8")
 PAGES, HASHED, DIGESTS = (
     re.findall(rf"(?ms)^```{language}\n(.*?)\n```$", MANUAL)
     for language in ("markdown", "json", "text")
