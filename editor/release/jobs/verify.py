@@ -87,7 +87,8 @@ def verify(wiki: Wiki, folder: str | os.PathLike[str], *, tag: str | None = None
     built = build_edition(wiki, build, stale, strict=strict, tag=named)
     previous = stored.previous if stored else find_previous(wiki, build)
     tells_changes = stored.tells_changes if stored else CHANGES in present
-    if tells_changes or built.view.settings.is_upgraded:  # which no earlier benchwiki could release
+    # Only a tag can vouch that an upgraded wiki's release never had them.
+    if tells_changes or (built.view.settings.is_upgraded and not named):
         built = with_history(wiki, built, previous).built
     edition = built.edition
     differences, files, manifest = _compare(wiki, edition, root, present, built.view.schema)
