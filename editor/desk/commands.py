@@ -1,6 +1,6 @@
 """Defines `desk`."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 import typer
@@ -35,11 +35,14 @@ def desk(
         reviewer = signer_name(wiki, name)
         has_remote = bool(Branches(wiki.repo).remote)
     server = Server(Desk(wiki.root, reviewer, allow_private, wiki.branch, has_remote), port)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
         terminal.tell([f"The desk is open for {reviewer}. Keep this address to yourself:"])
         terminal.show([server.url])
         terminal.tell(["Ctrl-C closes it."])
-        if not no_open:  # in a thread, as some browsers return only when they are closed
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        if not no_open:
+            # Not in the folder for temporary files, which a sandboxed browser cannot see.
+            address = stack.enter_context(server.entrance(wiki.repo.git_dir))
+            # In a thread, as some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run()
     terminal.tell(["The desk is closed."])

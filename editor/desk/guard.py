@@ -93,6 +93,9 @@ class Guard:
         query = urlencode({"token": self._token, "next": f"{path}?{rest}" if rest else path})
         # Browsers drop a `__Host-` cookie that is not `Secure`. Python's jar keeps it to its port.
         cookie = f"{self._cookie}={self._token}; Path=/; Port={self._port}"
+        if request.headers.get("sec-fetch-site") == "cross-site":
+            # Redirects would stay cross-site to the end, and a refresh is the desk's own request.
+            return HTMLResponse("", headers={"Refresh": f"0; url={_LOGIN}?{query}"})
         return RedirectResponse(f"{_LOGIN}?{query}", 303, {"Set-Cookie": cookie})
 
     def _finish_login(self, request: Request) -> Response:

@@ -4,6 +4,10 @@ import errno
 import os
 import secrets
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import uvicorn
 
@@ -34,6 +38,17 @@ class Server:
             server_header=False,
         )
         self._server = uvicorn.Server(config)
+
+    @contextmanager
+    def entrance(self, folder: Path) -> Iterator[str]:
+        """Give the address of a file that leads to `url`, and that only its owner can read.
+
+        A browser is started with this one, since every user can list its command line.
+        """
+        with NamedTemporaryFile("w", dir=folder, prefix="desk-", suffix=".html") as file:
+            file.write(f'<!doctype html><meta http-equiv="refresh" content="0; url={self.url}">')
+            file.flush()
+            yield Path(file.name).as_uri()
 
     def run(self) -> None:
         """Serve until Ctrl-C or `stop`. A request that has begun is finished first."""

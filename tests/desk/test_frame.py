@@ -1,6 +1,9 @@
 import signal
+from pathlib import Path
+from urllib.parse import unquote
 
 import httpx
+import pytest
 
 
 def test_an_unknown_address_gets_a_page_that_leads_back(browse):
@@ -36,9 +39,30 @@ def test_the_command_opens_a_browser_and_ends_cleanly(wiki, monkeypatch):
         try:
             url, opened = (process.stdout.readline().decode().strip() for _ in range(2))
             answer = httpx.get(url.replace("/?", "/evidence?"), follow_redirects=True, timeout=60)
+            assert url.partition("token=")[2] not in opened  # anyone can list a command line
+            file = Path(unquote(opened.removeprefix("file://")))
+            assert file.stat().st_mode & 0o077 == 0 and url in file.read_text()
         finally:
             process.send_signal(signal.SIGINT)
         told = process.communicate()[1].decode()
-    assert url == opened and url.startswith("http://127.0.0.1:")
+    assert not file.exists() and url.startswith("http://127.0.0.1:")
     assert "No evidence waits for you" in answer.text
     assert process.returncode == 0 and told.endswith("Ctrl-C closes it.\nThe desk is closed.\n")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_file_that_is_opened_logs_a_browser_in(desk, chromium, tmp_path, scripts):
+    with (
+        desk.server.entrance(tmp_path) as address,
+        chromium.new_context(java_script_enabled=scripts) as context,
+    ):
+        page = context.new_page()
+        page.goto(address, wait_until="commit")
+        page.wait_for_url(f"{desk.server.origin}/")
+        assert page.inner_text(".signer") == "Signing as reviewer" and page.reload().ok
+        # Without the token, a link from elsewhere is still refused.
+        (tmp_path / "other.html").write_text(f'<a href="{desk.server.origin}/login">Go</a>')
+        page.goto((tmp_path / "other.html").as_uri())
+        with page.expect_navigation() as followed:
+            page.click("a")
+        assert followed.value.status == 403
