@@ -6,17 +6,20 @@
 
 import heapq
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice, starmap
 from typing import NamedTuple
 
 from editor.store.cache import Cache
-from editor.store.git import MODEST_MEMORY, Repository, literal, split_nul
+from editor.store.git import MODEST_MEMORY, Repository, as_text, literal, split_nul
 from editor.store.lineage import FormerNames, Node, lineages
 from editor.store.snapshot import WorkTree
 
 _SIGNERS = "%(trailers:key=Applied-by,key=Amended-by,key=Researched-by,valueonly,separator=%x0a)"
+# How a forge, and `git merge --squash`, name the authors of the commits that they join.
+_CO_AUTHOR = re.compile(r"^ *(?:Co-authored-by|Author): *([^<>\n]*<[^<>\n]*>)", re.I | re.M)
 # Spelled out, because the user's configuration can change each of these.
 _LOG = (
     *MODEST_MEMORY,
@@ -26,7 +29,7 @@ _LOG = (
         "--no-color",
         "-O/dev/null",
         "--encoding=UTF-8",
-        f"--format=%H%x00%aN%x00%aI%x00%s%x00{_SIGNERS}",
+        f"--format=%H%x00%aN%x00%aI%x00%s%x00{_SIGNERS}%x00%b",
     ),
 )
 # Without `--sparse`, Git compares each commit's trees twice: to select it, and to list its files.
@@ -42,6 +45,7 @@ class Commit(NamedTuple):
     time: str
     subject: str
     signers: str = ""  # on whose behalf benchwiki made it, a line for each
+    co_authors: tuple[str, ...] = ()  # each as `Name <address>`
 
 
 class Version(NamedTuple):
@@ -145,6 +149,13 @@ class History:
         )
         return new.difference(*olds), set[bytes]().union(*olds) - new
 
+    def co_authors(self, commit: Commit) -> list[str]:
+        """Name those whose commits were squashed into this one, as `.mailmap` has them."""
+        lines = "".join(f"{each}\n" for each in set(commit.co_authors)).encode(errors="replace")
+        mapped = self.repo.run("check-mailmap", "--stdin", stdin=lines) if lines else b""
+        names = (line.partition("<")[0].strip() for line in as_text(mapped).splitlines())
+        return sorted(filter(None, names))
+
     def every_version(self, path: str) -> list[Version]:
         """List all that `path` has held, on side branches and before a deletion too."""
         return self._by_path.get(path, [])
@@ -224,7 +235,8 @@ def _entries(fields: list[str]) -> Iterator[_Entry]:
         if not (field := field.lstrip("\n")):
             continue
         if not field.startswith(":"):
-            commit = Commit(field, *islice(stream, 4))
+            author, time, subject, signers, body = islice(stream, 5)
+            commit = Commit(field, author, time, subject, signers, tuple(_CO_AUTHOR.findall(body)))
             continue
         sides = len(field) - len(field.lstrip(":")) + 1
         *details, status = field.split()

@@ -131,6 +131,7 @@ class Writers:
             yield from _unapproved(found.signoffs, standing)
         elif self._writes_words(revision, self._before(revision)):
             names = revision.commit.signers.splitlines() or [revision.commit.author]
+            names += self._history.co_authors(revision.commit)
             yield from filter(None, (tidy(n.encode(errors="replace").decode()) for n in names))
 
     def _summary(self, revision: Revision) -> Summary:

@@ -424,3 +424,21 @@ def test_a_review_that_a_writer_typed_is_not_bound(wiki, command, editor, publis
     edit(wiki, "81.5", "91.5", by="typist")
     wiki.ok(command)
     assert score(wiki) == published
+
+
+@pytest.mark.parametrize("is_approved", [False, True])
+def test_a_squash_keeps_the_writers_and_makes_no_writer_of_its_reviewer(wiki, is_approved):
+    start = wiki.head
+    wiki.git("switch", "--create", "topic")
+    edit(wiki, by="editor")
+    if is_approved:
+        wiki.identify("reviewer")
+        approve(wiki)
+        wiki.identify("maintainer")
+    wiki.git("switch", "main")
+    wiki.git("merge", "--squash", "topic")
+    wiki.git("commit")
+    if is_approved:
+        wiki.ok(f"check --since {start}")
+    else:
+        assert is_barred(wiki, "editor")

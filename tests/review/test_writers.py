@@ -249,3 +249,34 @@ def test_signing_after_the_upgrade_writes_the_earlier_writers_down(pending_at_up
     pending_at_upgrade.ok("research sums --as third")
     shown = pending_at_upgrade.ok("show sums --format json").json
     assert sorted(shown["writers"]) == ["editor", "researcher", "second", "third"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["", "Recount (#7)\n\nCo-authored-by: nick <Desk@example.org>\n"],
+    ids=["git", "forge"],
+)
+def test_a_squash_keeps_the_author_of_an_unsigned_edit(upgraded, message):
+    upgraded.approved("sums")
+    upgraded.git("switch", "--create", "topic")
+    upgraded.identify("editor")
+    upgraded.edit("sums", *SIZE)
+    upgraded.commit()
+    upgraded.identify("maintainer")
+    upgraded.git("switch", "main")
+    upgraded.git("merge", "--squash", "topic")
+    upgraded.git("commit", *(["--message", message] if message else []))
+    if message:
+        upgraded.write(".mailmap", "editor <desk@example.org> nick <desk@example.org>\n")
+        upgraded.commit()
+    upgraded.ok("amend sums --reason Size --as researcher")
+    assert refusal(upgraded, "editor") == refusal(upgraded, "maintainer") == "own-work"
+    assert "desk@" not in upgraded.text("sums")
+    upgraded.ok("review sums --approve --as reviewer")
+
+
+@pytest.mark.parametrize("names", [("researcher", "researcher (agent)"), ("bot (Agent)", "bot")])
+def test_someones_agent_is_not_another_person(upgraded, names):
+    upgraded.draft()
+    upgraded.sign("sums", researcher=names[0], reviewer=None)
+    assert refusal(upgraded, repr(names[1])) == "own-work"

@@ -58,7 +58,17 @@ class EvidenceHistory:
         edits += list(history.redone(edits, bases))
         whole = [each for each in edits if not history.is_cut_off(each)]
         written = (e for e in whole if self._writes(self._read(e.version), self._before(e, now)))
-        return Edits([each.commit.author for each in written], approved, whole != edits)
+        authors = [name for each in written for name in self._authors(each, now)]
+        return Edits(authors, approved, whole != edits)
+
+    def _authors(self, revision: Revision, now: Evidence) -> list[str]:
+        """Name a commit's authors. A squash that brings a review names its reviewer among them."""
+        read = (self._read(each.version) for each in (revision, *self._before(revision, now)))
+        review, *earlier = (each.review if each else None for each in read)
+        others = (
+            [] if review and review not in earlier else self._history.co_authors(revision.commit)
+        )
+        return [revision.commit.author, *others]
 
     def first_with_review(self, path: str, now: Evidence) -> tuple[bytes, list[str]] | None:
         """Return the revision that added the review which the file has kept, and its writers."""

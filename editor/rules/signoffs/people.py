@@ -8,6 +8,7 @@ from editor.errors import UsageError
 from editor.text import quoted, tidy
 
 _ADDRESS = re.compile(r"[^\s<>@]@[^\s<>@.]+(\.[^\s<>@.]+)*\.[A-Za-z]{2,}")
+_AGENT = re.compile(r"(?:\s*\(\s*agent\s*\))+\s*$", re.IGNORECASE)
 _MAILMAP_LINE = re.compile(r"([^<>]*)<([^<>]*)>(?:([^<>]*)<([^<>]*)>)?")
 
 
@@ -65,10 +66,14 @@ class People:
     def alike(self, one: str, other: str) -> bool:
         """Tell whether two names are one person, or differ only in how they are written.
 
-        Punctuation, accents, spacing and the order of words make no difference. Numbers do.
+        Punctuation, accents, spacing and the order of words make no difference, and nor does the
+        "(agent)" with which a check is shown. Numbers do.
         """
-        ours, theirs = self._people_spelled(one), self._people_spelled(other)
-        return _is_respelling(one, other) or not ours.isdisjoint(theirs)
+        pairs = {(one, other), (_AGENT.sub("", one), _AGENT.sub("", other))}
+        return any(
+            _is_respelling(a, b) or self._people_spelled(a) & self._people_spelled(b)
+            for a, b in pairs
+        )
 
     def _people_spelled(self, name: str) -> set[str]:
         listed = (each for each in self._names if _is_respelling(name, each))
