@@ -37,13 +37,13 @@ class Content(NamedTuple):
     amendments: tuple[dict[str, str], ...] = ()
 
     @classmethod
-    def of(cls, page: FrontMatter) -> Self:
-        """Take from a page all that is published."""
+    def of(cls, page: FrontMatter, body: str | None = None) -> Self:
+        """Take from a page all that is published, with this body in place of its own."""
         signoffs, fields = Signoffs.of(page.fields.freshness), published_fields(page)
         if signoffs.review.jointly:
             fields["freshness"]["reviewed_by"] = signoffs.reviewers(signoffs.review)
         amendments = tuple(signoffs.published_amendments())
-        return cls.pack(fields, page.document.clean_body)._replace(amendments=amendments)
+        return cls.pack(fields, body or page.document.clean_body)._replace(amendments=amendments)
 
     @classmethod
     def pack(cls, fields: dict[str, Any], body: str) -> Self:

@@ -6,7 +6,8 @@ from functools import cached_property
 from editor.errors import Code, Refused, UsageError
 from editor.rules.copies import ApprovedCopy, Withdrawal, plain_text
 from editor.rules.objections import Objection
-from editor.rules.signoffs.digest import Digests
+from editor.rules.signoffs.digest import Digests, Version
+from editor.rules.signoffs.reading import signoffs_in
 from editor.rules.signoffs.writing import with_signoffs
 from editor.rules.standing import Approval
 from editor.rules.summary import Summary
@@ -27,6 +28,33 @@ class OlderWiki:
 
     def copy_of(self, page: Summary, stored: Approval | None) -> Named | None:
         """Return the copy that history gives a page, or None if what is stored says it all."""
+        found = self._last_copy(page, stored)
+        if found and found[1].text and Version.of(found[1].approval) is Version.V1:
+            return found[0], self._as_reviewed(page.id, found[1])
+        return found
+
+    def _as_reviewed(self, page_id: str, copy: ApprovedCopy) -> ApprovedCopy:
+        """Go back to the revision that was reviewed, if an edit that v1 cannot see came after."""
+        revisions, signoffs = self._revisions(page_id), signoffs_in(copy.text.encode())
+        if not (revisions and signoffs):
+            return copy
+        for node in reversed(revisions.nodes):
+            if revisions.signoffs(node).review.typed != signoffs.review.typed:
+                continue
+            if plain_text(self._view.snapshot.repo.blob(node.blob)) == copy.text:
+                break  # which spares most pages any parsing
+            read = revisions.page(node)
+            if read and not read.flaws and copy.approval in revisions.bindings(node):
+                if (words := Digests.of(read).v2) == copy.words:
+                    break
+                try:
+                    text = plain_text(with_signoffs(read, signoffs))
+                except Refused:
+                    return copy._replace(withdrawn=Withdrawal.LOST)
+                return copy._replace(words=words, commit=node.commit, text=text)
+        return copy
+
+    def _last_copy(self, page: Summary, stored: Approval | None) -> Named | None:
         known = stored.copy.known if stored else frozenset()
         if is_its_own_approval(page):
             return None if page.signoffs.approval in known else self._as_it_stands(page, known)

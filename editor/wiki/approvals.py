@@ -14,7 +14,7 @@ from editor.page.schema.schema import Schema
 from editor.rules import copies, objections
 from editor.rules.copies import ApprovedCopy, copy_path, joined, plain_text, read_copy
 from editor.rules.objections import Objection, against_approval, read_objection
-from editor.rules.signoffs.digest import undated_digest
+from editor.rules.signoffs.digest import Version, undated_digest
 from editor.rules.standing import Approval, own_copy
 from editor.rules.summary import Summary, summarize, summarize_file, text_hash
 from editor.store.many_files import read_changed, work_through_new
@@ -47,7 +47,9 @@ class Approvals:
         """Return the page's approved copy, under its id or a former one."""
         if (key := (page.id, page.text_hash)) not in self._found:
             found = self._stored(self.names_of(page), page)
-            if self._older and (copy := self._older.copy_of(page, found)):
+            # Without a copy, only history tells which words a v1 review covers.
+            is_blind = not found and page.signoffs.version is Version.V1 and page.is_as_reviewed
+            if (self._older or is_blind) and (copy := self._history.copy_of(page, found)):
                 found = self._unstored(*copy, page)
             self._found[key] = found
         return self._found[key]
@@ -248,8 +250,10 @@ class Approvals:
 
     @cached_property
     def _older(self) -> "OlderWiki | None":
-        if self._view.own_settings.is_upgraded:
-            return None
+        return None if self._view.own_settings.is_upgraded else self._history
+
+    @cached_property
+    def _history(self) -> "OlderWiki":
         from editor.upgrade.copies import OlderWiki
 
         return OlderWiki(self._view)

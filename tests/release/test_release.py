@@ -61,11 +61,12 @@ def test_a_broken_newest_revision_leaves_the_approved_one_published(wiki, damage
     assert size_in(wiki.release()) == 1319
 
 
-def test_a_reformatted_page_is_published_as_it_now_stands(wiki):
+def test_a_reformatted_page_is_published_as_it_was_approved(wiki):
     wiki.approved("sums")
+    body = wiki.text("sums").partition("\n---\n")[2]
     wiki.edit("sums", "say little.", "say\nlittle.")
     wiki.commit()
-    assert "say\nlittle." in wiki.release("--strict")["sums"]["body"]
+    assert wiki.release("--strict")["sums"]["body"] == body
 
 
 def test_typed_sign_offs_publish_nothing(wiki):

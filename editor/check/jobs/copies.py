@@ -165,6 +165,8 @@ def _settled(sides: list[ApprovedCopy | None], written: bytes | None) -> Approve
 def _own_copy(view: View, name: str) -> ApprovedCopy:
     if is_evidence_name(name):
         return _missing_of_evidence(view)[name]
+    if approval := view.approvals.last(view.summary(name)):
+        return view.approvals.with_text(approval)
     return own_copy(view.summary(name))._replace(text=plain_text(view.content(name)))
 
 

@@ -20,9 +20,11 @@ from editor.release.jobs.rebuild import rebuild_edition
 from editor.release.manifest import MANIFEST, Build, TagStamp, read_manifest
 from editor.rules import copies
 from editor.rules.settings import PYPROJECT, SETTINGS_FILE, StalePolicy
+from editor.rules.signoffs.digest import Version
 from editor.rules.state import SOON_DAYS
 from editor.store import clock
 from editor.store.files import read_file, read_if_present, write_whole
+from editor.store.git import needs_history
 from editor.store.release_folder import replacing, require_replaceable
 from editor.store.tags import create_tag, has_tag, require_can_tag
 from editor.text import counted, listed
@@ -149,6 +151,10 @@ def _require_same_rules(view: View, branch: str) -> None:
 
 def _vet(wiki: Wiki, built: BuiltEdition) -> list[str]:
     """Refuse a new edition that may not be published, or else return its warnings."""
+    pages = (page for page in built.edition.pages.values() if page.is_reviewed)
+    blind = {page.id for page in pages if Version.of(page.digest) is Version.V1}
+    if (blind := blind - built.view.approvals.names) and wiki.repo.shallow_edges:
+        raise needs_history(f"the reviewed revision of {listed(sorted(blind))}")
     warnings = [*_strays(built), *_warnings(wiki, built)]
     try:
         require_publishable(built.edition)

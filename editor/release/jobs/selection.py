@@ -40,6 +40,7 @@ class Candidate(NamedTuple):
     withdrawal: Withdrawal | None = None
     is_behind: bool = False  # it is not the page as the released commit has it
     commit: str = ""  # that holds a revision which is behind, if that is known
+    body: str | None = None  # as it was approved, if the page was reformatted since
     content: Content | None = None
     statements: bytes = b""
 
@@ -114,7 +115,11 @@ class Selector:
         if standing.withdrawal or not standing.approval:
             return head._replace(withdrawal=standing.withdrawal)
         if standing.is_current and not page.signoffs.is_sent_back:
-            return head._replace(is_reviewed=True)
+            body = None
+            # Another renderer may show a difference in what the digest takes for layout.
+            if standing.approved and standing.approved.text_hash != page.text_hash:
+                body = self.view.approvals.page(standing.approval).document.clean_body
+            return head._replace(is_reviewed=True, body=body)
         return self._behind(standing.approval)
 
     def duplicates(
@@ -159,7 +164,8 @@ class Selector:
         statements = b""
         if self._ledgers and self._ledgers.files(holder) and not found.withdrawal:
             statements = checked_statements(self.view, page, found.summary, holder, self._alone)
-        return found._replace(page=None, content=Content.of(page), statements=statements)
+        content = Content.of(page, found.body)
+        return found._replace(page=None, body=None, content=content, statements=statements)
 
 
 def _published(found: Candidate, page: Assessment, released_commit: str) -> Published:

@@ -45,7 +45,7 @@ def test_an_edit_that_v1_misses_is_shown_and_said_to_be_uncovered(wiki, old, new
     before = digests_of(wiki)
     wiki.edit("sums", old, new)
     assert digests_of(wiki).v2 != before.v2
-    assert wiki.state() == "approved"
+    assert wiki.state() == "changed"
     assert any(was != now for _, _, was, now in wiki.changes())
     assert "v1 sign-offs cannot see this change" in effect(wiki)
     assert "unseen-edit" in wiki.rules_broken("--since HEAD")
@@ -65,7 +65,7 @@ def test_an_unseen_edit_fails_a_required_state_until_it_is_signed_again(wiki):
     commit_signed(wiki, "` A`", Version.V1)
     base = wiki.head
     wiki.edit("sums", "` A`", "`A`")
-    assert wiki.run(f"check --since {base}").exit_code == 0
+    assert "changed" in wiki.rules_broken(f"--since {base}")
     assert wiki.run(f"check --since {base} --require approved").exit_code == 1
     wiki.sign("sums")
     assert Version.V1 not in wiki.text("sums")
@@ -127,3 +127,40 @@ def test_a_retraction_bars_the_same_signoffs_in_either_version(wiki, listed, car
     wiki.ok("retract sums --reason Wrong --as maintainer")
     commit_signed(wiki, "Words.", carried)
     assert wiki.state() == "retracted"
+
+
+@pytest.mark.parametrize("then", ["nothing", "edit", "amend", "upgrade", "fix", "no copy"])
+def test_an_edit_that_v1_misses_is_never_published(wiki, then):
+    if then in ("fix", "no copy"):  # the approval comes from a branch that was open at the upgrade
+        wiki.ok("init")
+    commit_signed(wiki, "It is ~~not~~ solved.", Version.V1)
+    wiki.edit("sums", "~~not~~", "\\~\\~not\\~\\~")
+    wiki.commit()
+    if then in ("edit", "amend"):
+        wiki.edit("sums", "several steps", "many steps")
+    commands = {"amend": "amend sums --reason Steps", "upgrade": "init", "fix": "check --fix"}
+    if then in commands:
+        assert wiki.run(commands[then]).exit_code == (then == "fix")  # the page is `changed`
+    wiki.commit()
+    assert wiki.release()["sums"]["body"].endswith("It is ~~not~~ solved.\n")
+    assert [each["id"] for each in wiki.manifest["behind"]] == ["sums"]
+    wiki.ok(["verify", wiki.out])
+
+
+def test_a_shallow_clone_cannot_tell_what_a_v1_review_covered(wiki, tmp_path):
+    commit_signed(wiki, "` A`", Version.V1)
+    wiki.commit()
+    refused = wiki.clone(tmp_path / "shallow", "--depth=1").run("release")
+    assert refused.exit_code and "--unshallow" in refused.stderr
+    wiki.ok("init")
+    wiki.commit()
+    wiki.clone(tmp_path / "upgraded", "--depth=1").ok("release")
+
+
+def test_the_body_is_published_as_its_reviewer_read_it(upgraded):
+    read, slipped = "!!! note\n    It is leaked.\n", "!!! note It is leaked.\n"
+    upgraded.write(PATH, f"{page_text()}\n{read}")
+    upgraded.sign("sums")
+    upgraded.edit("sums", read, slipped)
+    upgraded.commit()
+    assert upgraded.release("--strict")["sums"]["body"].endswith(read)
