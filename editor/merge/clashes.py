@@ -8,8 +8,9 @@ from itertools import pairwise
 from editor.merge.order import Key
 from editor.merge.outline import Outline
 from editor.page.matching import likeness, words_of
-from editor.page.nodes import Heading, Item, Node, Runs, TableHeader, TableRow
+from editor.page.nodes import Heading, Item, Node, Paragraph, Runs, TableHeader, TableRow
 from editor.page.prose import block_text
+from editor.page.sentences import sentences
 
 # Labels are read from the text as written: without a definition, a reference is only words.
 _LABEL = re.compile(r"\[([^\[\]]+)\]")
@@ -23,7 +24,7 @@ def clashes(base: Outline, ours: Outline, theirs: Outline, merged: Outline) -> s
     """Return the blocks that `merged` would make say what neither side said."""
     found = {*_labels(base, ours, theirs), *_doubled(base, ours, theirs, merged)}
     for side, rival in ((ours, theirs), (theirs, ours)):
-        for check in (_columns, _carried_words, _uncertain_identity, _replaced_owner):
+        for check in (_columns, _carried_words, _uncertain_identity, _replaced_owner, _lead_ins):
             found.update(check(base, side, rival))
         found.update(_misplaced(base, side, rival, merged))
     return found
@@ -148,6 +149,21 @@ def _replaced_owner(base: Outline, side: Outline, rival: Outline) -> Iterator[Ke
         if key not in base.blocks and key not in rival.blocks:
             for owner in replaced.intersection((side.owners[key].heading, side.group(key))):
                 yield from (key, owner, *below.pop(owner, ()))
+
+
+def _lead_ins(base: Outline, side: Outline, rival: Outline) -> Iterator[Key]:
+    """Find what the side added to a list or table whose lead-in the rival reworded."""
+    for key in (each for each in side.keys if each not in base.blocks and each not in rival.blocks):
+        header = side.header(key)
+        if (owner := side.group(key if header is None else header)) is not None:
+            was, mine, other = (_lead_in(each.node(owner)) for each in (base, side, rival))
+            yield from (key, owner) if was and other not in (was, mine) else ()
+
+
+def _lead_in(node: Node | None) -> str:
+    """Return a paragraph's last sentence, if it ends in a colon."""
+    text = block_text(node) if isinstance(node, Paragraph) else ""
+    return [*sentences(text)][-1] if text.endswith(":") else ""
 
 
 def _misplaced(base: Outline, side: Outline, rival: Outline, merged: Outline) -> Iterator[Key]:

@@ -344,6 +344,16 @@ def test_bodies_that_merge(story):
 
 
 BODIES_THAT_CONFLICT = {
+    "an item added below a reworded lead-in": (
+        ["It has these languages:", "- Thai"],
+        ["It lacks these languages:", "- Thai"],
+        ["It has these languages:", "- Thai\n- Hindi"],
+    ),
+    "a row added below a reworded lead-in": (
+        ["These splits are public:", TABLE],
+        ["These splits are private:", TABLE],
+        ["These splits are public:", TABLE + ROW],
+    ),
     "edited twice": ([ONE, TWO], [changed(ONE), TWO], [changed(ONE, "Or not."), TWO]),
     "rewritten twice": ([ONE, TWO], [THREE, TWO], [FOUR, TWO]),
     "deleted and edited": ([ONE, TWO], [TWO], [changed(ONE), TWO]),
