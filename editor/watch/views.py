@@ -95,7 +95,7 @@ def lost_and_added(change: SourceChange, width: int) -> Iterator[Line]:
 
 
 def recording_text(result: Recording) -> Iterator[Line]:
-    """Yield what was recorded, the moves that this wrote over, and the sources without a copy."""
+    """Yield what was recorded, the moves that wait to be mended, and the sources without a copy."""
     if written := [page for page in result.pages if page.is_written]:
         sources = counted(sum(page.sources for page in written), "source")
         passages = counted(sum(page.passages for page in written), "passage")
@@ -106,7 +106,7 @@ def recording_text(result: Recording) -> Iterator[Line]:
     for page in result.pages:
         for move in (move for source in page.before.sources for move in source.moved):
             fact = f"{page.id} {move.citation.path}: {move_phrase(move)}."
-            yield [Span("warning: ", "yellow"), f"{fact} Mend it now: no watch will say so again."]
+            yield [Span("warning: ", "yellow"), f"{fact} Mend the page, and sign it."]
     if by_hand := list(dict.fromkeys(url for page in result.pages for url in page.by_hand)):
         note = f"The record quotes copies that were added by hand: {listed(by_hand)}"
         yield [Span("note: ", "yellow"), note]
@@ -206,7 +206,7 @@ def watched_json(result: Watched) -> dict[str, Any]:
 
 @json_form.register
 def recording_json(result: Recording) -> dict[str, Any]:
-    """Return what each page's record holds, and the moved facts that it no longer shows."""
+    """Return what each page's record holds, and the moved facts that wait to be mended."""
     pages = [
         {
             "id": page.id,

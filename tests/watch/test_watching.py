@@ -77,7 +77,7 @@ def test_a_moved_fact_is_reported_from_the_record_alone(recorded, tmp_path):
     assert status_of(clone) == "holds"
 
 
-def test_status_puts_moved_pages_first_until_they_are_recorded(recorded):
+def test_status_puts_moved_pages_first_until_they_are_mended(recorded):
     recorded.approved("apples")
     give(recorded, HOME.replace("1,319", "1,419"))
     watch(recorded)
@@ -87,7 +87,10 @@ def test_status_puts_moved_pages_first_until_they_are_recorded(recorded):
         assert shown.index("sums") < shown.index("1,419") < shown.index("apples")
     assert "### Facts moved (1)" in recorded.ok("status --format markdown").stdout
     assert "1319 is now 1,419" in recorded.ok("sources record").stdout
-    assert recorded.status()["moved"] == []
+    assert status_of(recorded, "sums --offline") == "moved" and recorded.status()["moved"]
+    recorded.edit("sums", "size: 1319", "size: 1419")
+    recorded.ok("sources record")
+    assert status_of(recorded, "sums --offline") == "unchanged" and recorded.status()["moved"] == []
 
 
 def test_a_copy_older_than_the_record_neither_moves_nor_replaces_it(recorded, tmp_path):
@@ -132,7 +135,7 @@ def test_a_damaged_file_is_located_and_stops_no_other_page(recorded):
 
 def test_citations_follow_a_rename(recorded):
     recorded.ok("rename sums totals --as amender")
-    assert [path.split("/")[1] for path in recorded.files() if "citations" in path] == ["totals"]
+    assert [path.split("/")[1] for path in recorded.files() if path.endswith(".json")] == ["totals"]
     assert status_of(recorded) == "unchanged"
 
 

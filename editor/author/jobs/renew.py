@@ -139,8 +139,8 @@ def _require_sound(page: WatchedPage, library: Library) -> None:
     if unsound or not page.sources:
         faults = [f"{s.url} ({': '.join(filter(None, [s.status, s.why]))})" for s in unsound]
         message = f"not all sources of {page.id} are known to hold: {listed(faults) or 'none'}"
-        if lost := [fact for each in unsound for fact in _lost(each)]:
-            message += f", and {listed(lost)}"
+        if facts := [fact for each in unsound for fact in _news(each)]:
+            message += f", and {listed(facts)}"
         fix = f"See: benchwiki sources watch {page.id}. Check the page, and run: {research}"
         if page.status is SourceStatus.UNREACHABLE:
             fix = "Try again later, or save a copy by hand: benchwiki sources add URL FILE"
@@ -156,17 +156,19 @@ def _require_as_approved(page: WatchedPage) -> None:
     """Refuse a page whose sources hold only against a record that was made anew."""
     faults = []
     for source in (each for each in page.sources if not each.bears_out_its_values):
-        facts = [f"{move.citation.value} is now {move.now}" for move in source.moved]
-        facts += [f"{each.value} is no longer stated" for each in source.gone] + _lost(source)
-        faults.append(f"{source.url} ({listed(facts) or source.why})")
+        faults.append(f"{source.url} ({listed(_news(source)) or source.why})")
     if faults:
         message = f"not all sources of {page.id} say what they did when it was approved"
         raise _needs_research(page.id, f"{message}: {listed(faults)}")
 
 
-def _lost(source: WatchedSource) -> list[str]:
+def _news(source: WatchedSource) -> list[str]:
     statements = dict.fromkeys(each.statement for each in source.lost)
-    return [f"{each.id} ({quoted(each.text)}) has lost its quote" for each in statements]
+    return [
+        *(f"{move.citation.value} is now {move.now}" for move in source.moved),
+        *(f"{each.value} is no longer stated" for each in source.gone),
+        *(f"{each.id} ({quoted(each.text)}) has lost its quote" for each in statements),
+    ]
 
 
 def _require_agreement(page: PageClaims) -> None:

@@ -16,6 +16,7 @@ from editor.store.parallel import map_on_all_cores
 from editor.watch.facts import Facts
 from editor.watch.jobs.watch import WatchedPage, Watcher
 from editor.watch.recording import Opened, Recorder
+from editor.watch.standing import WatchedSource
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import named_in_subject
 from editor.wiki.transaction import Edit, transaction
@@ -26,7 +27,7 @@ from editor.wiki.wiki import Wiki
 class RecordedPage(NamedTuple):
     """What one page's citations hold after recording."""
 
-    before: WatchedPage  # how its sources stood against the record that was replaced
+    before: WatchedPage  # how its sources stood against the earlier record
     path: str
     is_written: bool
     sources: int
@@ -79,8 +80,11 @@ def record_sources(wiki: Wiki, pages: Sequence[str] = (), *, commit: bool = True
             if isinstance(result, Finding):
                 findings.append(result)
                 continue
-            new = adding_edits(view, page_id, watcher.ledger(page_id), sources=result.records)
-            recorded.append(_outcome(watcher, page_id, batch_folder(view, page_id), result))
+            before = watcher.watch(page_id)
+            held = {each.url for each in before.sources if _would_hide_a_move(each)}
+            kept = result._replace(records=[r for r in result.records if r.url not in held])
+            new = adding_edits(view, page_id, watcher.ledger(page_id), sources=kept.records)
+            recorded.append(_outcome(watcher, before, batch_folder(view, page_id), kept))
             edits |= {page_id: new} if new else {}
         every = [edit for each in edits.values() for edit in each]
         made = tx.write(every, f"Record the sources of {named_in_subject(edits)}\n")
@@ -138,13 +142,20 @@ def _opened(url: str, library: Library) -> Opened | None:
     return Opened(copy.hash, str(copy.confirmed), SourceText(url, document, copy.by_hand))
 
 
-def _outcome(watcher: Watcher, page_id: str, folder: str, made: _Made) -> RecordedPage:
+def _would_hide_a_move(source: WatchedSource) -> bool:
+    """Tell whether a new record would end the report of a move. A lost quote stays lost."""
+    lost = [each.statement for each in source.lost]
+    return any(move.is_beaten or move.statement not in lost for move in source.moved)
+
+
+def _outcome(watcher: Watcher, before: WatchedPage, folder: str, made: _Made) -> RecordedPage:
+    page_id = before.id
     urls, new = watcher.cited_by(page_id), {each.url: each for each in made.records}
     records = [
         each for url in urls if (each := new.get(url) or watcher.ledger(page_id).record(url))
     ]
     return RecordedPage(
-        before=watcher.watch(page_id),
+        before=before,
         path=folder,
         is_written=bool(new),
         sources=len(records),
