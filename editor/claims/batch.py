@@ -40,6 +40,7 @@ class Quote(Stored):
     source: str  # the URL, as the page cites it
     passage: str
     under: tuple[str, ...] = ()  # the headings above it
+    has_lead_in: bool = False  # the last of those is no heading, but leads up to its list or table
     row: tuple[tuple[str, str], ...] = ()  # each cell of a table's row, after its column's heading
     key: tuple[str, ...] = ()  # of a value in a data file
     field: str = ""  # of a page, that this value states
@@ -49,14 +50,17 @@ class Quote(Stored):
     @classmethod
     def of(cls, source: str, passage: Passage, by_hand: bool = False) -> Self:
         """Quote a passage of a source."""
-        place = {"under": passage.headings, "row": passage.cells, "key": passage.key}
+        above = {"under": passage.above, "has_lead_in": bool(passage.lead_in)}
+        place = above | {"row": passage.cells, "key": passage.key}
         said = {"source": source, "passage": passage.text, "by_hand": by_hand}
         return cls.model_validate(said | place | {"field": passage.field, "page": passage.page})
 
     def as_passage(self) -> Passage:
         """Return the quote in the form in which sources are read."""
         cells = tuple(map(Cell._make, self.row))
-        return Passage(self.passage, self.under, 0, cells, self.key, self.field, page=self.page)
+        end = len(self.under) - self.has_lead_in
+        passage = Passage(self.passage, self.under[:end], 0, cells, self.key, self.field)
+        return passage._replace(page=self.page, lead_in="".join(self.under[end:]))
 
 
 class Backing(Stored):

@@ -124,7 +124,9 @@ class _Passages:
             source, passage = self._all[best.first]
             text = self._text(best.first, best.last)
             if best.last > best.first:
-                passage = Passage(text, passage.headings, page=passage.page)
+                passage = Passage(
+                    text, passage.headings, page=passage.page, lead_in=passage.lead_in
+                )
             yield Quote.of(source.url, passage, source.by_hand)
             # A slot keeps its weight: the number that was shown in it may be the wrong one.
             query |= {it: query[it] * _ALREADY_SHOWN for it in best.words if it[0] != "#"}

@@ -47,7 +47,7 @@ class QuoteStanding(StrEnum):
     """Says what the reader's own copy of its source says of a quote."""
 
     CONFIRMED = auto()
-    UNCONFIRMED = auto()  # the reader has no copy, or one that was cut
+    UNCONFIRMED = auto()  # the reader has no copy, one that was cut, or one with it elsewhere
     NOT_IN_COPY = "not-in-copy"
 
 
@@ -73,15 +73,25 @@ class SourceText:
         if not (places := self._whole(words) or self._places(words)):
             return None
         found = list(map(self._joined, places))
-        best = Index(" ".join([*each.headings, each.text]) for each in found).best(about, 1)
+        best = Index(" ".join([*each.above, each.text]) for each in found).best(about, 1)
         passage = found[best[0] if best else 0]
         return Quote.of(self.url, _narrowed(passage, words, about), self.by_hand)
 
     def standing(self, quote: Quote) -> QuoteStanding:
-        """Tell whether this copy has a quote as whole sentences, or as cells of one row."""
-        if self._place_of(quote) or (self.as_written and self.as_written._place_of(quote)):
+        """Tell whether this copy has a quote, at the place that the quote names."""
+        if any(_is_at(quote, each) for each in self._starts(quote)):
             return QuoteStanding.CONFIRMED
-        return QuoteStanding.UNCONFIRMED if self.document.truncated else QuoteStanding.NOT_IN_COPY
+        is_open = self.document.truncated or self.has(quote)
+        return QuoteStanding.UNCONFIRMED if is_open else QuoteStanding.NOT_IN_COPY
+
+    def has(self, quote: Quote) -> bool:
+        """Tell whether this copy has a quote's words anywhere, other than below another lead-in."""
+        own = _loose(quote.as_passage().lead_in)
+        return any(not own or _loose(each.lead_in) in ("", own) for each in self._starts(quote))
+
+    def with_lead_in(self, quote: Quote) -> str:
+        """Return a quote's words as this copy leads up to them, or nothing if it lacks them."""
+        return next((f"{each.lead_in} {quote.passage}" for each in self._starts(quote)), "")
 
     @cached_property
     def as_written(self) -> "SourceText | None":
@@ -90,8 +100,9 @@ class SourceText:
 
     def context(self, quote: Quote) -> QuoteContext:
         """Return what stands around a quote in its section, or nothing if this copy lacks it."""
-        if not (place := self._place_of(quote)):
+        if not (places := self._places_of(quote)):
             return QuoteContext()
+        place = max(places, key=lambda each: _is_at(quote, self._passages[each.start]))
         under = self._passages[place.start].headings
         before = self._passages[max(place.start - _AROUND, 0) : place.start]
         after = self._passages[place.stop : place.stop + _AROUND]
@@ -99,7 +110,7 @@ class SourceText:
             tuple(p.text for p in side if p.headings == under and p.kind not in ("heading", "link"))
             for side in (before, after)
         )
-        return QuoteContext(next(sides), next(sides), under)
+        return QuoteContext(next(sides), next(sides), self._passages[place.start].above)
 
     def nearest(self, words: str) -> list[Quote]:
         """List the passages that are most like these words."""
@@ -108,16 +119,21 @@ class SourceText:
         best = best or list(map(texts.index, difflib.get_close_matches(words[:200], texts)))
         return [Quote.of(self.url, self._passages[at], self.by_hand) for at in best]
 
-    def _place_of(self, quote: Quote) -> range | None:
+    def _starts(self, quote: Quote) -> Iterator[Passage]:
+        """Yield the first passage of each place that has a quote's words, in either reading."""
+        yield from (self._passages[each.start] for each in self._places_of(quote))
+        yield from self.as_written._starts(quote) if self.as_written else ()
+
+    def _places_of(self, quote: Quote) -> list[range]:
+        """List where a quote's words stand as whole sentences, or as cells of one row."""
         cells = tuple(map(Cell._make, quote.row))
         if cells and _loose(_row_text(cells)) != _loose(quote.passage):
-            return None
+            return []
         places = self._whole(quote.passage) or self._whole_but_for_line_numbers(quote.passage)
         if cells and not places:
             rows = (at for at, each in enumerate(self._passages) if _is_part(cells, each.cells))
             places = [range(at, at + 1) for at in rows]
-        alike = (each for each in places if self._passages[each.start].headings == quote.under)
-        return next(alike, places[0] if places else None)
+        return places
 
     def _whole_but_for_line_numbers(self, words: str) -> list[range]:
         """List what these words fill without the numbers that a PDF's margin put among them."""
@@ -154,7 +170,7 @@ class SourceText:
         if not rest:
             return first
         text = " ".join(each.text for each in (first, *rest))
-        return Passage(text, first.headings, page=first.page)
+        return Passage(text, first.headings, page=first.page, lead_in=first.lead_in)
 
     @cached_property
     def _passages(self) -> list[Passage]:
@@ -240,6 +256,16 @@ def link_to(quote: Quote) -> str:
     ends = [words[:_WORDS_IN_A_LINK], words[-_WORDS_IN_A_LINK:]] if is_long else [words]
     encoded = (percent_encoded(" ".join(end), safe="", errors="replace") for end in ends)
     return f"{quote.source}#:~:text={','.join(encoded).replace('-', '%2D')}"
+
+
+def _is_at(quote: Quote, passage: Passage) -> bool:
+    """Tell whether all that a quote says of its place is true of a passage. It may say less."""
+    above = iter(passage.above)  # so that they are found in their order
+    is_under = all(
+        any(it == each or (each.endswith("…") and it.startswith(each[:-1])) for it in above)
+        for each in quote.under
+    )
+    return is_under and quote.page in (0, passage.page) and quote.key in ((), passage.key)
 
 
 def _plain(text: str) -> str:

@@ -98,7 +98,8 @@ def walk(
     date, unit and split, each "not", and who did what to whom. `doubtful` is only a hint, and most
     errors lack it. By its `backing`:
     - `quoted`, `derived`: agree if its `quotes` show all of it, and keep its `version`. A
-      `standing` of `unconfirmed` means that you have no copy; `not-in-copy` cannot be agreed with.
+      `standing` of `unconfirmed` means that you have no copy, or that it has the words elsewhere;
+      `not-in-copy` cannot be agreed with.
     - `own`: it cites nothing. Agree only with a judgement or "not established", never a fact.
     - `unbacked`: `take` maps each proposed passage, and `own`, to a version. Keep those of the
       passages which together show all of it. If they do not, search with read_source before you

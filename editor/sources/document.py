@@ -29,6 +29,12 @@ class Passage(NamedTuple):
     page: int = 0  # of a PDF, from 1
     kind: str = "sentence"  # or "heading", "row", "value", "code", or "link" (to its `value`)
     is_jumbled: bool = False  # of a table whose rows could not be told apart: no value is found
+    lead_in: str = ""  # the words that lead up to an item or a row, such as "It does not include:"
+
+    @property
+    def above(self) -> tuple[str, ...]:
+        """Return its headings, followed by its lead-in."""
+        return (*self.headings, self.lead_in) if self.lead_in else self.headings
 
 
 class Document(NamedTuple):

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 from editor.claims.batch import Recorded, checksum
-from editor.claims.quoting import QuoteStanding, SourceText
+from editor.claims.quoting import SourceText
 from editor.claims.verdicts import Finder
 from editor.sources.document import Document
 from editor.watch.citation import Citation
@@ -135,7 +135,7 @@ class _Comparison:
         """Yield each quote that a source has lost, and each quoted value that has moved."""
         source = SourceText(self._url, self._document)
         for statement, quote in self._facts.quotes_of(self._url):
-            stands = source.standing(quote) is QuoteStanding.CONFIRMED
+            stands = source.has(quote)
             if stands and statement.path != TOP_SCORE:
                 continue
             cited = self._facts.values_in(statement, quote)
@@ -150,4 +150,5 @@ class _Comparison:
                 heirs = (anchor.passage.text for anchor in anchors.values() if anchor)
                 nearest = next(chain(heirs, (q.passage for q in source.nearest(quote.passage))), "")
                 is_reworded = bool(anchors) and all(a and a.agrees for a in anchors.values())
-                yield Lost(statement, quote, nearest, is_reworded)
+                led_in = source.with_lead_in(quote)
+                yield Lost(statement, quote, led_in or nearest, is_reworded and not led_in)

@@ -161,3 +161,48 @@ def test_a_link_opens_the_source_at_the_quote():
     )
     assert link_to(source(TABLE).quote("14.5")) == f"{URL}#:~:text=Beta"
     assert link_to(Quote(source=URL, passage=long, page=3)) == f"{URL}#page=3"
+
+
+LISTS = "# Scope\n\nIt is small. It includes:\n\n- Sums\n\nIt does not include:\n\n- Proofs\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "under"),
+    [
+        (LISTS, "Proofs", ("Scope", "It does not include:")),
+        (LISTS, "Sums", ("Scope", "It includes:")),
+        (LISTS, "It is small", ("Scope",)),
+        (f"{LISTS}- Maps\n  - Old ones\n", "Old ones", ("Scope", "It does not include: Maps")),
+        (f"{LISTS}  - Long ones\n- Maps\n", "Maps", ("Scope", "It does not include:")),
+        (f"{LISTS}\nIt is free.\n\n- Ask us\n", "Ask us", ("Scope",)),
+        ("Left out:\n\n# Other\n\n- Maps\n", "Maps", ("Other",)),
+        ("**Left out**\n\n1. Maps\n", "Maps", ("Left out",)),
+        (f"The scores below are void.\n\n{TABLE}", "14.5", ("The scores below are void.",)),
+    ],
+)
+def test_an_item_or_a_row_is_quoted_with_its_lead_in(text, typed, under):
+    quote = source(text).quote(typed)
+    assert quote.under == source(text).context(quote).under == under
+    assert source(text).standing(quote) is QuoteStanding.CONFIRMED
+
+
+def test_a_list_in_plain_text_has_its_lead_in_too():
+    text = b"You may not:\n- sell it\n- train on it\n"
+    copy = SourceText(URL, read_source(text, url=f"{URL}.txt"))
+    assert copy.quote("train on it").under == ("You may not:",)
+
+
+@pytest.mark.parametrize(
+    ("place", "expected"),
+    [
+        ({}, "confirmed"),
+        ({"under": ("Scope",)}, "confirmed"),
+        ({"under": ("Results",)}, "unconfirmed"),
+        ({"under": ("Scope", "It includes:")}, "unconfirmed"),
+        ({"under": ("Scope", "It includes:"), "has_lead_in": True}, "not-in-copy"),
+        ({"page": 3}, "unconfirmed"),
+        ({"key": ("included",)}, "unconfirmed"),
+    ],
+)
+def test_a_copy_confirms_where_a_quote_says_that_it_stands(place, expected):
+    assert standing(LISTS, "Proofs", **place) == expected

@@ -163,3 +163,15 @@ def test_two_branches_that_record_merge_without_a_driver(checked):
     checked.git("merge", "--no-edit", "one")
     assert len(list((checked.root / "citations/sums").glob("*"))) == 6
     assert checked_paths(checked) == {"dataset.size", "summary"}
+
+
+def test_an_item_is_lost_under_another_lead_in_but_not_under_another_heading(checked):
+    listed = f"{SOURCE}\n## Scope\n\nIt includes:\n\n- Long division\n"
+    add_copy(checked, listed)
+    cite(checked, "measures", "Long division")
+    add_copy(checked, listed.replace("Scope", "Contents"))
+    assert watched(checked)[0] == 0
+    assert "elsewhere" in checked.ok("claims sums --all").stdout
+    add_copy(checked, listed.replace("includes", "excludes"))
+    result = checked.run("sources watch --offline")
+    assert result.exit_code == 1 and "It excludes: Long division" in result.stdout

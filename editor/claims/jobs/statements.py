@@ -27,7 +27,7 @@ class ShownQuote(NamedTuple):
     standing: QuoteStanding
     is_copy_by_hand: bool = False  # the reader's copy was added by hand
     lost_on: str = ""  # the day of a record that lacks it, if the reader has no copy as recent
-    why: str = ""  # it is unconfirmed, if the source is known to be cut or unreadable
+    why: str = ""  # it is unconfirmed, if the copy is cut or unreadable, or has it elsewhere
 
 
 class ShownStatement(NamedTuple):
@@ -109,7 +109,9 @@ class PageStatements:
             source = self.source(quote.source)
             standing = source.standing(quote) if source else QuoteStanding.UNCONFIRMED
             by_hand = bool(source and source.by_hand)
-            why = self.gap(quote.source) if standing is QuoteStanding.UNCONFIRMED else ""
+            why = ""
+            if standing is QuoteStanding.UNCONFIRMED:
+                why = _elsewhere(quote) if source and source.has(quote) else self.gap(quote.source)
             shown.append(ShownQuote(quote, standing, by_hand, self._lost_on(quote), why))
         return shown
 
@@ -136,3 +138,8 @@ class PageStatements:
             ShownStatement(backed, self.quotes(backed), proposed, hinted.get(backed.statement.id))
             for backed, proposed in zip(every, proposals, strict=True)
         ]
+
+
+def _elsewhere(quote: Quote) -> str:
+    place = [*quote.under, *quote.key, *([f"page {quote.page}"] if quote.page else [])]
+    return f"your copy has these words elsewhere, not at {' > '.join(place)}"

@@ -21,7 +21,7 @@ from editor.claims.views.text import (
     no_copies,
     source_notes,
 )
-from editor.text import counted, listed, shorten
+from editor.text import counted, listed
 from editor.ui.lines import Line, Span, Style, commit_span, wrap
 
 _STANDINGS = {
@@ -99,7 +99,7 @@ def passage_lines(
     pieces = marked(statement.text, quote.passage).passage
     yield from wrap([Span(text, _MARKS.get(mark, "")) for text, mark in pieces], width, lead, BAR)
     page = f" (page {quote.page})" if quote.page else ""
-    under = f", under {shorten(quote.under[-1], 40)}" if quote.under else ""
+    under = f", under {quote.under[-1]}" if quote.under else ""
     line: list[str | Span] = [Span(f"{quote.source}{page}{under}", "dim")]
     for note in notes or [BY_HAND] * quote.by_hand:
         line += [Span("; ", "dim"), note]

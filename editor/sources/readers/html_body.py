@@ -59,8 +59,10 @@ class Body:
         tag = self._part(node)
         if tag in _BLOCKS or tag in _HEADINGS:
             self._end_paragraph()
+            self._outline.depth += tag == "li"
             self._block(node, depth)
             self._end_paragraph()
+            self._outline.depth -= tag == "li"
         elif (
             tag != "-text"
             and tag not in _UNSHOWN

@@ -25,6 +25,9 @@ _PIECE = re.compile(rf"\S.{{0,{MAX_PASSAGE - 1}}}(?= |$)|\S{{{MAX_PASSAGE}}}")
 _COLUMNS = re.compile(
     r"\S(?: {2,}+|\t++| ?\| *+)[-+]?\d[\d.,]*+%?(?: *+$|  |\t| ?[|±])", re.MULTILINE
 )
+_BULLET = re.compile(r"\s*(?:[-*]\s|[•◦▪]|\d{1,2}[.)]\s)")
+_ANNOUNCES = re.compile(r":$|\b(?:following|follows|below)\b", re.IGNORECASE)
+_FULL_STOP = re.compile(r"[.!?。]\W*$")
 
 
 class TextLimitReached(Exception):
@@ -50,10 +53,12 @@ class Outline:
         self.doubt = ""
         self.title = ""
         self.page = 0
+        self.depth = 0  # of the list item that is being read
         self.truncated = False
         self.passages: list[Passage] = []
         self.line_numbers: list[str] = []
         self._levels: dict[int, str] = {}
+        self._lead_ins: dict[int, str] = {}  # what the last paragraph of each depth leads in with
         self._block = 0
         self._characters = 0
 
@@ -82,6 +87,7 @@ class Outline:
         """Open a section, which closes those of the same level and below."""
         if text := clean(text):
             self._levels = {above: name for above, name in self._levels.items() if above < level}
+            self._lead_ins = {}
             self.new_block()
             self.add(Passage(text, kind="heading"))
             self._levels[level] = label(text)
@@ -91,11 +97,26 @@ class Outline:
         is_jumbled = is_jumbled or sum(bool(_COLUMNS.search(x)) for x in text.split("\n")) > 1
         self.new_block()
         self.truncated |= len(text) > MAX_PARAGRAPH
+        depth, sentence = self.depth or int(bool(_BULLET.match(text))), ""
+        lead_in = self._lead_in(depth)
         for sentence in sentences(clean(text[:MAX_PARAGRAPH])):
-            self.add(Passage(sentence, under, is_jumbled=is_jumbled))
+            self.add(Passage(sentence, under, is_jumbled=is_jumbled, lead_in=lead_in))
+        if sentence:
+            # In a PDF, words without a full stop may as well be a running head.
+            leads = _ANNOUNCES.search(sentence) or not (
+                self.page or _FULL_STOP.search(sentence[-9:])
+            )
+            self._lead_ins = {at: each for at, each in self._lead_ins.items() if at < depth}
+            self._lead_ins |= {depth: sentence} if leads else {}
+
+    def _lead_in(self, depth: int) -> str:
+        """Return the words that lead up to something at this depth, or the end of them."""
+        text = " ".join(each for at, each in self._lead_ins.items() if at < depth)
+        return text if len(text) <= MAX_LABEL else f"…{text[1 - MAX_LABEL :]}"
 
     def code(self, lines: Iterable[str]) -> None:
         """Add code, line by line."""
+        self._lead_ins.pop(self.depth, None)
         self.new_block()
         for line in lines:
             self.add(Passage(clean(line), kind="code"))
@@ -103,7 +124,9 @@ class Outline:
     def row(self, cells: Sequence[Cell], under: tuple[str, ...] = ()) -> None:
         """Add a row to the current block. Its cells are clean already."""
         shown = (f"{column}: {text}" if column else text for column, text in cells if text)
-        self.add(Passage(" | ".join(shown), under, cells=tuple(cells), kind="row"))
+        lead_in = self._lead_in(self.depth + 1)
+        lead_in = "" if any(lead_in in caption for caption in under) else lead_in
+        self.add(Passage(" | ".join(shown), under, cells=tuple(cells), kind="row", lead_in=lead_in))
 
     def value(self, key: tuple[str, ...], value: str, field: str = "", meaning: str = "") -> None:
         """Add a named value. `meaning` is how a page would write it, if that differs."""
