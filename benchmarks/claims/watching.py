@@ -20,9 +20,10 @@ from editor.claims.quoting import SourceText
 from editor.sources.document import Document, Passage
 from editor.watch.citation import Citation, short_passage
 from editor.watch.compare import compare
-from editor.watch.facts import TOP_SCORE, Facts
+from editor.watch.facts import Facts
 from editor.watch.recording import Opened, Recorder
 from editor.watch.standing import SourceStatus, WatchedSource
+from editor.watch.top_scores import TOP_SCORE
 
 HELD_OUT = frozenset({"mmlu", "openbookqa", "mmlu_anatomy"})
 TRUE_MOVES = yaml.safe_load(Path(__file__).with_name("moves.yaml").read_bytes())

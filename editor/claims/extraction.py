@@ -35,10 +35,10 @@ def claims_of(page: Page) -> list[Claim]:
     return list(dict.fromkeys(each for its in claims_by_statement(page).values() for each in its))
 
 
-def claims_by_statement(page: Page) -> dict[str, list[Claim]]:
-    """Return the claims of each of a page's statements, by its id."""
+def claims_by_statement(page: Page) -> dict[Statement, list[Claim]]:
+    """Return the claims of each of a page's statements."""
     reader = _Reader(page)
-    return {each.id: list(reader.claims(each)) for each in statements_of(page.meaning)}
+    return {each: list(reader.claims(each)) for each in statements_of(page.meaning)}
 
 
 class _Reader:

@@ -50,8 +50,8 @@ def hints(
         claims = dict.fromkeys(each for its in by_statement.values() for each in its if each.value)
         verdicts = {each.claim: each.verdict for each in judge(page, list(claims), sources)}
     return {
-        name: min(given, key=list(Verdict).index)
-        for name, its in by_statement.items()
+        statement.id: min(given, key=list(Verdict).index)
+        for statement, its in by_statement.items()
         if (given := [verdict for each in its if (verdict := verdicts.get(each))])
     }
 

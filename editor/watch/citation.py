@@ -41,6 +41,14 @@ class Citation(NamedTuple):
         return Found(**self._asdict(), quote=Quote.of(url, self.passage, by_hand))
 
 
+class Anchor(NamedTuple):
+    """A recorded passage as a new copy has it, and the value that stands there now."""
+
+    passage: Passage
+    value: str
+    agrees: bool
+
+
 def short_passage(passage: Passage, value: str) -> Passage:
     """Keep of a passage what it takes to find it again: its labels, and the words by the value."""
     text = passage.text

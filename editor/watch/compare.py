@@ -1,18 +1,18 @@
 """Compares a source's record, and a page's quotes of it, with a new copy."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 
 from editor.claims.batch import Recorded, checksum
 from editor.claims.quoting import SourceText
 from editor.claims.verdicts import Finder
 from editor.sources.document import Document
-from editor.watch.citation import Citation
-from editor.watch.facts import TOP_SCORE, Facts
+from editor.watch.citation import Anchor, Citation
+from editor.watch.facts import Facts
 from editor.watch.new_copy import NewCopy
-from editor.watch.standing import Anchor, Lost, Move, SourceStatus, WatchedSource
-from editor.watch.words import words
+from editor.watch.standing import Lost, Move, SourceStatus, WatchedSource
+from editor.watch.top_scores import TOP_SCORE, Score, better_by_key, better_in_column
 
 
 def compare(url: str, record: Recorded | None, document: Document, facts: Facts) -> WatchedSource:
@@ -35,51 +35,42 @@ def as_recorded(document: Document, record: Recorded | None) -> Document:
 
 
 class _Comparison:
-    """Holds one copy against one record. Each passage is looked for in the reading it is from."""
+    """Holds one copy against one record."""
 
     def __init__(self, url: str, record: Recorded | None, document: Document, facts: Facts) -> None:
         self._url, self._document, self._facts = url, document, facts
         self._recorded = [Citation.read(each) for each in (record.found if record else ())]
         self._seen = record.seen if record else frozenset()
-        self._is_early = bool(record and not record.reader)
-        self._passages = as_recorded(document, record).passages
-        self._copy = self._literal = NewCopy(document, self._recorded, self._seen)
-        if document.literal:
-            self._literal = NewCopy(document.as_written(), self._recorded, self._seen)
+        self._copy = NewCopy(as_recorded(document, record), self._recorded, self._seen)
+        self._literal = NewCopy(document.as_written(), self._recorded, self._seen)
 
     @property
     def has_new_jumble(self) -> bool:
         """Tell whether a table whose rows are not known has changed, and may hide a top score."""
-        new = (p for p in self._passages if p.is_jumbled and checksum(p.text) not in self._seen)
-        return any(c.path == TOP_SCORE for c in self._facts.claims) and bool(
-            self._seen and any(new)
+        new = (each for each in self._copy.passages if each.is_jumbled and self._copy.is_new(each))
+        return (
+            bool(self._seen) and any(c.path == TOP_SCORE for c in self._facts.claims) and any(new)
         )
 
     def standing(self) -> WatchedSource:
         url, facts = self._url, self._facts
-        citations = list(filter(facts.include, self._recorded))
+        citations = [(each, it) for each in self._recorded if (it := facts.statement_of(each))]
         if not citations and not facts.quotes_of(url):
-            if self._seen and self._seen <= {checksum(each.text) for each in self._passages}:
+            if self._seen and self._seen <= {checksum(each.text) for each in self._copy.passages}:
                 return WatchedSource(url, SourceStatus.HOLDS)
             why = "no passage of it was recorded to judge by"
             return WatchedSource(url, SourceStatus.CHANGED, why=why)
         moved, lost, gone, reworded = list[Move](), list[Lost](), [], list[Move]()
         for each in self._follow_quotes():
             moved.append(each) if isinstance(each, Move) else lost.append(each)
-        anchor_of = cache((self._literal if self._is_early else self._copy).anchor)  # facts repeat
-        for citation in citations:
-            statement = facts.statement_of(citation)
+        for citation, statement in citations:
             if not citation.passage.text:  # of a copy that was added by hand
                 if citation[:2] not in self._found_anew and statement not in facts.quoted:
                     gone.append(citation)
                 continue
-            anchor = anchor_of(citation._replace(path=""))
-            if not anchor and citation.passage.key:  # the value may have become a row
-                anchor = self._literal.anchor(citation)
-            if beaten := self._beaten(citation, anchor):
-                moved.append(beaten._replace(statement=statement))
-            elif self._is_read_otherwise(citation, anchor):
-                continue
+            anchor = self._copy_for(citation).anchor(citation)
+            if top := self._better(citation, anchor):
+                moved.append(Move(citation, top.written, top.row, True, statement))
             elif anchor and not (anchor.agrees and citation.passage.text in anchor.passage.text):
                 change = Move(citation, anchor.value, anchor.passage, statement=statement)
                 (reworded if anchor.agrees else moved).append(change)
@@ -97,39 +88,18 @@ class _Comparison:
         sightings = Finder(self._facts.page, self._facts.claims).found_in(self._url, self._document)
         return {(claim.path, claim.value) for claim, sighting in sightings if sighting}
 
-    def _is_read_otherwise(self, citation: Citation, anchor: Anchor | None) -> bool:
-        """Tell whether a value stands in a PDF, whose lines an earlier reader joined otherwise."""
-        if not (self._is_early and citation.passage.page) or (anchor and anchor.agrees):
-            return False
-        page = citation.passage.page
-        text = words(*(p.text for p in self._passages if p.page == page))
-        return citation[:2] in self._found_anew or words(citation.passage.text) <= text
+    def _copy_for(self, citation: Citation) -> NewCopy:
+        """Pick a reading. The literal one keeps the key of a value that has become a row."""
+        return self._literal if citation.passage.key else self._copy
 
-    def _beaten(self, citation: Citation, anchor: Anchor | None) -> Move | None:
-        """Return the move of a recorded top score that has been beaten since."""
-        contest = self._facts.contest
-        if citation.path == TOP_SCORE and citation.passage.key and not self._is_early:
-            return self._literal.better_by_key(citation, contest)
-        if not (self._is_early and (self._document.literal or citation.passage.key)):
-            return self._copy.better(citation, anchor, contest)
+    def _better(self, citation: Citation, anchor: Anchor | None) -> Score | None:
+        """Return the score that has beaten a top score, if it is one."""
+        copy, contest = self._copy_for(citation), self._facts.contest
         if citation.path != TOP_SCORE:
             return None
-        beaten = self._better_in_rows(citation._replace(best=citation.best or citation.stated))
-        return beaten if beaten and self._is_new(beaten) else None
-
-    def _better_in_rows(self, citation: Citation) -> Move | None:
-        cited = self._copy.in_a_row(citation) if self._document.literal else citation
-        if cited.passage.key:
-            return self._copy.better_by_key(cited, self._facts.contest)
-        move = self._copy.better(cited, self._copy.anchor(cited), self._facts.contest)
-        return move._replace(citation=citation) if move else None
-
-    def _is_new(self, move: Move) -> bool:
-        """Tell whether the source lacked a better score when it was recorded."""
-        if not (self._is_early and self._document.literal):
-            return self._copy.is_new(move.passage)
-        stating = [each for each in self._passages if move.now in each.text]
-        return not stating or any(map(self._literal.is_new, stating))
+        if citation.passage.key:
+            return better_by_key(citation, filter(copy.is_new, copy.passages), contest)
+        return better_in_column(citation, anchor, copy.passages, contest)
 
     def _follow_quotes(self) -> Iterator[Lost | Move]:
         """Yield each quote that a source has lost, and each quoted value that has moved."""
@@ -139,11 +109,11 @@ class _Comparison:
             if stands and statement.path != TOP_SCORE:
                 continue
             cited = self._facts.values_in(statement, quote)
-            anchors = {c: self._copy.anchor(c) or self._literal.anchor(c) for c in cited}
+            anchors = {each: self._copy_for(each).anchor(each) for each in cited}
             for citation, anchor in anchors.items():
-                top = citation._replace(best=citation.stated if statement.path == TOP_SCORE else "")
-                if top.best and (beaten := self._better_in_rows(top)) and self._is_new(beaten):
-                    yield beaten._replace(statement=statement)
+                top = self._better(citation._replace(best=citation.stated), anchor)
+                if top and self._copy.is_new(top.row):
+                    yield Move(citation, top.written, top.row, True, statement)
                 elif anchor and not anchor.agrees and not stands:
                     yield Move(citation, anchor.value, anchor.passage, statement=statement)
             if not stands:

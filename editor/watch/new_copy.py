@@ -1,20 +1,15 @@
-"""Looks for recorded passages, and for better scores, in a new copy of a source."""
+"""Looks for recorded passages in a new copy of a source."""
 
 from collections.abc import Sequence, Set
-from decimal import Decimal
 from functools import cached_property
-from itertools import chain
 
 from editor.claims.batch import checksum
 from editor.claims.values import values_in
 from editor.sources.document import Document, Passage
-from editor.sources.readers.tables import is_number
 from editor.watch import tables
-from editor.watch.citation import Citation
+from editor.watch.citation import Anchor, Citation
 from editor.watch.prose import in_prose
-from editor.watch.rivals import Contest
-from editor.watch.standing import Anchor, Move
-from editor.watch.words import is_claimed, mark, tells_the_past, tokens, words
+from editor.watch.words import is_claimed, mark, tells_the_past, words
 
 _MOST_CANDIDATES = 40
 
@@ -23,8 +18,7 @@ class NewCopy:
     """A copy of a source, in which recorded passages are looked for."""
 
     def __init__(self, document: Document, recorded: Sequence[Citation], seen: Set[str]) -> None:
-        self._passages, self._seen = document.passages, seen
-        self._is_data = not any(each.kind == "heading" for each in self._passages)
+        self.passages, self._seen = document.passages, seen
         self._recorded = {(each.passage.headings, each.passage.text) for each in recorded}
         self._rows = [passage for passage in document.passages if passage.cells]
 
@@ -51,55 +45,11 @@ class NewCopy:
         """Tell whether the source lacked a passage when it was recorded."""
         return checksum(passage.text) not in self._seen
 
-    def better(self, citation: Citation, anchor: Anchor | None, contest: Contest) -> Move | None:
-        """Return the move of a top score whose column has a better one than it had."""
-        best, stated = (next(iter(values_in(v)), None) for v in (citation.best, citation.stated))
-        if not (best and stated) or best.number is None:
-            return None
-        bar = best.number
-        if anchor and anchor.agrees and stated.number:  # the table may have gone over to percent
-            now = next((each.number for each in values_in(anchor.value)), None) or stated.number
-            bar = now if bar == stated.number else bar * now / stated.number
-        for cell in tables.cells_stating(citation)[:1]:
-            if (found := tables.column_now(citation, cell, self._rows, anchor)) is None:
-                continue
-            table, column = found
-            own = anchor.passage if anchor else citation.passage
-            is_grouped = self._is_data and not contest.is_named("".join(own.headings[-1:]))
-            rows = list(chain(table, *tables.siblings(citation, table[0], self._rows, is_grouped)))
-            top = contest.best(rows, own if anchor else None, column)
-            if top and contest.beats(top, top._replace(number=bar)):
-                return Move(citation, top.written, top.row, is_beaten=True)
-        return None
-
-    def better_by_key(self, citation: Citation, contest: Contest) -> Move | None:
-        """Return the move of a top score that stood in no table, if a new value beats it."""
-        if not (citation.passage.key and is_number(citation.stated)):
-            return None
-        own = best = tables.Score(Decimal(citation.stated.rstrip("%")), "", citation.passage)
-        for score in contest.under_like_keys(citation.passage, self._passages):
-            best = score if self.is_new(score.row) and contest.beats(score, best) else best
-        return None if best is own else Move(citation, best.written, best.row, is_beaten=True)
-
-    def in_a_row(self, citation: Citation) -> Citation:
-        """Return a citation of a literal passage as one of the row that states the same."""
-        old = citation.passage
-        said = words(old.text, *old.headings)
-        rows = (row for row in self._rows if citation.stated in row.text)
-        cited = (citation._replace(passage=row) for row in rows)
-        fits = [
-            (len(said & words(cell.column, *each.passage.headings)), -at, each)
-            for at, each in enumerate(cited)
-            for cell in tables.cells_stating(each)[:1]
-            if tables.label(each.passage, cell) <= said
-        ]
-        return max(fits)[-1] if fits else citation
-
     def _by_key(self, citation: Citation) -> Anchor | None:
         """Find a value of a data file by its key. The items of a list may be in any order."""
         old = citation.passage
-        alike = [each for each in self._passages if _unnumbered(each.key) == _unnumbered(old.key)]
-        alike = alike or [each for each in self._passages if old.field and each.field == old.field]
+        alike = [each for each in self.passages if _unnumbered(each.key) == _unnumbered(old.key)]
+        alike = alike or [each for each in self.passages if old.field and each.field == old.field]
         for passage in alike:
             if any(is_claimed(citation, value) for value in values_in(passage.value)) or (
                 not values_in(citation.stated) and words(citation.stated) <= words(passage.value)
@@ -108,7 +58,7 @@ class NewCopy:
         same = [each for each in alike if each.key == old.key or len(alike) == 1]
         if len(same) != 1 or self._is_another_record(old, same[0]) or not same[0].value:
             return None
-        if len(tokens(same[0].value)) > len(tokens(citation.stated)) + 3:  # prose, under a key
+        if len(words(same[0].value)) > len(words(citation.stated)) + 3:  # prose, under a key
             return in_prose(citation, same)
         return Anchor(same[0], same[0].value, False)
 
@@ -118,7 +68,7 @@ class NewCopy:
         wanted, section = words(old.text), old.headings[-1:]
         passages = [
             each
-            for each in self._without_the_past(old, self._passages)
+            for each in self._without_the_past(old, self.passages)
             if not self._is_another_record(old, each) or citation.stated in each.text
         ]
         passages.sort(
@@ -146,7 +96,7 @@ class NewCopy:
 
     @cached_property
     def _past(self) -> set[tuple[str, ...]]:
-        return set(filter(tells_the_past, {each.headings for each in self._passages}))
+        return set(filter(tells_the_past, {each.headings for each in self.passages}))
 
 
 def _unnumbered(key: tuple[str, ...]) -> list[str]:

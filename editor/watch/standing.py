@@ -1,4 +1,4 @@
-"""How a source stands against its record, and what became of each recorded passage."""
+"""Says how a source stands against its record, and what became of each recorded passage."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
@@ -30,14 +30,6 @@ class SourceStatus(StrEnum):
 def worst(statuses: Iterable[SourceStatus]) -> SourceStatus:
     """Return the status of a page with such sources. Of a page with none, nothing is recorded."""
     return min(statuses, key=list(SourceStatus).index, default=SourceStatus.UNRECORDED)
-
-
-class Anchor(NamedTuple):
-    """A recorded passage as a new copy has it, and the value that stands there now."""
-
-    passage: Passage
-    value: str
-    agrees: bool
 
 
 class Move(NamedTuple):

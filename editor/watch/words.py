@@ -1,49 +1,25 @@
-"""The words and values of passages, and how alike those of two passages are."""
+"""Compares the words and the values of two passages."""
 
 import re
 import zlib
 from collections.abc import Iterable, Set
 from functools import lru_cache
-from typing import NamedTuple
 
 from editor.claims.agreement import Fit, fit
 from editor.claims.claim import Kind
 from editor.claims.values import Value, values_in
 from editor.sources.document import Passage
-from editor.tokens import STOP_WORDS, WORD
+from editor.tokens import STOP_WORDS, tokenize
 from editor.watch.citation import Citation
 
 _PAST = re.compile(r"(?i)change ?log|\bhistory\b|release notes|previous (version|release)s")
 
 
-class Token(NamedTuple):
-    """A word or a figure, and where it stands in its text."""
-
-    word: str
-    start: int
-    end: int
-
-    @property
-    def is_figure(self) -> bool:
-        return self.word.lstrip("-\u2212")[0].isdigit()
-
-
-@lru_cache(maxsize=1 << 13)
-def tokens(text: str) -> tuple[Token, ...]:
-    """Split a text, without its punctuation and the words that tell nothing apart."""
-    found = (Token(match[0].casefold(), *match.span()) for match in WORD.finditer(text))
-    return tuple(token for token in found if token.word not in STOP_WORDS)
-
-
 @lru_cache(maxsize=1 << 13)
 def words(*texts: str) -> frozenset[str]:
-    """Return the words and figures of some texts, with no plural endings."""
-    return frozenset(stem(token.word) for text in texts for token in tokens(text))
-
-
-def stem(word: str) -> str:
-    """Return what a word shares with its plural."""
-    return word.removesuffix("s") if len(word) > 3 else word
+    """Return the words and figures of some texts, without stop words and plural endings."""
+    found = set(tokenize(" ".join(texts).casefold())) - STOP_WORDS
+    return frozenset(word.removesuffix("s") if len(word) > 3 else word for word in found)
 
 
 def likeness(one: Set[str], other: Set[str]) -> float:

@@ -11,8 +11,9 @@ from editor.page.reader import read_page
 from editor.sources.document import CUT
 from editor.sources.readers.reading import read_source
 from editor.watch.compare import compare
-from editor.watch.facts import TOP_SCORE, Facts
+from editor.watch.facts import Facts
 from editor.watch.recording import Opened, Recorder
+from editor.watch.top_scores import TOP_SCORE
 
 URL = "https://example.org/quiz"
 PAGE = """---

@@ -4,6 +4,7 @@ from editor.claims.batch import Batch, Recorded, read_batch
 from editor.claims.claim import Claim, Kind, Sighting
 from editor.claims.ledger import Ledger
 from editor.claims.quoting import SourceText
+from editor.claims.statement import Statement
 from editor.page.reader import read_page
 from editor.sources.document import Document, Passage
 from editor.sources.readers.reading import read_source
@@ -27,7 +28,7 @@ def outcome(before, after, value, kind=Kind.NUMBER, suffix=".md"):
     citation = Citation.of(claim, Sighting(URL, passage, value, True))
     record = Recorded(url=URL, hash="1", date="2026-09-01", found=(citation.stored(URL, False),))
     facts = Facts(page_with(1), Ledger({}), [URL])
-    facts.claims = [claim]
+    facts.values = {Statement("", claim.path, value): [claim]}
     standing = compare(URL, record, read(after, suffix), facts)
     return standing.moved[0].now if standing.moved else standing.status
 
@@ -181,7 +182,7 @@ def test_a_long_passage_is_cut_to_whole_words_around_its_value():
     ("after", "expected"),
     [
         ("Large reaches 29.6% without tools and 44.1% with tools.", "holds"),
-        ("Large reaches 44.1% without tools and 29.6% with tools.", "29.6%"),
+        ("Large reaches 44.1% without tools and 29.6% with tools.", "changed"),
         ("Large reaches 44.1% without tools.", "changed"),
         ("Large previously reached 44.1% with tools. It now gets 50%.", "changed"),
     ],

@@ -21,8 +21,8 @@ from editor.watch.citation import Citation
 from editor.watch.jobs.record import recording_edits
 from editor.watch.jobs.since_approval import SinceApproval, SourceChange
 from editor.watch.jobs.watch import WatchedPage, Watcher
-from editor.watch.recording import was_beaten
 from editor.watch.standing import SourceStatus, WatchedSource
+from editor.watch.top_scores import was_beaten
 from editor.wiki.arguments import job
 from editor.wiki.commit_messages import Act
 from editor.wiki.expectation import require_unchanged
