@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from editor.claims.agreement import Fit, are_comparable, fit, looks_like, telling_digits
 from editor.claims.binding import (
     Candidate,
-    counts_other_things,
     is_bound,
     is_neighbour,
     is_of_something_else,
@@ -99,7 +98,5 @@ def _contradicts(question: Question, rival: Candidate) -> bool:
         is_cell = bool(stated.row and stated.column) and not question.field
         is_close = is_cell and stated.row | stated.column <= question.label.keys()
     return is_close and not (
-        is_neighbour(question, stated)
-        or counts_other_things(question, stated)
-        or is_of_something_else(question, stated)
+        is_neighbour(question, stated) or is_of_something_else(question, stated)
     )

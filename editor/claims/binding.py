@@ -1,9 +1,8 @@
-"""Whether a source gives a value for the same thing as the page does.
+"""Tells whether a source gives a value for the same thing as the page does.
 
 Thresholds are in units of overlap, where one word that stands next to both values gives 1.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,27 +45,20 @@ def is_bound(question: Question, candidate: Candidate, rivals: Sequence[Candidat
         candidate.fit is not Fit.VAGUE
         and candidate.support >= _needed(question, candidate)
         and not is_of_something_else(question, candidate.stated)
-        and not _is_replaced(question, candidate.stated)
         and not _is_taken(question, candidate, _LEAD_OF_NEIGHBOUR)
         and not any(_outbids(question, rival, candidate) for rival in rivals)
     )
 
 
 def is_of_something_else(question: Question, stated: StatedValue) -> bool:
-    """Tell whether a value is of another work, model, variant, split or version, or may be."""
+    """Tell whether a value is of another work, model, split or version, or may be."""
     return (
         stated.passage.is_jumbled
         or is_reference(stated.passage)
         or _is_of_another_model(question, stated)
-        or _is_of_a_variant(question, stated)
         or _is_of_a_split(question, stated)
         or _is_of_another_version(question, stated)
     )
-
-
-def counts_other_things(question: Question, stated: StatedValue) -> bool:
-    """Tell whether the page has "37 students" where the source has "37 languages"."""
-    return bool(question.counts and stated.counts) and question.counts.isdisjoint(stated.counts)
 
 
 def is_neighbour(question: Question, stated: StatedValue) -> bool:
@@ -88,12 +80,10 @@ def is_swapped(question: Question, best: StatedValue, rivals: Sequence[Candidate
 
 def _needed(question: Question, candidate: Candidate) -> float:
     """Return the support that an agreeing value needs: more, the likelier it is there by chance."""
-    digits, stated = min(telling_digits(question.value), max(_NEEDED)), candidate.stated
-    is_size = question.field == "dataset.size" and bool(stated.counts)
-    if digits == max(_NEEDED) and (is_size or question.counts & stated.counts):
+    digits, counts = min(telling_digits(question.value), max(_NEEDED)), candidate.stated.counts
+    is_of_same_things = counts if question.field == "dataset.size" else question.counts & counts
+    if digits == max(_NEEDED) and is_of_same_things:
         return 0
-    if digits < max(_NEEDED) and counts_other_things(question, stated):
-        return math.inf
     if candidate.source in question.strangers and question.value.kind is not Kind.LICENCE:
         return _NEEDED_IN_DOUBT
     is_rounded = candidate.fit is Fit.ROUNDED and question.value.number is not None
@@ -105,8 +95,7 @@ def _outbids(question: Question, rival: Candidate, candidate: Candidate) -> bool
     ours, theirs = candidate.stated, rival.stated
     is_in_source, is_short = rival.source == candidate.source, telling_digits(question.value) < 3
     if candidate.is_same_field:
-        is_other_task = rival.is_same_field and is_in_source
-        return is_other_task and _is_named(question, theirs) > _is_named(question, ours)
+        return False
     is_in_table = is_in_source and ours.column and theirs.passage.block == ours.passage.block
     if is_in_table and (theirs.row == ours.row or theirs.column == ours.column):
         own, other = _aptness(question, candidate), _aptness(question, rival)
@@ -119,9 +108,7 @@ def _outbids(question: Question, rival: Candidate, candidate: Candidate) -> bool
         is_better = (
             rival.support > candidate.support * lead
             and (is_short or is_in_source)
-            and not (
-                counts_other_things(question, theirs) or is_of_something_else(question, theirs)
-            )
+            and not is_of_something_else(question, theirs)
         )
     lead = _LEAD_IF_STATED if is_neighbour(question, theirs) else 1
     return is_better and not _is_taken(question, rival, lead)
@@ -140,16 +127,11 @@ def _is_taken(question: Question, candidate: Candidate, lead: float) -> bool:
     )
 
 
-def _aptness(question: Question, cell: Candidate) -> tuple[bool, float, int]:
+def _aptness(question: Question, cell: Candidate) -> tuple[float, int]:
     """Rank the cells of a table. A page that says "Owl" means `Owl`, and not `Owl-Chat`."""
     words = cell.stated.row | cell.stated.column
-    is_own_row = bool(question.field) and _is_named(question, cell.stated)
     unsaid = [word for word in words - question.label.keys() if not word.isdigit()]
-    return is_own_row, round(cell.overlap, 2), -len(unsaid) if may_be_share(question.value) else 0
-
-
-def _is_named(question: Question, stated: StatedValue) -> bool:
-    return all(word in stated.passage.text.lower() for word in question.name)
+    return round(cell.overlap, 2), -len(unsaid) if may_be_share(question.value) else 0
 
 
 def _is_of_another_model(question: Question, stated: StatedValue) -> bool:
@@ -166,17 +148,6 @@ def _is_of_another_model(question: Question, stated: StatedValue) -> bool:
     return nearest >= _NEAR and not any(shared)
 
 
-def _is_of_a_variant(question: Question, stated: StatedValue) -> bool:
-    """Tell whether one side says `Riddler+`, and the other only `Riddler`."""
-    ours, theirs = {*question.label, *question.name}, stated.label
-    return may_be_share(question.value) and any(
-        word.endswith("+") and word not in other
-        for one, other in ((question.label, theirs), (theirs, ours))
-        for word in one
-        if one[word] >= _NEAR
-    )
-
-
 def _is_of_a_split(question: Question, stated: StatedValue) -> bool:
     """Tell whether the size of a dataset is taken from its training or validation split."""
     side = max(stated.label.get(word, 0) for word in _SIDE_SPLITS)
@@ -190,12 +161,6 @@ def _is_of_another_version(question: Question, stated: StatedValue) -> bool:
     theirs = {value.form for value in stated.company if value.kind is Kind.VERSION}
     is_version = question.value.kind is Kind.VERSION
     return bool(ours and theirs) and not is_version and ours.isdisjoint(theirs)
-
-
-def _is_replaced(question: Question, stated: StatedValue) -> bool:
-    """Tell whether it is the 5 of "from 5 to 8", and the page does not go on to the 8."""
-    after = stated.leads_to
-    return after is not None and not any(fit(value, after) for value, _ in question.neighbours)
 
 
 def _gain_of_swap(

@@ -25,7 +25,7 @@ _REACH = 40  # in tokens
 
 _TOKEN = re.compile(
     r"https?://\S+|"
-    r"[^\W_]+(?:[.'\u2019@_-][^\W_]+)*(?:\+(?![\w+]))?|[,;()|+\u2014]|\.(?= )| / | --"
+    r"[^\W_]+(?:[.'\u2019@_-][^\W_]+)*|[,;()|+\u2014]|\.(?= )| / | --"
 )
 _PART = re.compile(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*|@?\d+(?:\.\d+)?")
 _PLURAL = re.compile(r"[a-z]{2}[^isu]s$")
@@ -170,8 +170,7 @@ def _words_of(token: str) -> tuple[str, ...]:
     if "://" in token or len(token) > _LONGEST_WORD:
         return ()
     parts = (part.lower() for part in _PART.findall(token))
-    words = tuple(_stem(part) for part in parts if part not in _FILLERS)
-    return (*words, f"{words[-1]}+") if words and token.endswith("+") else words
+    return tuple(_stem(part) for part in parts if part not in _FILLERS)
 
 
 def _stem(word: str) -> str:

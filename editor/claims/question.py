@@ -44,10 +44,8 @@ class Question(NamedTuple):
     label: Label
     field: str = ""  # its path, if the value is all that a field holds
     neighbours: tuple[tuple[Value, Label], ...] = ()  # the other values of its sentence
-    line: str = ""  # that sentence
     explained: frozenset[str] = frozenset()  # the forms of the parts that the page gives for it
     strangers: frozenset[str] = frozenset()  # the sources that never name the benchmark
-    name: frozenset[str] = frozenset()  # the words of the benchmark's name
     counts: frozenset[str] = frozenset()  # names for the things that the value counts
 
 
@@ -64,7 +62,7 @@ def question_of(claim: Claim, fields: Mapping[str, Any]) -> Question | None:
         field = claim.path if claim.path == "dataset.license" and len(values) == 1 else ""
         others = tuple(pair for pair in labelled if pair[0] != value)
         counts = thing_counted(claim.text, value)
-        return Question(value, label, field, others, claim.text, name=_name(fields), counts=counts)
+        return Question(value, label, field, others, counts=counts)
     return None
 
 
@@ -89,17 +87,12 @@ def _field_question(claim: Claim, value: Value, fields: Mapping[str, Any]) -> Qu
     # A harness mostly counts one split, which does not contradict the size of the whole.
     splits = values_in(_text_at(fields, "dataset.splits")) if claim.path == "dataset.size" else ()
     forms = frozenset(split.form for split in splits if len(splits) > 1)
-    label, name = _adjusted(label, fields), _name(fields)
-    return Question(value, label, claim.path, explained=forms, name=name)
-
-
-def _name(fields: Mapping[str, Any]) -> frozenset[str]:
-    return frozenset(words_in(fields.get("name", "").partition(" (")[0]))
+    return Question(value, _adjusted(label, fields), claim.path, explained=forms)
 
 
 def _adjusted(label: Label, fields: Mapping[str, Any]) -> Label:
     """Mute the benchmark's name, which stands beside all its values alike."""
-    name = _name(fields)
+    name = set(words_in(fields.get("name", "").partition(" (")[0]))
     most = 2 * BACKGROUND / max(len(name), 1)
     return label | {word: min(label[word], most) for word in name if word in label}
 

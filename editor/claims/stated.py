@@ -18,7 +18,6 @@ _OUTER_KEY_WEIGHT = 0.6
 _MOST_WORDS_OF_A_NAME = 8  # a longer cell is prose, and names no row
 _ROW_NUMBERS = ("#", "no", "no.", "id", "index")
 _NAME = re.compile(r"[^\W\d]{2}")  # before a value, as in `Owl (2031)`
-_TO = re.compile(r"(?: [a-z]+)? (?:to|->|\u2192) ")
 _LONGEST_ENTRY = 8  # passages
 _MOST_RIVALS = 40  # of one source, for each way to look them up
 _LONGEST_PASSAGE = 4000  # beyond this it is data, not a sentence
@@ -31,7 +30,6 @@ class StatedValue(NamedTuple):
     value: Value
     label: Label
     counts: frozenset[str] = frozenset()  # names for the things that it counts
-    leads_to: Value | None = None  # the 8 of "from 5 to 8"
     company: tuple[Value, ...] = ()  # all values of the passage, and of the heading above it
     row: frozenset[str] = frozenset()
     column: frozenset[str] = frozenset()
@@ -95,12 +93,9 @@ def _rest_of_entry(at: int, passages: Sequence[Passage]) -> list[str]:
 
 
 def _in_line(passage: Passage, line: str, outer: Label) -> Iterator[StatedValue]:
-    line = line[:_LONGEST_PASSAGE]
-    values = values_in(line)
-    for at, label in enumerate(labels_in(line, values) if values else ()):
-        value, rest = values[at], values[at + 1 : at + 2]
-        after = next((it for it in rest if _TO.fullmatch(line, value.end, it.start)), None)
-        yield StatedValue(passage, value, merged((label, outer)), thing_counted(line, value), after)
+    values = values_in(line := line[:_LONGEST_PASSAGE])
+    for value, label in zip(values, labels_in(line, values) if values else (), strict=True):
+        yield StatedValue(passage, value, merged((label, outer)), thing_counted(line, value))
 
 
 def _in_data(passage: Passage) -> Iterator[StatedValue]:

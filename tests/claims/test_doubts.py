@@ -4,14 +4,12 @@ from editor.claims.claim import Verdict
 from editor.claims.extraction import claims_of
 from editor.claims.statement import statements_of
 from editor.claims.verdicts import hints
-from editor.sources.document import Document, Passage
 from tests.claims.test_verdicts import OTHER, URL, card, copy, judged, page
 
 SOURCE = """# Riddler
 
 Riddler has 2,468 riddles. The sister set PuzzleBox has 8,642 riddles.
-Solvers spent 35 seconds on each riddle.
-The length limit was raised from 4096 to 16384 tokens. Judges marked 460 answers by hand.
+Judges marked 460 answers by hand.
 
 ```
 step 5120 loss 0.31
@@ -34,10 +32,6 @@ step 5120 loss 0.31
 | --- | --- |
 | Sieve (2029) | 0.58 |
 | Net (2030) | 0.27 |
-
-| Solver | Riddler+ |
-| --- | --- |
-| Lark | 88.2 |
 
 ## Changelog
 
@@ -74,10 +68,7 @@ def verdict(value, body="", **fields):
         ("66.8", "Owl-9B has an accuracy of 66.8.", "Owl-9B-Chat has an accuracy of 66.8."),
         ("73.5", "Wren 3 has an accuracy of 73.5.", "Wren 2 has an accuracy of 73.5."),
         ("0.58", "Net has a recall of 0.58.", "Sieve has a recall of 0.58."),
-        ("88.2", "Lark scores 88.2 on Riddler.", "Lark scores 88.2 on Riddler+."),
-        ("35", "Solvers spent 35 minutes.", "Solvers spent 35 seconds."),
         ("5120", "It has 5120 riddles.", "The log ends at step 5120."),
-        ("4096", "The length limit is 4096 tokens.", "The length limit rose from 4096 to 16384."),
         ("146", "In v1.1, 146 riddles were removed.", "In v1.2, 146 riddles were removed."),
         ("v1.1", "In v1.1, duplicates were removed.", "In v1.1, the hints were rewritten."),
         ("1,357", "The test split has 1,357 riddles.", "The validation split has 1,357 riddles."),
@@ -134,22 +125,5 @@ def test_the_size_of_a_split_does_not_contradict_the_whole():
     assert judged("", sources, dataset={"size": 2478})["2478"].sightings[0].value == "2,468"
 
 
-def test_a_harness_file_does_not_lend_the_size_of_another_task():
-    tasks = tuple(
-        Passage(f"{name}: {size}", key=("samples",), field="dataset.size", value=size)
-        for name, size in (("riddler", "2468"), ("puzzlebox", "8642"))
-    )
-    sources = {URL: Document(passages=tasks)}
-    assert judged("", sources, dataset={"size": 2468})["2468"].verdict is Verdict.FOUND
-    assert judged("", sources, dataset={"size": 8642})["8642"].verdict is not Verdict.FOUND
-
-
 def test_a_very_long_run_of_letters_is_no_part_of_a_label():
     assert verdict("2,468", f"It has 2,468 riddles {'Aa' * 20_000}.") is Verdict.FOUND
-
-
-def test_a_field_is_not_found_in_the_row_of_another_task():
-    table = "| Task | Samples |\n| - | - |\n| riddler | 2468 |\n| puzzlebox | 8642 |\n"
-    sources = {URL: copy(table)}
-    assert judged("", sources, dataset={"size": 2468})["2468"].verdict is Verdict.FOUND
-    assert judged("", sources, dataset={"size": 8642})["8642"].verdict is Verdict.UNSURE
