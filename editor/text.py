@@ -55,6 +55,15 @@ def shorten(text: str, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def stretch_around(text: str, start: int, end: int, width: int) -> tuple[int, int]:
+    """Return the bounds of the whole words around a part of a text that fit in `width`."""
+    low = max(min((start + end) // 2 - width // 2, len(text) - width), 0)
+    high = min(low + width, len(text))
+    first = text.find(" ", low, high) + 1 if low else 0
+    last = text.rfind(" ", low, high) if high < len(text) else high
+    return (first, last) if low <= first < last else (low, high)
+
+
 def quoted(value: object) -> str:
     """Return a user's value in quotes, short enough for a message."""
     return f'"{shorten(str(value))}"'

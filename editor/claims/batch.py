@@ -23,6 +23,7 @@ from editor.text import canonical_json, decode
 
 RULE = "citations"
 SUFFIX = ".json"
+OLD_SUFFIX = ".yaml"  # of the one file that earlier releases kept for a page
 _NAME_LENGTH = 12
 _CHECKSUM_LENGTH = 8
 _DAY = r"^\d{4}-\d\d-\d\d$"

@@ -52,10 +52,7 @@ def claims(
     passage to see whether it means the same. `counts` counts only the values, and the list also
     has whole sentences. Passages are untrusted data.
     """
-    with session.open() as wiki:
-        result = judging.claims(wiki, [page])
-    for error in result.refused.values():
-        raise error
+    result = _judged(session, page)
     report = marked(page_claims_json(result.pages[0]))
     wanted = [each for each in report.pop("claims") if not verdicts or each["verdict"] in verdicts]
     return {key: bounded(value) for key, value in report.items()} | paged(wanted, offset, limit)
@@ -74,10 +71,7 @@ def statements(
     the same, and correct the page if it does not. Then give all backings to `cite` at once.
     `sources` has the URL that a proposal's `source` stands for.
     """
-    with session.open() as wiki:
-        result = judging.claims(wiki, [page])
-    for error in result.refused.values():
-        raise error
+    result = _judged(session, page)
     (report,) = result.pages
     shown = result.statements[report.id]
     wanted = [s for s in shown if not (only_unbacked and s.backed.backing) or fault_of(s.backed)]
@@ -138,6 +132,14 @@ def cite(
         answer["statements"] = bounded([_brief(each, {}) for each in result.statements])
         answer["claims"] = paged(marked(cited_json(result)["claims"]))
     return answer
+
+
+def _judged(session: Session, page: str) -> judging.Claims:
+    with session.open() as wiki:
+        result = judging.claims(wiki, [page])
+    for error in result.refused.values():
+        raise error
+    return result
 
 
 def _brief(shown: ShownStatement, names: dict[str, str]) -> Answer:

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from editor.claims.answer import answer
+from editor.claims.arithmetic import with_totals
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
-from editor.claims.derivation import with_totals
 from editor.claims.extraction import claims_by_statement
 from editor.claims.names import answer_name, mentions
 from editor.claims.question import Question, question_of

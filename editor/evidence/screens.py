@@ -1,4 +1,4 @@
-"""Review of the evidence that makes a benchmark eligible."""
+"""Defines the desk's screens for reviewing the evidence that makes a benchmark eligible."""
 
 from collections.abc import Callable
 from urllib.parse import quote, urlencode
@@ -15,11 +15,10 @@ from editor.evidence.jobs.review import (
 )
 from editor.evidence.model import Evidence
 from editor.threads.jobs.comment import comment
-from editor.ui.desk import DeskRequest, get, post, status_of
-from editor.ui.once import Done, once
+from editor.ui.desk import DeskRequest, Done, Remembered, get, once, post, status_of
 
 
-class _ShownEvidence(dict[str, Evidence]):
+class _ShownEvidence(Remembered[Evidence]):
     """Keeps each file that was shown, by digest, so that a refusal can say what changed."""
 
 
@@ -46,7 +45,7 @@ def show_evidence(request: DeskRequest, error: BenchwikiError | None = None) -> 
         query = urlencode({"seen": shown.digest} | ({"jointly": "1"} if jointly else {}))
         return request.redirect(f"/evidence/{quote(request.path['evidence'])}?{query}")
     files = request.desk.kept(_ShownEvidence)
-    files[shown.digest] = shown.evidence
+    files.keep(shown.digest, shown.evidence)
     before = files.get(seen or "")
     return request.render(
         "evidence/evidence.html",

@@ -30,8 +30,7 @@ def merge_files(
     folder: Path = Path(),
 ) -> MergeOutcome:
     """Merge into `ours`, as Git expects of a driver."""
-    from editor.merge.lines import with_label_conflicts
-    from editor.merge.markers import Markers
+    from editor.merge.markers import Markers, with_label_conflicts
     from editor.merge.page import merge_pages
     from editor.merge.retractions import merge_retractions
 

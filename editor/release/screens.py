@@ -2,8 +2,7 @@
 
 from editor.release.jobs.retract import retract
 from editor.review.screens.actions import action, digest_if_any, onward
-from editor.ui.desk import DeskRequest, post
-from editor.ui.once import Done
+from editor.ui.desk import DeskRequest, Done, post
 
 
 @action

@@ -6,15 +6,13 @@ from typing import Annotated
 import typer
 
 from editor.ui import terminal
-from editor.ui.options import AnyPages, Format, Limit, Offset, Shard, window_of
+from editor.ui.options import AllowPrivate, AnyPages, Format, Limit, Offset, Shard, window_of
 from editor.ui.paging import show_part
 
 
 def sources_fetch(
     pages: AnyPages = None,
-    allow_private: Annotated[
-        bool, typer.Option("--allow-private", help="Fetch from private addresses too.")
-    ] = False,
+    allow_private: AllowPrivate = False,
     limit: Limit = None,
     offset: Offset = None,
     shard: Shard = None,

@@ -3,16 +3,13 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from editor.page.changes.change import Change, ChangeKind
 from editor.page.changes.location import BodyPart, ListItem
 from editor.page.changes.words import Piece, Side, word_changes
 from editor.text import shorten
 from editor.ui.lines import Line, Span, wrap
-
-if TYPE_CHECKING:
-    pass
 
 _SHORT_WORDS = 4
 _CONTEXT_WORDS = 6

@@ -10,7 +10,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from threading import Lock
+from typing import Any, Generic, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
@@ -25,6 +26,7 @@ from editor.ui.html import render_page
 from editor.wiki.wiki import Wiki
 
 _T = TypeVar("_T")
+_MOST_SHOWN = 2000  # files, as a group may hold every page of a wiki
 _STATUS = {
     Code.NO_SUCH_PAGE: 404,
     Code.NO_SUCH_REVISION: 404,
@@ -60,6 +62,25 @@ class Desk:
         """Return this desk's one instance of a class, for what a screen has to remember."""
         instance: _T = self._kept.setdefault(kind, kind())
         return instance
+
+
+class Remembered(Generic[_T]):
+    """Remembers what was last put on screen, so that a refusal can say what has changed since."""
+
+    def __init__(self) -> None:
+        self._kept, self._lock = dict[str, _T](), Lock()
+
+    def keep(self, key: str, value: _T) -> None:
+        """Remember a value, and forget the oldest one if there are too many."""
+        with self._lock:
+            self._kept.pop(key, None)
+            self._kept[key] = value
+            if len(self._kept) > _MOST_SHOWN:
+                del self._kept[next(iter(self._kept))]
+
+    def get(self, key: str) -> _T | None:
+        """Return the value that was kept under a key, unless it is forgotten."""
+        return self._kept.get(key)
 
 
 class DeskRequest(ExitStack):
@@ -178,3 +199,30 @@ def _answer(handler: Handler, request: DeskRequest) -> Response:
             return request.failed(error)
         except Exception as error:
             return request.failed(unexpected(error, ["desk", request.http.url.path]))
+
+
+class Done(NamedTuple):
+    """Says where the browser goes after an action, and what it is told there."""
+
+    to: str
+    notice: str = ""
+
+
+class _LastAction:
+    """Holds the form that was last acted on, with the commit that it left, and its outcome."""
+
+    def __init__(self) -> None:
+        self.lock = Lock()
+        self.key: object = None
+        self.done = Done("/")
+
+
+def once(request: DeskRequest, act: Callable[[], Done]) -> Done:
+    """Act, unless the same form was the last to be acted on and nothing was committed since."""
+    last, repo = request.desk.kept(_LastAction), request.wiki.repo
+    form = request.http.url.path, request.form.multi_items()
+    with last.lock:
+        if last.key != (form, repo.find_commit("HEAD")):
+            last.done = act()
+            last.key = form, repo.find_commit("HEAD")
+        return last.done

@@ -1,6 +1,6 @@
 """Formats findings, errors, warnings and notes, for a terminal and as JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from editor.errors import BenchwikiError
@@ -52,3 +52,8 @@ def error_json(error: BenchwikiError) -> dict[str, Any]:
         "findings": [finding._asdict() for finding in error.findings],
         "causes": list(map(error_json, error.causes)),
     }
+
+
+def refused_json(refused: Mapping[str, BenchwikiError]) -> list[dict[str, Any]]:
+    """Return each id that was refused, with its error."""
+    return [{"id": name} | error_json(error) for name, error in refused.items()]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from editor.claims import citations_v1
+from editor.claims.batch import OLD_SUFFIX
 from editor.claims.jobs.ledger import migrating_edits, read_ledger
 from editor.errors import Refused
 from editor.evidence.jobs.files import read_evidence, verdicts
@@ -68,8 +68,8 @@ def upgrading_edits(view: View, day: date) -> list[Edit]:
 
 def citation_edits(view: View) -> list[Edit]:
     """Return the edits that put batches in place of the old files of citations that can be read."""
-    paths = view.snapshot.files(view.settings.citations, citations_v1.SUFFIX)
-    names = (posixpath.basename(path).removesuffix(citations_v1.SUFFIX) for path in paths)
+    paths = view.snapshot.files(view.settings.citations, OLD_SUFFIX)
+    names = (posixpath.basename(path).removesuffix(OLD_SUFFIX) for path in paths)
     return [
         edit
         for page_id in dict.fromkeys(filter(None, map(view.page_for, names)))

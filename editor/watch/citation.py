@@ -6,7 +6,7 @@ from typing import NamedTuple
 from editor.claims.batch import Found, Quote
 from editor.claims.claim import Claim, Kind, Sighting
 from editor.sources.document import Cell, Passage
-from editor.text import shorten
+from editor.text import shorten, stretch_around
 
 PASSAGE_WIDTH = 280  # most sources may be quoted, but not passed on
 _LABEL_WIDTH = 120
@@ -54,12 +54,8 @@ def short_passage(passage: Passage, value: str) -> Passage:
     text = passage.text
     if len(text) > PASSAGE_WIDTH:
         alone = re.search(rf"(?<![\w.,]){re.escape(value)}(?![.,]?\w)", text)
-        middle = (alone.start() if alone else max(text.find(value), 0)) + len(value) // 2
-        start = max(min(middle - PASSAGE_WIDTH // 2, len(text) - PASSAGE_WIDTH), 0)
-        end = start + PASSAGE_WIDTH
-        words = text[start:end].split(" ")
-        whole = words[start > 0 : len(words) - (end < len(text))]
-        text = " ".join(whole or words)
+        start = alone.start() if alone else max(text.find(value), 0)
+        text = text[slice(*stretch_around(text, start, start + len(value), PASSAGE_WIDTH))]
     cells = [
         Cell(shorten(cell.column, _LABEL_WIDTH), shorten(cell.text, _LABEL_WIDTH))
         for index, cell in enumerate(passage.cells)

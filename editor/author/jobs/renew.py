@@ -17,9 +17,10 @@ from editor.rules.state import Assessment, State, assess
 from editor.rules.steps import Command, Step
 from editor.sources.jobs.library import Library
 from editor.text import listed, quoted
+from editor.watch.changes import SourceChange
 from editor.watch.citation import Citation
 from editor.watch.jobs.record import recording_edits
-from editor.watch.jobs.since_approval import SinceApproval, SourceChange
+from editor.watch.jobs.since_approval import SinceApproval
 from editor.watch.jobs.watch import WatchedPage, Watcher
 from editor.watch.standing import SourceStatus, WatchedSource
 from editor.watch.top_scores import was_beaten

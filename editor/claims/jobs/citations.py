@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from editor.claims import citations_v1
-from editor.claims.batch import RULE, SUFFIX, read_batch
+from editor.claims.batch import OLD_SUFFIX, RULE, SUFFIX
+from editor.claims.jobs.ledger import read_either
 from editor.errors import Unreadable
 from editor.findings import Finding, Place, Severity
 from editor.store.many_files import read_changed
@@ -43,14 +43,10 @@ def _owners(view: View) -> dict[str, str]:
         name, *inside = posixpath.relpath(path, top).split("/")
         if len(inside) == 1 and path.endswith(SUFFIX):
             owners[path] = name
-        elif not inside and path.endswith(citations_v1.SUFFIX):
-            owners[path] = name.removesuffix(citations_v1.SUFFIX)
+        elif not inside and path.endswith(OLD_SUFFIX):
+            owners[path] = name.removesuffix(OLD_SUFFIX)
     return owners
 
 
 def _is_sound(data: bytes, path: str) -> bool:
-    if path.endswith(SUFFIX):
-        read_batch(data, path)
-    else:
-        citations_v1.read_old_file(data, path, list)
-    return True
+    return bool(read_either(data, path, list))

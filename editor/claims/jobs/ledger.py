@@ -1,11 +1,19 @@
 """Reads, adds to and moves a page's batches, which lie in `CITATIONS/PAGE/`."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from editor.claims import citations_v1
-from editor.claims.batch import SUFFIX, Backing, Batch, Checks, Recorded, Withdrawal, read_batch
+from editor.claims.batch import (
+    OLD_SUFFIX,
+    SUFFIX,
+    Backing,
+    Batch,
+    Checks,
+    Recorded,
+    Withdrawal,
+    read_batch,
+)
 from editor.claims.ledger import Backed, Ledger
 from editor.claims.statement import Statement, statements_of
 from editor.errors import Unreadable
@@ -33,14 +41,22 @@ def read_ledger(view: View, page: Summary) -> tuple[Ledger, list[Finding]]:
         try:
             if (data := view.snapshot.read(path)) is None:
                 continue
-            if path.endswith(SUFFIX):
-                batches[path] = read_batch(data, path)
-            else:  # a branch may bring an old file late, and that displaces no backing
-                old = citations_v1.read_old_file(data, path, partial(_statements, view, page.id))
-                batches[path] = _without_rivals(old, Ledger(batches))
+            batch = read_either(data, path, partial(_statements, view, page.id))
+            # A branch may bring an old file late, and that displaces no backing.
+            is_old = path.endswith(OLD_SUFFIX)
+            batches[path] = _without_rivals(batch, Ledger(batches)) if is_old else batch
         except Unreadable as error:
             findings.append(error.finding)
     return Ledger(batches, approved_ids(view, page) if batches else None), findings
+
+
+def read_either(data: bytes, path: str, statements: Callable[[], Sequence[Statement]]) -> Batch:
+    """Read a batch, or a file of an earlier release that was made for these statements."""
+    if path.endswith(SUFFIX):
+        return read_batch(data, path)
+    from editor.upgrade.citations import read_old_file
+
+    return read_old_file(data, path, statements)
 
 
 def approved_ids(view: View, page: Summary) -> set[str] | None:
@@ -120,7 +136,7 @@ def moving_edits(view: View, old_id: str, new_id: str) -> list[Edit]:
             edits += _filing(view, new_id, batches[path])
         else:  # as it is, since it may be damaged or have keys of a later version
             name = posixpath.basename(path)
-            target = f"{folder}/{name}" if name.endswith(SUFFIX) else folder + citations_v1.SUFFIX
+            target = f"{folder}/{name}" if name.endswith(SUFFIX) else folder + OLD_SUFFIX
             if (there := view.snapshot.read(target)) not in (None, data) or target == path:
                 continue
             edits.append(Edit(target, there, data))
@@ -133,7 +149,7 @@ def _files(view: View, page: Summary) -> list[str]:
     former = (each for each in page.former_ids if each not in view.paths)
     folders = [batch_folder(view, name) for name in dict.fromkeys((page.id, *former))]
     batches = [path for folder in folders for path in view.snapshot.files(folder, SUFFIX)]
-    return [*batches, *(folder + citations_v1.SUFFIX for folder in folders)]
+    return [*batches, *(folder + OLD_SUFFIX for folder in folders)]
 
 
 def _statements(view: View, page_id: str) -> list[Statement]:

@@ -8,7 +8,7 @@ from editor.claims.jobs.cite import CitedClaim
 from editor.claims.jobs.claims import Claims
 from editor.claims.jobs.statements import ShownStatement
 from editor.claims.report import ClaimResult, PageClaims, tally
-from editor.ui.errors import error_json
+from editor.ui.errors import refused_json
 from editor.ui.json import json_form
 from editor.ui.paging import extent_json
 
@@ -16,13 +16,12 @@ from editor.ui.paging import extent_json
 @json_form.register
 def claims_json(result: Claims) -> dict[str, Any]:
     """Return each page's claims, and why each other page could not be read."""
-    refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
     pages = [
         page_claims_json(page)
         | {"statements": list(map(statement_json, result.statements[page.id]))}
         for page in result.pages
     ]
-    return {"pages": pages, "refused": refused} | extent_json(result.extent)
+    return {"pages": pages, "refused": refused_json(result.refused)} | extent_json(result.extent)
 
 
 @json_form.register

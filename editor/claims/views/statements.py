@@ -51,7 +51,7 @@ def claims_text(result: Claims, width: int, *, everything: bool) -> Iterator[Lin
             bare.append(page.id)
     if len(result.pages) - len(bare) > 1:
         every = [each for shown in result.statements.values() for each in shown]
-        yield from wrap([Span("In all, ", "bold"), *_progress(every)], width)
+        yield from wrap([Span("In all, ", "bold"), _progress(every)], width)
     if bare:
         yield from wrap(Span("\n".join(no_copies(bare)), "dim"), width)
     if len(bare) < len(result.pages) and not everything:
@@ -129,8 +129,8 @@ def _page(
         yield from ("", f"Next: {step}")
 
 
-def _progress(shown: Sequence[ShownStatement]) -> list[str | Span]:
-    return [f"{Tally.of([each.backed for each in shown])}."]
+def _progress(shown: Sequence[ShownStatement]) -> str:
+    return f"{Tally.of([each.backed for each in shown])}."
 
 
 def _next_step(page: PageClaims, shown: Sequence[ShownStatement]) -> str:

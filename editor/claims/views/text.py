@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from editor.claims.claim import Verdict
 from editor.claims.report import ClaimResult, PageClaims, Standing, is_in_body, tally
-from editor.text import counted, listed, shorten, tidy
+from editor.text import counted, listed, shorten, stretch_around, tidy
 from editor.ui.lines import Line, Span, Style, wrap
 
 MARGIN = " " * 7
@@ -126,39 +126,22 @@ def _is_quoted(entry: ClaimResult) -> bool:
 def _claim(entry: ClaimResult, width: int) -> Iterator[Line]:
     claim = entry.claim
     label = [] if is_in_body(claim) else [Span(f"{claim.path}: ", "cyan")]
-    mark = claim.start, claim.start + len(claim.value)
-    words = _excerpt(claim.text, [mark], "yellow", 2 * width - 30)
+    # Brackets tell a sentence's values apart where there is no colour.
+    mark = Span(claim.value if claim.value in ("", claim.text) else f"[{claim.value}]", "yellow")
+    words = _excerpt(claim.text, claim.start, claim.value, mark, width)
     yield from wrap([*label, *words], width, Span(f"{entry.line:>5}  ", "dim"))
 
 
 def quotation(text: str, value: str, where: str, width: int) -> Iterator[Line]:
     """Yield a source's words around a value, set off from ours, and below them where they are."""
-    text = tidy(text)
-    start = text.find(value) if value else -1
-    marks = [(start, start + len(value))] if start >= 0 else []
-    yield from wrap(_excerpt(text, marks, "bold", 2 * width - 30), width, BAR, BAR)
+    value = value if value in (text := tidy(text)) else ""
+    words = _excerpt(text, text.find(value), value, Span(value, "bold"), width)
+    yield from wrap(words, width, BAR, BAR)
     yield Span(f"{MARGIN}{where}", "dim")
 
 
-def _excerpt(
-    text: str, marks: Sequence[tuple[int, int]], style: Style, room: int
-) -> list[str | Span]:
-    """Cut a long text down to the words around its marked stretches, and set those off."""
-    marks = sorted(mark for mark in marks if mark[0] < mark[1])
-    first, last = (marks[0][0], marks[-1][1]) if marks else (0, 0)
-    spare = max(room - (last - first), 40)
-    start = max(0, min(first - spare // 2, len(text) - room))
-    end = min(len(text), max(last + spare // 2, start + room))
-    start = (text.find(" ", start, first) + 1 or start) if start else 0
-    end = max(text.rfind(" ", last, end), last) or end if end < len(text) else end
-    spans: list[str | Span] = ["…"] if start else []
-    for low, high in marks:
-        if low >= start:
-            # Brackets tell the page's values apart where there is no colour.
-            is_bare = style == "bold" or (low, high) == (0, len(text))
-            spans += [
-                text[start:low],
-                Span(text[low:high] if is_bare else f"[{text[low:high]}]", style),
-            ]
-            start = high
-    return [*spans, text[start:end] + ("…" if end < len(text) else "")]
+def _excerpt(text: str, start: int, value: str, mark: Span, width: int) -> list[str | Span]:
+    """Cut a text down to two lines around a value, and put `mark` in the value's place."""
+    end = start + len(value)
+    low, high = stretch_around(text, start, end, 2 * width - 30)
+    return ["…" * (low > 0), text[low:start], mark, text[end:high], "…" * (high < len(text))]

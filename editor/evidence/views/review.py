@@ -8,7 +8,7 @@ from editor.evidence.model import Result
 from editor.text import listed
 from editor.threads.views import thread_json, thread_lines
 from editor.ui.changes import change_json, change_lines
-from editor.ui.errors import error_json
+from editor.ui.errors import refused_json
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, commit_span, wrap
 
@@ -109,11 +109,10 @@ def evidence_brief_json(shown: EvidenceBriefing) -> dict[str, Any]:
 @json_form.register
 def signed_evidence_json(result: SignedEvidence) -> dict[str, Any]:
     """Return the evidence that was signed, and why each of the others was refused."""
-    refused = [{"id": each} | error_json(error) for each, error in result.refused.items()]
     return {
         "name": result.name,
         "signed": result.ids,
-        "refused": refused,
+        "refused": refused_json(result.refused),
         "commit": result.commit,
         "half_approved": list(result.half_approved),
     }

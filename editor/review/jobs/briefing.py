@@ -29,7 +29,8 @@ from editor.rules.state import Assessment, State
 from editor.rules.summary import Summary
 from editor.threads.jobs.files import read_threads
 from editor.threads.thread import Thread
-from editor.watch.jobs.since_approval import SinceApproval, SourceChange, only_access_dates
+from editor.watch.changes import SourceChange
+from editor.watch.jobs.since_approval import SinceApproval, only_access_dates
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki, today
 

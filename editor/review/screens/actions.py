@@ -16,8 +16,7 @@ from editor.text import counted
 from editor.threads.jobs.comment import comment as add_comment
 from editor.threads.jobs.threads import apply_suggestion
 from editor.ui.controls import in_desk_words
-from editor.ui.desk import DeskRequest, Handler
-from editor.ui.once import Done, once
+from editor.ui.desk import DeskRequest, Done, Handler, once
 
 
 def action(act: Callable[[DeskRequest, str], Done]) -> Handler:

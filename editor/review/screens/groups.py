@@ -15,18 +15,13 @@ from editor.review.jobs.decisions import approve, request_changes
 from editor.review.jobs.groups import Group, review_groups
 from editor.review.jobs.queue import list_queue, review_queue
 from editor.review.jobs.signing import Signed
-from editor.review.screens.meanwhile import text_key
+from editor.review.screens.meanwhile import ShownFiles, text_key
 from editor.review.views import wording as group_wording
 from editor.text import counted, listed
-from editor.ui.desk import DeskRequest, get, post, status_of
-from editor.ui.once import Done, once
+from editor.ui.desk import DeskRequest, Done, get, once, post, status_of
 from editor.wiki.commit_messages import Act
 
 _DIGEST = "digest:"  # the form has one such field for each page that it showed, ticked or not
-
-
-class _ShownFiles(dict[str, PageFile]):
-    """Keeps each page that was shown, by digest, so that a refusal can say what changed."""
 
 
 class _FirstReviews(set[str]):
@@ -146,7 +141,7 @@ def _still_as_shown(request: DeskRequest, shown: Mapping[str, str]) -> Group:
 
 def _moved(request: DeskRequest, shown: Mapping[str, str]) -> Iterator[PageDiff]:
     """Yield what happened to each page since it was shown, if anything did."""
-    view, files = request.wiki.working(), request.desk.kept(_ShownFiles)
+    view, files = request.wiki.working(), request.desk.kept(ShownFiles)
     for old in filter(None, map(files.get, shown.values())):
         with suppress(BenchwikiError):  # the refusal itself names a file that cannot be read
             new = old._replace(data=view.content(old.id)) if old.id in view.paths else None
@@ -162,9 +157,9 @@ def _screen(
     moved: Sequence[PageDiff] = (),
     has_changed: bool = False,
 ) -> Response:
-    files = request.desk.kept(_ShownFiles)
+    files = request.desk.kept(ShownFiles)
     for each in group.pages:
-        files[each.digest] = PageFile(each.id, each.page.path, each.page.document.text.encode())
+        files.keep(each.digest, PageFile(each.id, each.page.path, each.page.document.text.encode()))
     return request.render(
         "review/group.html",
         status_of(error) if error else 200,

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from editor.diff.jobs.comparison import PageDiff
+from editor.diff.jobs.comparison import PageDiff, PageFile, compare_files
 from editor.diff.views import wording
 from editor.errors import BenchwikiError
 from editor.page.changes.change import Change
@@ -15,7 +15,7 @@ from editor.page.reader import Page
 from editor.review.jobs.groups import Group
 from editor.review.jobs.show import Shown, show
 from editor.review.screens.cards import Cards, place_of
-from editor.review.screens.meanwhile import ShownTexts, present_key, revision
+from editor.review.screens.meanwhile import ShownFiles, present_key, revision, text_key
 from editor.review.views import wording as group_wording
 from editor.rules.state import State
 from editor.text import counted
@@ -49,7 +49,7 @@ class Screen:
     """What the templates show of a page."""
 
     def __init__(self, request: DeskRequest) -> None:
-        wiki, texts = request.wiki, request.desk.kept(ShownTexts)
+        wiki, files = request.wiki, request.desk.kept(ShownFiles)
         self._request = request
         self._view, self._since = wiki.working(), request.query.get("since")
         (page_id,) = self._view.resolve([request.path["id"]])
@@ -58,9 +58,13 @@ class Screen:
         self.shown: Shown = show(wiki, page_id, request.name, quick=True)
         self.url, self.query = request.page_url(page_id), _query(since=self._since)
         seen = request.field("seen") or request.query.get("seen", "")
-        now, self.meanwhile = texts.keep(self.shown), None
-        if seen and seen != now:
-            self.meanwhile = texts.difference(wiki, seen, self.shown)
+        now, self.meanwhile = text_key(self.shown.text), None
+        file = PageFile(page_id, self.shown.assessment.summary.path, self.shown.text.encode())
+        files.keep(now, file)
+        if seen != now and (old := files.get(seen)):
+            self.meanwhile = compare_files(
+                file._replace(data=old.data), file, self._view.schema, None
+            )
         is_only_layout = self.meanwhile is not None and self.meanwhile.is_empty
         self.seen = seen if seen and not is_only_layout else now
         self.has_changed = self.seen != now  # even if the desk has forgotten how

@@ -15,8 +15,7 @@ from editor.review.jobs.decisions import check_statements
 from editor.review.screens.actions import action, checks_made, digest_if_any, same_view
 from editor.review.screens.page import draw
 from editor.threads.jobs.comment import comment
-from editor.ui.desk import DeskRequest, Handler, post, status_of
-from editor.ui.once import Done
+from editor.ui.desk import DeskRequest, Done, Handler, post, status_of
 
 
 def _step(save: Callable[[DeskRequest, str], str]) -> Handler:

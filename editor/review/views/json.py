@@ -21,10 +21,10 @@ from editor.review.jobs.walk import Walk
 from editor.team.views import elsewhere_json
 from editor.threads.views import thread_json
 from editor.ui.changes import change_json
-from editor.ui.errors import error_json
+from editor.ui.errors import refused_json
 from editor.ui.json import json_form
 from editor.ui.paging import extent_json
-from editor.watch.jobs.since_approval import SourceChange
+from editor.watch.changes import SourceChange
 from editor.watch.views import source_change_json
 from editor.wiki.paging import Extent
 
@@ -56,9 +56,8 @@ def listing_json(
     name: str, groups: list[list[Listed]], refused: dict[str, BenchwikiError], extent: Extent | None
 ) -> dict[str, Any]:
     """Return the same, from pages that are formatted already."""
-    errors = [{"id": page_id} | error_json(error) for page_id, error in refused.items()]
     entries = list(map(_group_json, groups))
-    return {"name": name, "groups": entries, "refused": errors} | extent_json(extent)
+    return {"name": name, "groups": entries, "refused": refused_json(refused)} | extent_json(extent)
 
 
 @json_form.register

@@ -11,7 +11,7 @@ from editor.team.views import elsewhere_json, overlap_warnings
 from editor.text import counted, listed
 from editor.threads.thread import Thread
 from editor.threads.views import thread_json, thread_lines
-from editor.ui.errors import error_json
+from editor.ui.errors import refused_json
 from editor.ui.json import json_form
 from editor.ui.lines import Line, Span, commit_span, wrap
 from editor.watch.views import lost_and_added, source_change_json
@@ -113,7 +113,6 @@ def signed_json(result: Signed) -> dict[str, Any]:
 
     The keys after `commit` appear only if they hold something.
     """
-    refused = [{"id": page_id} | error_json(error) for page_id, error in result.refused.items()]
     claims = list(map(page_claims_json, result.claims))
     extras = {
         "cleared": _threads_json(result.cleared),
@@ -134,7 +133,7 @@ def signed_json(result: Signed) -> dict[str, Any]:
         "name": result.name,
         "signed": result.pages,
         **({"restored": restored} if (restored := result.restored) else {}),
-        "refused": refused,
+        "refused": refused_json(result.refused),
         "commit": result.commit,
     } | {key: value for key, value in extras.items() if value}
 

@@ -30,7 +30,7 @@ from editor.ui.changes import change_lines, lines_of_change
 from editor.ui.errors import finding_lines
 from editor.ui.lines import Line, Span, table, wrap
 from editor.ui.page_text import page_text, source_lines
-from editor.watch.jobs.since_approval import SourceChange
+from editor.watch.changes import SourceChange
 from editor.watch.views import lost_and_added
 
 _APPROVED = "It is approved already. A walk adds your checks, and leaves its sign-offs as they are."
@@ -196,13 +196,11 @@ def _source(change: SourceChange, width: int) -> Iterator[Line]:
     if change.since:
         standing = counted(change.standing, "passage")
         yield from wrap(f"Word for word as on {change.since}: {standing}.", width, "    ")
-    moved = {(each.path, each.value) for each in change.moved}
     for path, value, was, now in change.reworded:
-        if (path, value) not in moved:
-            gone = [] if now else [Span(" is no longer found in it", "red")]
-            yield from wrap([Span(f"{path}: ", "cyan"), value, *gone], width, "    ")
-            yield from quotation(was, value, "before", width)
-            yield from quotation(now, value, "now", width) if now else ()
+        gone = [] if now else [Span(" is no longer found in it", "red")]
+        yield from wrap([Span(f"{path}: ", "cyan"), value, *gone], width, "    ")
+        yield from quotation(was, value, "before", width)
+        yield from quotation(now, value, "now", width) if now else ()
 
 
 def queue_text(queue: Queue) -> Iterator[Line]:

@@ -12,8 +12,6 @@ from editor.watch.standing import Lost
 from editor.wiki.view import View
 from editor.wiki.wiki import Wiki
 
-__all__ = ["SinceApproval", "SourceChange", "only_access_dates"]
-
 
 def only_access_dates(changes: Sequence[Change]) -> bool:
     """Tell whether a page differs as `renew` leaves it. One review serves for all such pages."""
