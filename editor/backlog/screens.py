@@ -1,4 +1,4 @@
-"""The backlog at the desk: what is wanted, and who is to write it."""
+"""Shows the backlog at the desk: what is wanted, and who is to write it."""
 
 from functools import cache
 from urllib.parse import urlencode

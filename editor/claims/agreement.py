@@ -1,4 +1,4 @@
-"""Whether the value that a page claims is the value that a source states."""
+"""Tells whether the value that a page claims is the value that a source states."""
 
 import re
 from decimal import Decimal

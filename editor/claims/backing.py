@@ -8,7 +8,7 @@ from editor.claims.batch import Backing, Quote
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
 from editor.claims.ledger import Backed
 from editor.claims.quoting import QuoteStanding
-from editor.claims.report import Cited, ClaimResult, Part, Standing
+from editor.claims.report import CitationStanding, Cited, ClaimResult, Part
 from editor.claims.statement import Statement
 from editor.claims.values import values_in
 from editor.errors import UsageError
@@ -83,10 +83,10 @@ def result_of(
         return entry
     stating = _stating(backing.quotes, entry.claim.value, Fit.ROUNDED)
     quote = stating or backing.quotes[0]
-    standing = Standing(standings[quote])
-    if standing is Standing.CONFIRMED and entry.claim.kind is Kind.NUMBER and not stating:
-        standing = Standing.WITHOUT_VALUE
-    if entry.verdict is None and standing is Standing.CONFIRMED:
+    standing = CitationStanding(standings[quote])
+    if standing is CitationStanding.CONFIRMED and entry.claim.kind is Kind.NUMBER and not stating:
+        standing = CitationStanding.WITHOUT_VALUE
+    if entry.verdict is None and standing is CitationStanding.CONFIRMED:
         entry = entry._replace(sightings=(Sighting(quote.source, quote.as_passage()),))
     return entry._replace(cited=Cited(quote.source, quote.passage, standing, is_picked=True))
 

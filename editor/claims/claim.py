@@ -1,4 +1,4 @@
-"""A claim, and what its page's sources say of it."""
+"""Defines a claim, and what its page's sources say of it."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple

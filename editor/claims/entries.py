@@ -17,7 +17,7 @@ _SHAPE = (
 )
 
 
-class Entry(NamedTuple):
+class BackingRequest(NamedTuple):
     """One request to back a statement."""
 
     statement: str = ""
@@ -48,19 +48,19 @@ def parse_entries(text: str, name: str) -> list[Any]:
     return data
 
 
-def read_entry(data: object) -> Entry:
+def read_entry(data: object) -> BackingRequest:
     """Read one item of a list of entries. A key whose value is null counts as left out."""
     if not isinstance(data, Mapping):
         raise invalid("this is not an object", _SHAPE)
     given = {str(key): value for key, value in data.items() if value is not None}
     for key, value in given.items():
-        if key not in Entry._fields:
-            fix = did_you_mean(key, Entry._fields, _SHAPE)
+        if key not in BackingRequest._fields:
+            fix = did_you_mean(key, BackingRequest._fields, _SHAPE)
             raise invalid(f"there is no key {quoted(key)}", fix)
         if not isinstance(value, bool if key == "own" else str):
             wanted = "true or false" if key == "own" else "text in quotes"
             raise invalid(f'"{key}" should be {wanted}', _SHAPE)
-    if not (entry := Entry(**given)).statement.strip():
+    if not (entry := BackingRequest(**given)).statement.strip():
         raise invalid('it has no "statement"', _SHAPE)
     try:
         entry.require_coherent()

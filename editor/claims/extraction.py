@@ -1,4 +1,4 @@
-"""The claims of a page: the values in each of its statements."""
+"""Lists the claims of a page, which are the values in each of its statements."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A value's label: the words that say what it is a value of, each with a weight up to 1."""
+"""Finds a value's label: the words that say what it is a value of, each with a weight up to 1."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

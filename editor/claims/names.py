@@ -1,4 +1,4 @@
-"""Names that are looked up as text: authors, task names and the benchmark's own."""
+"""Looks up names as text: authors, task names and the benchmark's own."""
 
 import re
 from collections.abc import Iterator, Mapping

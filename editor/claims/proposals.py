@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from editor.claims.batch import Quote
 from editor.claims.labels import Label, merged, overlap
-from editor.claims.question import FIELDS
+from editor.claims.query import FIELDS
 from editor.claims.quoting import SourceText, short_ones
 from editor.claims.ranking import WeightedIndex, tokens, weights_of
 from editor.claims.statement import Statement

@@ -1,4 +1,4 @@
-"""A page's claims as a reader is shown them: each with its verdict, its citation and its line."""
+"""Holds a page's claims for a reader, each with its verdict, its citation and its line."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from editor.claims.claim import Claim, Sighting, Verdict
 
 
-class Standing(StrEnum):
+class CitationStanding(StrEnum):
     """What the reader's own copy says of a passage that someone wrote down."""
 
     CONFIRMED = auto()
@@ -23,13 +23,13 @@ class Cited(NamedTuple):
 
     source: str
     passage: str
-    standing: Standing
+    standing: CitationStanding
     is_picked: bool = False  # with `cite`, and not by benchwiki
 
     @property
     def is_exposed(self) -> bool:
         """Tell whether the reader's copy speaks against the citation."""
-        return self.standing is Standing.NOT_IN_COPY
+        return self.standing is CitationStanding.NOT_IN_COPY
 
 
 class Part(NamedTuple):

@@ -1,4 +1,4 @@
-"""Each value that a source states, with the label that it is bound to."""
+"""Indexes each value that a source states, with its label."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The checkable values in a line of text. Pages and sources are read by the same rules."""
+"""Finds the checkable values in a line of text. Pages and sources are read by the same rules."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A page's claims, judged against the copies of its sources."""
+"""Judges a page's claims against the copies of its sources."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from editor.claims.arithmetic import with_totals
 from editor.claims.claim import Claim, Judged, Kind, Sighting, Verdict
 from editor.claims.extraction import claims_by_statement
 from editor.claims.names import answer_name, mentions
-from editor.claims.question import Question, question_of
+from editor.claims.query import Query, query_of
 from editor.claims.ranking import Index
 from editor.claims.stated import StatedValues, stated_in
 from editor.page.reader import Page
@@ -56,18 +56,18 @@ def hints(
     }
 
 
-class Finder:
+class ValueFinder:
     """Looks for the values of one page in one source at a time, whatever the others say."""
 
     def __init__(self, page: Page, claims: Iterable[Claim]) -> None:
         self._fields = page.meaning.fields
-        self._questions = {each: question_of(each, self._fields) for each in claims if each.value}
+        self._queries = {each: query_of(each, self._fields) for each in claims if each.value}
 
     def found_in(self, url: str, copy: Document) -> Iterator[tuple[Claim, Sighting | None]]:
         """Yield each claim that has a value, with its passage if the verdict would be `found`."""
         alone = _Copies(self._fields, {url: copy})
-        for claim, question in self._questions.items():
-            judged = alone.judge_value(claim, question)
+        for claim, query in self._queries.items():
+            judged = alone.judge_value(claim, query)
             yield claim, judged.sightings[0] if judged.verdict is Verdict.FOUND else None
 
 
@@ -77,7 +77,7 @@ def unrelated_sources(
     """List the URLs of the copies that neither name the benchmark nor back a claim."""
     found = (each for each in judged if each.verdict is Verdict.FOUND)
     backing = {sighting.source for each in found for sighting in each.sightings}
-    unrelated = _Copies(page.meaning.fields, sources).strangers - backing
+    unrelated = _Copies(page.meaning.fields, sources).unrelated - backing
     return [url for url in sources if url in unrelated]
 
 
@@ -92,16 +92,16 @@ class _Copies:
         if claim.kind is Kind.SENTENCE:
             closest = self._index.best(claim.text, _CLOSEST)
             return Judged(claim, None, tuple(self._passages[at] for at in closest))
-        return self.judge_value(claim, question_of(claim, self._fields))
+        return self.judge_value(claim, query_of(claim, self._fields))
 
-    def judge_value(self, claim: Claim, question: Question | None) -> Judged:
-        """Judge a value by its question. A name has none."""
-        if question:
-            return Judged(claim, *answer(question._replace(strangers=self.strangers), self._stated))
+    def judge_value(self, claim: Claim, query: Query | None) -> Judged:
+        """Judge a value by its query. A name has none."""
+        if query:
+            return Judged(claim, *answer(query._replace(unrelated=self.unrelated), self._stated))
         return Judged(claim, *answer_name(self._in_full(claim), self.documents))
 
     @cached_property
-    def strangers(self) -> frozenset[str]:
+    def unrelated(self) -> frozenset[str]:
         """Return the sources that name neither the benchmark nor its family."""
         fields = self._fields
         names = [*re.split(r"[():]", fields.get("name", "")), *fields.get("aliases", [])]

@@ -1,4 +1,4 @@
-"""This module is the entry point, where every error becomes a message and an exit code."""
+"""Runs a command, and turns every error into a message and an exit code."""
 
 import atexit
 import contextlib

@@ -1,4 +1,4 @@
-"""Binding a review to the evidence it read. See docs/reference/eligibility.md."""
+"""Binds a review to the evidence that it read. See docs/reference/eligibility.md."""
 
 import hashlib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The eligibility gate: a pure function of evidence, reference set, settings and date.
+"""Judges eligibility from evidence, the reference set, the settings and a date.
 
 The reasons are published in records, so their wording is part of the release format.
 """

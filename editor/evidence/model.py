@@ -1,4 +1,4 @@
-"""The schemas of an evidence file and of the reference set."""
+"""Defines the schemas of an evidence file and of the reference set."""
 
 from datetime import date
 from enum import StrEnum, auto

@@ -1,4 +1,4 @@
-"""Reading a wiki's evidence and reference set, with every error in one run."""
+"""Reads a wiki's evidence and reference set, and reports every error in one run."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial

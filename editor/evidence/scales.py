@@ -1,4 +1,4 @@
-"""The range in which a benchmark's scores can lie."""
+"""Tells in which range a benchmark's scores can lie."""
 
 import math
 import re

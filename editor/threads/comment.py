@@ -1,4 +1,4 @@
-"""One comment, and the file that holds it. docs/reference/threads.md describes the format."""
+"""Defines a comment and its file. docs/reference/threads.md describes the format."""
 
 import hashlib
 import json

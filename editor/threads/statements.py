@@ -1,4 +1,4 @@
-"""How a thread holds to a statement: by its field, or by its words where they stand."""
+"""Anchors a thread to a statement: by its field, or by its words where they stand."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""How a thread holds to words in the body or a field, and finds them again after an edit."""
+"""Anchors a thread to words in the body or a field, and finds them again after an edit."""
 
 import difflib
 import re

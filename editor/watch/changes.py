@@ -1,4 +1,4 @@
-"""What changed in a page's sources since its last full review, for whoever renews or reviews it."""
+"""Tells whoever renews or reviews a page what its sources have changed since its full review."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -82,7 +82,7 @@ class SourceChange(NamedTuple):
         return more if self.added_unseen else ""
 
 
-class Reading(NamedTuple):
+class OwnCopy(NamedTuple):
     """The reader's own copy of a source, and how it stands against the baseline."""
 
     hash: str
@@ -91,7 +91,7 @@ class Reading(NamedTuple):
 
 
 def change_of(
-    url: str, baseline: Baseline, latest: Recorded | None, own: Reading | None, lost: Sequence[Lost]
+    url: str, baseline: Baseline, latest: Recorded | None, own: OwnCopy | None, lost: Sequence[Lost]
 ) -> SourceChange | None:
     """Tell what a source's latest record and the reader's copy have changed, if anything.
 
@@ -117,7 +117,7 @@ def change_of(
     return change._replace(standing=standing, reworded=reworded, added=added, added_unseen=unseen)
 
 
-def _reworded(old: Recorded, latest: Recorded, own: Reading | None) -> Iterator[Rewording]:
+def _reworded(old: Recorded, latest: Recorded, own: OwnCopy | None) -> Iterator[Rewording]:
     if own:
         for move in own.standing.reworded:
             fact, now = move.citation, short_passage(move.passage, move.now)
@@ -134,7 +134,7 @@ def _reworded(old: Recorded, latest: Recorded, own: Reading | None) -> Iterator[
             yield Rewording(each.path, each.value, each.quote.passage, words)
 
 
-def _added(old: Recorded, latest: Recorded, own: Reading | None) -> tuple[list[str], int | None]:
+def _added(old: Recorded, latest: Recorded, own: OwnCopy | None) -> tuple[list[str], int | None]:
     """Return the new passages that the reader's copy has, sentences first, and count the rest."""
     if not (seen := old.seen):
         return [], None

@@ -6,7 +6,7 @@ from itertools import chain
 
 from editor.claims.batch import Recorded, checksum
 from editor.claims.quoting import SourceText
-from editor.claims.verdicts import Finder
+from editor.claims.verdicts import ValueFinder
 from editor.sources.document import Document
 from editor.watch.citation import Anchor, Citation
 from editor.watch.facts import Facts
@@ -85,7 +85,9 @@ class _Comparison:
 
     @cached_property
     def _found_anew(self) -> set[tuple[str, str]]:
-        sightings = Finder(self._facts.page, self._facts.claims).found_in(self._url, self._document)
+        sightings = ValueFinder(self._facts.page, self._facts.claims).found_in(
+            self._url, self._document
+        )
         return {(claim.path, claim.value) for claim, sighting in sightings if sighting}
 
     def _copy_for(self, citation: Citation) -> NewCopy:

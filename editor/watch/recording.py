@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from editor.claims.batch import Found, Recorded, checksum
 from editor.claims.quoting import QuoteStanding, SourceText
-from editor.claims.verdicts import Finder
+from editor.claims.verdicts import ValueFinder
 from editor.sources.document import READER, Passage
 from editor.watch.citation import Citation
 from editor.watch.facts import Facts
@@ -27,7 +27,7 @@ class Recorder:
 
     def __init__(self, facts: Facts, after: str = "", *, quotes_hand_copies: bool = False) -> None:
         self._facts, self._after, self._quotes_hand_copies = facts, after, quotes_hand_copies
-        self._finder = Finder(facts.page, facts.claims)
+        self._finder = ValueFinder(facts.page, facts.claims)
 
     def record(self, copy: Opened, earlier: Recorded | None = None) -> Recorded | None:
         """Return a copy's record, or None if it is older than the last one or adds nothing."""

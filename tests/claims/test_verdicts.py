@@ -2,7 +2,7 @@ import pytest
 
 from editor.claims.claim import Kind, Verdict
 from editor.claims.extraction import claims_of
-from editor.claims.verdicts import Finder, judge, unrelated_sources
+from editor.claims.verdicts import ValueFinder, judge, unrelated_sources
 from editor.page.document import page_text
 from editor.page.reader import read_page
 from editor.sources.document import Document, Passage
@@ -172,7 +172,7 @@ def test_a_source_on_something_else_backs_nothing_by_chance_and_is_pointed_out()
 def test_one_source_alone_gives_a_passage_only_for_what_is_found(text, verdict):
     it = page("It spans 37 languages.")
     (judged,) = judge(it, claims_of(it), {URL: copy(text)})
-    ((_, sighting),) = Finder(it, claims_of(it)).found_in(URL, copy(text))
+    ((_, sighting),) = ValueFinder(it, claims_of(it)).found_in(URL, copy(text))
     assert judged.verdict is verdict
     assert sighting == (judged.sightings[0] if verdict is Verdict.FOUND else None)
 

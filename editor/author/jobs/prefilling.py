@@ -83,9 +83,9 @@ def backing_edits(
             stated.append((url, {field: found.words[field] for field in same}))
     if not stated:
         return [], []
-    from editor.claims.jobs.stated import stated_edits
+    from editor.claims.jobs.prefilled import prefilled_edits
 
-    return stated_edits(view, library, page, stated)
+    return prefilled_edits(view, library, page, stated)
 
 
 def _as_lines(content: bytes) -> list[bytes]:

@@ -9,7 +9,7 @@ from editor.author.jobs.research import is_researched_today, researched
 from editor.claims.batch import Recorded
 from editor.claims.claim import Verdict
 from editor.claims.jobs.claims import ClaimChecker
-from editor.claims.report import ClaimResult, PageClaims, Standing
+from editor.claims.report import CitationStanding, ClaimResult, PageClaims
 from editor.errors import Code, Refused, Unreadable, UsageError
 from editor.page.reader import Page, read_sound_page
 from editor.review.jobs.signing import LATELY_DAYS, PageToSign, Signed, sign_pages
@@ -192,7 +192,7 @@ def _require_borne_out(page: PageClaims, late: Sequence[Recorded]) -> None:
 
 
 def _is_quoted(entry: ClaimResult) -> bool:
-    return bool(entry.cited and entry.cited.standing is Standing.CONFIRMED)
+    return bool(entry.cited and entry.cited.standing is CitationStanding.CONFIRMED)
 
 
 def _needs_research(page_id: str, message: str) -> Refused:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from editor.claims.arithmetic import read_derivation
 from editor.claims.backing import is_made_by, states
 from editor.claims.batch import Backing, Quote
-from editor.claims.entries import Entry, choosing, invalid, read_entry, statements_with
+from editor.claims.entries import BackingRequest, choosing, invalid, read_entry, statements_with
 from editor.claims.jobs.backings import BackingBuilder
 from editor.claims.jobs.claims import ClaimChecker
 from editor.claims.jobs.ledger import adding_edits
@@ -58,7 +58,7 @@ def cite(
     """
     if [statement, on, quote].count(None) != 2:
         raise invalid("name one statement", "Give --statement ID, --on FIELD or --quote WORDS.")
-    entry = Entry("", url, passage, derived, own)
+    entry = BackingRequest("", url, passage, derived, own)
     entry.require_coherent()
     with transaction(wiki, commit=commit) as tx:
         builder = open_page(tx, page, expect)
@@ -110,7 +110,7 @@ def open_page(wiki: Wiki, page: str, expect: Collection[str] = ()) -> BackingBui
 
 def _backings(builder: BackingBuilder, entries: Sequence[object]) -> list[Backing]:
     faults: dict[int, BenchwikiError] = {}
-    given: dict[Statement, dict[int, Entry]] = {}
+    given: dict[Statement, dict[int, BackingRequest]] = {}
     quotes: dict[int, list[Quote]] = {}
     for number, data in enumerate(entries, 1):
         with _noting(faults, number):
@@ -150,7 +150,7 @@ def _refusal(faults: dict[int, BenchwikiError], total: int) -> BenchwikiError:
     return type(causes[0])(message, fix, causes=causes, code=causes[0].code)
 
 
-def _require_compatible(entry: Entry, earlier: dict[int, Entry]) -> None:
+def _require_compatible(entry: BackingRequest, earlier: dict[int, BackingRequest]) -> None:
     for number, other in earlier.items():
         has_two_sums = len({entry.derived, other.derived} - {None}) > 1
         if entry.own != other.own or has_two_sums:
@@ -158,13 +158,13 @@ def _require_compatible(entry: Entry, earlier: dict[int, Entry]) -> None:
             raise invalid(f"entry {number} backs {entry.statement} in another way", fix)
 
 
-def _quotes(builder: BackingBuilder, statement: Statement, entry: Entry) -> list[Quote]:
+def _quotes(builder: BackingBuilder, statement: Statement, entry: BackingRequest) -> list[Quote]:
     if entry.url is None or entry.passage is None:
         return []
     return [builder.quote(statement, entry.url, entry.passage)]
 
 
-def _in_field(page: PageStatements, field: str, entry: Entry) -> list[Statement]:
+def _in_field(page: PageStatements, field: str, entry: BackingRequest) -> list[Statement]:
     """Return a field's one statement, or those of its sentences whose values the entry gives."""
     require_field(page.page, field)
     every = [each.statement for each in page.backed.values()]
@@ -178,7 +178,7 @@ def _in_field(page: PageStatements, field: str, entry: Entry) -> list[Statement]
     raise invalid(message, choosing("Give one with --statement ID:", held))
 
 
-def _gives_a_value(entry: Entry, statement: Statement) -> bool:
+def _gives_a_value(entry: BackingRequest, statement: Statement) -> bool:
     values = [each.written for each in values_in(statement.text)]
     if entry.derived is not None:
         return any(map(read_derivation(entry.derived).gives, values))

@@ -11,7 +11,7 @@ from editor.claims.batch import Quote
 from editor.claims.claim import Claim, Judged, Kind, Verdict
 from editor.claims.extraction import claims_of
 from editor.claims.jobs.statements import PageStatements, ShownStatement
-from editor.claims.report import Cited, ClaimResult, PageClaims, Standing, is_in_body
+from editor.claims.report import CitationStanding, Cited, ClaimResult, PageClaims, is_in_body
 from editor.claims.verdicts import judge, unrelated_sources
 from editor.errors import BenchwikiError, Refused
 from editor.page.quotes import Reading
@@ -137,12 +137,12 @@ class _Backings:
         """Return the passage in which a value was found when its source was recorded."""
         if not (self._statements and (quote := self._found.get((claim.path, claim.value)))):
             return None
-        standing = Standing.UNCONFIRMED
+        standing = CitationStanding.UNCONFIRMED
         if source := self._statements.source(quote.source):
             if any(each and each.quote(quote.passage) for each in (source, source.as_written)):
-                standing = Standing.CONFIRMED
+                standing = CitationStanding.CONFIRMED
             elif not source.document.truncated:
-                standing = Standing.NOT_IN_COPY
+                standing = CitationStanding.NOT_IN_COPY
         return Cited(quote.source, quote.passage, standing)
 
 

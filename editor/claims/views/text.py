@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from editor.claims.claim import Verdict
-from editor.claims.report import ClaimResult, PageClaims, Standing, is_in_body, tally
+from editor.claims.report import CitationStanding, ClaimResult, PageClaims, is_in_body, tally
 from editor.text import counted, listed, shorten, stretch_around, tidy
 from editor.ui.lines import Line, Span, Style, wrap
 
@@ -120,7 +120,7 @@ def _exposed(page: PageClaims) -> list[ClaimResult]:
 
 
 def _is_quoted(entry: ClaimResult) -> bool:
-    return bool(entry.cited and entry.cited.standing is Standing.CONFIRMED)
+    return bool(entry.cited and entry.cited.standing is CitationStanding.CONFIRMED)
 
 
 def _claim(entry: ClaimResult, width: int) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""A reviewer's decisions: approving pages, or sending them back."""
+"""Carries out a reviewer's decision to approve pages or to send them back."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, TypedDict

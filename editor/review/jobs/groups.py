@@ -1,4 +1,4 @@
-"""Pages with the same difference, gathered so that they are read once and approved together."""
+"""Groups pages with the same difference, so that they are read once and approved together."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple, TypeVar

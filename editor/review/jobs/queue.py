@@ -1,4 +1,4 @@
-"""What a reviewer is shown: the queue, and each page that they could sign."""
+"""Lists the queue for a reviewer, and briefs them on each page that they could sign."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""`show`: one page in any state, with all that bears on it."""
+"""Gathers all that bears on one page, in any state."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

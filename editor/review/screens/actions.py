@@ -1,4 +1,4 @@
-"""What the page's forms do. Each calls one job, with the digest that was on screen."""
+"""Handles the page's forms. Each calls one job, with the digest that was on screen."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -1,4 +1,4 @@
-"""Review of one change that was made on many pages, and of renewals."""
+"""Shows one change that was made on many pages, or their renewal, and takes the decision."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What the walk's forms do: agree, undo, object, withdraw, and commit the checks alone."""
+"""Handles the walk's forms: agree, undo, object, withdraw, and commit the checks alone."""
 
 from collections.abc import Callable
 from functools import wraps

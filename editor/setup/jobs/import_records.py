@@ -1,4 +1,4 @@
-"""`import`: published records as pages again, with the sign-offs that they carry bound."""
+"""Turns published records into pages again, and binds the sign-offs that they carry."""
 
 import os
 from collections.abc import Sequence

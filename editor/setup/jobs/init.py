@@ -1,4 +1,4 @@
-"""`init`: setting up a wiki, and upgrading an older one. It is safe to repeat."""
+"""Sets up a wiki, or upgrades an older one. It is safe to repeat."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""`keep-unsigned`: letting the sign-offs made so far stand once signatures are required."""
+"""Lets the sign-offs made so far stand once signatures are required."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""`schema`: JSON Schemas, for text editors."""
+"""Builds JSON Schemas, for text editors."""
 
 from copy import deepcopy
 from pathlib import Path

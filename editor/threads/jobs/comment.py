@@ -1,4 +1,4 @@
-"""`comment`: anyone starts a thread on a page, or answers one. The page itself is not touched."""
+"""Starts a thread on a page, or answers one. The page itself is not touched."""
 
 from collections.abc import Collection
 from typing import NamedTuple

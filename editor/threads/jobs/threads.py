@@ -1,4 +1,4 @@
-"""`threads`: lists what was said about pages, and writes a suggestion into its page."""
+"""Lists what was said about pages, and writes a suggestion into its page."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from editor.claims.batch import Recorded, checksum
 from editor.claims.jobs.ledger import last_full_review
 from editor.page.changes.change import Change
-from editor.watch.changes import Baseline, Reading, SourceChange, change_of
+from editor.watch.changes import Baseline, OwnCopy, SourceChange, change_of
 from editor.watch.compare import compare
 from editor.watch.jobs.watch import WatchedPage, Watcher
 from editor.watch.standing import Lost
@@ -44,7 +44,7 @@ class SinceApproval:
     def _changes(self, page_id: str) -> Iterator[SourceChange | None]:
         ledger = self._watcher.ledger(page_id)
         for url, baseline in self._baselines(page_id).items():
-            latest, own = ledger.record(url), self._reading(page_id, url, baseline.record)
+            latest, own = ledger.record(url), self._own_copy(page_id, url, baseline.record)
             quotes = self._watcher.facts(page_id).quotes_of(url) if latest and latest.lost else ()
             lost = [
                 Lost(s, q, "") for s, q in quotes if latest and checksum(q.passage) in latest.lost
@@ -52,14 +52,14 @@ class SinceApproval:
             if latest or (own and self._watcher.facts(page_id).quotes_of(url)):
                 yield change_of(url, baseline, latest, own, lost)
 
-    def _reading(self, page_id: str, url: str, old: Recorded | None) -> Reading | None:
+    def _own_copy(self, page_id: str, url: str, old: Recorded | None) -> OwnCopy | None:
         """Read the clone's copy, unless it is the baseline's or an older one."""
         copy = self._watcher.library.copy(url)
         if not copy or (old and (copy.hash == old.hash or str(copy.confirmed) < old.date)):
             return None
         if not (document := self._watcher.library.document(url)) or document.unreadable:
             return None
-        return Reading(
+        return OwnCopy(
             copy.hash, document, compare(url, old, document, self._watcher.facts(page_id))
         )
 

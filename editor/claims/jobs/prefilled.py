@@ -16,7 +16,7 @@ from editor.wiki.transaction import Edit
 from editor.wiki.view import View
 
 
-def stated_edits(
+def prefilled_edits(
     view: View, library: Library, page: Page, stated: Iterable[tuple[str, Mapping[str, str]]]
 ) -> tuple[list[str], list[Edit]]:
     """Return the fields that gain a backing, and the edits for that. No backing is replaced.

@@ -1,4 +1,4 @@
-"""A claim's value made ready for looking up: what it is a value of, and what stands beside it."""
+"""Prepares a claim's value for looking up, with its label and the values beside it."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -37,7 +37,7 @@ FIELDS = {
 _SCORES = ("metric.", "saturation.")
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """Asks whether a source states this value of this thing."""
 
     value: Value
@@ -45,12 +45,12 @@ class Question(NamedTuple):
     field: str = ""  # its path, if the value is all that a field holds
     neighbours: tuple[tuple[Value, Label], ...] = ()  # the other values of its sentence
     explained: frozenset[str] = frozenset()  # the forms of the parts that the page gives for it
-    strangers: frozenset[str] = frozenset()  # the sources that never name the benchmark
+    unrelated: frozenset[str] = frozenset()  # the sources that never name the benchmark
     counts: frozenset[str] = frozenset()  # names for the things that the value counts
 
 
-def question_of(claim: Claim, fields: Mapping[str, Any]) -> Question | None:
-    """Return the question that a claim asks, or None for a name, which is looked up as text."""
+def query_of(claim: Claim, fields: Mapping[str, Any]) -> Query | None:
+    """Return the query for a claim, or None for a name, which is looked up as text."""
     values = values_in(claim.text)
     labels = (_adjusted(label, fields) for label in labels_in(claim.text, values))
     labelled = list(zip(values, labels, strict=True))
@@ -58,15 +58,15 @@ def question_of(claim: Claim, fields: Mapping[str, Any]) -> Question | None:
         if (value.start, value.written) != (claim.start, claim.value):
             continue
         if claim.value == claim.text and not claim.path.startswith("body"):
-            return _field_question(claim, value, fields)
+            return _field_query(claim, value, fields)
         field = claim.path if claim.path == "dataset.license" and len(values) == 1 else ""
         others = tuple(pair for pair in labelled if pair[0] != value)
         counts = thing_counted(claim.text, value)
-        return Question(value, label, field, others, counts=counts)
+        return Query(value, label, field, others, counts=counts)
     return None
 
 
-def _field_question(claim: Claim, value: Value, fields: Mapping[str, Any]) -> Question:
+def _field_query(claim: Claim, value: Value, fields: Mapping[str, Any]) -> Query:
     words, note_path = FIELDS.get(claim.path, (claim.path.rpartition(".")[2], ""))
     if claim.kind is Kind.NUMBER:
         is_percent = claim.path.startswith(_SCORES) and "%" in _text_at(fields, "metric.unit")
@@ -87,7 +87,7 @@ def _field_question(claim: Claim, value: Value, fields: Mapping[str, Any]) -> Qu
     # A harness mostly counts one split, which does not contradict the size of the whole.
     splits = values_in(_text_at(fields, "dataset.splits")) if claim.path == "dataset.size" else ()
     forms = frozenset(split.form for split in splits if len(splits) > 1)
-    return Question(value, _adjusted(label, fields), claim.path, explained=forms)
+    return Query(value, _adjusted(label, fields), claim.path, explained=forms)
 
 
 def _adjusted(label: Label, fields: Mapping[str, Any]) -> Label:
