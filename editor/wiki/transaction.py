@@ -79,16 +79,6 @@ class Transaction(Wiki, ABC):
     def write(self, edits: Iterable[Edit], message: str = "") -> str | None:
         """Make all of the edits or none, and return the id of their commit if there is one."""
 
-    def require_committed(self, edits: Iterable[Edit]) -> None:
-        """Refuse edits whose commit would also hand in other work, which `sync` would share."""
-        kept = (each for each in edits if each.old and (each.new or each.is_moved))
-        paths = {self.tree.in_repo(each.path): each.path for each in kept}
-        unsaved = {} if self.is_repeat else self.repo.uncommitted(self.tree.in_repo("."))
-        if found := sorted(paths[each] for each in paths.keys() & unsaved):
-            message = f"this would also commit your own edits to {listed(found)}"
-            fix = "Nothing was changed. Sign or commit them first, or add --no-commit."
-            raise Refused(message, fix, code=Code.NOT_READY)
-
     def _require_sound(self, edit: Edit, present: bytes | None) -> None:
         if present != edit.old:
             message = f"{edit.path} changed while benchwiki was working on it"

@@ -80,7 +80,6 @@ def test_chains_collapse_and_a_page_can_be_renamed_back(linked):
 def test_the_renamer_signs_nobody_elses_changes(linked):
     linked.edit("later", "size: 1319", "size: 9")
     linked.draft("draft", front="lineage: {predecessor: sums}\n")
-    linked.commit()
     result = rename(linked, "sums adding")
     assert result["amended"] == ["adding"]
     assert result["edited"] == [
@@ -99,26 +98,10 @@ def test_a_pending_amendment_stays_its_authors(linked):
     assert signed == [("researcher", "Recount")] and redirects(linked) == {"sums": "adding"}
 
 
-def test_an_uncommitted_draft_can_be_renamed_without_a_commit(linked):
+def test_an_uncommitted_draft_can_be_renamed(linked):
     linked.draft("draft")
-    head = linked.head
-    assert "--no-commit" in linked.run("rename draft sketch --as amender").stderr
-    rename(linked, "draft sketch --no-commit")
-    assert (linked.state("draft"), linked.head) == ("draft", head)
-
-
-@pytest.mark.parametrize("private", ["pages/later.md", "pages/draft.md", "threads/sums/"])
-def test_work_that_is_not_committed_stays_out_of_the_commit(linked, private):
-    if "later" in private:
-        linked.edit("later", "say little.", "say nothing.")
-    elif "draft" in private:
-        linked.draft("draft", front="lineage:\n  predecessor: sums\n")
-    else:
-        linked.ok("comment sums Private --no-commit")
-    before = linked.files(), linked.head
-    refused = linked.run("rename sums adding --as amender")
-    assert refused.exit_code == 1 and private in refused.stderr
-    assert (linked.files(), linked.head) == before
+    rename(linked, "draft sketch")
+    assert linked.state("draft") == "draft" and not linked.git("status", "--porcelain")
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,6 @@ def test_the_selected_twin_is_quoted_and_text_outlives_edits_and_reloads(wiki, b
     page.reload()
     assert page.input_value("#comment [name=text]") == "The second one."
     page.fill("#comment [name=suggestion]", "Pairs")
-    wiki.git("commit", "--message=Edit", "pages")
     page.click("#comment button")
     page.click("text=Apply the suggestion")
     page.click("#resolved > summary")

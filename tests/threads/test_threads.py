@@ -88,7 +88,6 @@ def test_a_terminal_shows_the_change_and_applies_only_that(desk):
         screen.sees("[-About-]{+On+} lineage, the sources")
         if is_edited:
             desk.edit("sums", "1319", "1320")
-            desk.commit()
         screen.answers("Apply?", answer)
         assert screen.exit_code() == code
     assert states(desk) == ["resolved"]
@@ -96,7 +95,6 @@ def test_a_terminal_shows_the_change_and_applies_only_that(desk):
 
 def test_neighbouring_suggestions_apply_together_or_one_after_another(desk):
     desk.edit("sums", "say little.", "say little. One two three four.")
-    desk.commit()
     one, two, four = (suggest(desk, old, old * 2) for old in ("One", "two", "four"))
     before = desk.head
     desk.ok(f"threads --apply {two} --apply {one}")
@@ -118,7 +116,6 @@ def test_suggestions_that_overlap_are_both_left(desk):
 def test_a_reply_suggests_for_the_words_as_they_now_stand(desk):
     name = say(desk, "Which?", "--on", "summary", "--quote", "schools")
     desk.edit("sums", "Word problems", "Hard problems")
-    desk.commit()
     say(desk, "These.", "--reply", name, "--suggest", "colleges")
     desk.ok(f"threads --apply {name}")
     assert "summary: Hard problems for colleges." in desk.text("sums")
@@ -136,7 +133,6 @@ def test_a_changed_value_outdates_a_suggestion_but_not_a_remark(desk):
     say(desk, "Source?", "--on", "dataset.size")
     name = say(desk, "Fewer.", "--on", "dataset.size", "--suggest", "12")
     desk.edit("sums", "1319", "1400")
-    desk.commit()
     assert states(desk) == ["open", "outdated"]
     assert "is outdated" in desk.run(f"threads --apply {name}").stderr
     say(desk, "Still fewer.", "--reply", name, "--suggest", "13")
@@ -216,14 +212,3 @@ def test_threads_move_and_are_cleared_and_history_still_tells_them(desk):
         (past,) = past_threads(opened.at(desk.head), "other")
     assert (past.id, past.state, len(past.comments)) == (name, "resolved", 2)
     assert [thread["id"] for thread in threads(desk, "other")] == [unsaved]
-
-
-def test_applying_a_suggestion_commits_no_other_edit(desk):
-    name = say(desk, "Fewer.", "--on", "dataset.size", "--suggest", "1200")
-    desk.edit("sums", "say little.", "say nothing that I may tell yet.")
-    before = desk.files(), desk.head
-    refused = desk.run(f"threads --apply {name}")
-    assert refused.exit_code == 1 and "--no-commit" in refused.stderr
-    assert (desk.files(), desk.head) == before
-    desk.ok(f"threads --apply {name} --no-commit")
-    assert "size: 1200" in desk.text("sums")

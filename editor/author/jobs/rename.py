@@ -108,8 +108,6 @@ def rename(
             return result
         message = f"{move.reason}\n" + (f"\nAmended-by: {name}\n" if signed else "")
         moves = [edit for each in files.values() for edit in each]
-        if commit:
-            tx.require_committed([*pages, *moves])
         made = tx.write([*pages, *moves, *_placeholders(view, move, moves)], message)
     return result._replace(commit=made)
 

@@ -150,8 +150,6 @@ def apply_suggestions(
         trailers = "".join(f"Thread: {each.thread.id}\n" for each in plan)
         message = f"Apply {what} to {listed(list(final))}\n\n{trailers}Applied-by: {name}\n"
         results = _results(view, done, name)
-        if commit:
-            tx.require_committed(edits)
         made = tx.write(edits, message)
     return [each._replace(commit=made) for each in results]
 
