@@ -24,7 +24,6 @@ from editor.rules.signoffs.digest import Version
 from editor.rules.state import SOON_DAYS
 from editor.store import clock
 from editor.store.files import read_file, read_if_present, write_whole
-from editor.store.git import needs_history
 from editor.store.release_folder import replacing, require_replaceable
 from editor.store.tags import create_tag, has_tag, require_can_tag
 from editor.text import counted, listed
@@ -151,10 +150,6 @@ def _require_same_rules(view: View, branch: str) -> None:
 
 def _vet(wiki: Wiki, built: BuiltEdition) -> list[str]:
     """Refuse a new edition that may not be published, or else return its warnings."""
-    pages = (page for page in built.edition.pages.values() if page.is_reviewed)
-    blind = {page.id for page in pages if Version.of(page.digest) is Version.V1}
-    if (blind := blind - built.view.approvals.names) and wiki.repo.shallow_edges:
-        raise needs_history(f"the reviewed revision of {listed(sorted(blind))}")
     warnings = [*_strays(built), *_warnings(wiki, built)]
     try:
         require_publishable(built.edition)
@@ -188,6 +183,13 @@ def _warnings(wiki: Wiki, built: BuiltEdition) -> Iterator[str]:
     as_of = edition.build.as_of
     yield from _uncommitted(wiki, built)
     yield from _retracted_since(wiki, built)
+    reviewed = (page for page in edition.pages.values() if page.is_reviewed)
+    blind = {page.id for page in reviewed if Version.of(page.digest) is Version.V1}
+    if (blind := blind - view.approvals.names) and wiki.repo.shallow_edges:
+        yield (
+            f"this shallow clone cannot tell whether {listed(sorted(blind))} had an edit that"
+            " a v1 digest misses; run git fetch --unshallow, or upgrade the wiki"
+        )
     if stale := [page.id for page in edition.stale]:
         yield f"{counted(len(stale), 'stale page')} published: {listed(stale)}"
     ends = {f"{p.id} ({p.expires})": p.expires for p in edition.pages.values()}

@@ -150,11 +150,10 @@ def test_an_edit_that_v1_misses_is_never_published(wiki, then):
 def test_a_shallow_clone_cannot_tell_what_a_v1_review_covered(wiki, tmp_path):
     commit_signed(wiki, "` A`", Version.V1)
     wiki.commit()
-    refused = wiki.clone(tmp_path / "shallow", "--depth=1").run("release")
-    assert refused.exit_code and "--unshallow" in refused.stderr
+    assert "v1 digest" in wiki.clone(tmp_path / "shallow", "--depth=1").ok("release").stderr
     wiki.ok("init")
     wiki.commit()
-    wiki.clone(tmp_path / "upgraded", "--depth=1").ok("release")
+    assert "v1 digest" not in wiki.clone(tmp_path / "upgraded", "--depth=1").ok("release").stderr
 
 
 def test_the_body_is_published_as_its_reviewer_read_it(upgraded):
