@@ -13,8 +13,9 @@ from typing import Any
 
 import editor
 from editor.author.jobs.amend import amend
+from editor.author.jobs.draft import Created
 from editor.author.jobs.fields import Edited, EditedPage, edit, read_fields, update_page
-from editor.author.jobs.new_page import Created, new_page
+from editor.author.jobs.new_page import new_page
 from editor.author.jobs.rename import Renamed, rename
 from editor.author.jobs.renew import renew
 from editor.author.jobs.research import research

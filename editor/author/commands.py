@@ -59,7 +59,7 @@ def new_page(
 ) -> None:
     """Start a draft of a page, from questions, flags, files and its entry in the backlog."""
     from editor.author.jobs import new_page as job
-    from editor.author.jobs.new_page import Draft
+    from editor.author.jobs.draft import Draft
     from editor.author.views import created_json, created_text
     from editor.ui.errors import note_lines
 

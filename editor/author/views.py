@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from editor.author.jobs.draft import Created
 from editor.author.jobs.fields import Edited, EditedPage
-from editor.author.jobs.new_page import Created
 from editor.author.jobs.rename import Renamed
 from editor.author.jobs.sections import SectionText
 from editor.findings import errors_in

@@ -1,4 +1,4 @@
-"""`rename`: one commit that gives a page a new id, and makes all that names it follow."""
+"""Gives a page a new id, and makes all that names it follow, in one commit."""
 
 import posixpath
 from collections.abc import Callable, Collection, Iterator

@@ -1,4 +1,4 @@
-"""`research`: signing pages as their researcher."""
+"""Signs pages as their researcher."""
 
 import posixpath
 from collections.abc import Collection, Sequence

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from editor.author.jobs.new_page import Created, Draft
+from editor.author.jobs.draft import Created, Draft
 from editor.author.views import preview_text
 from editor.errors import Refused, Unreadable
 from editor.page.schema.answers import read_answer

@@ -1,4 +1,4 @@
-"""`check`: every finding in one run, for the whole wiki or for what a branch changed."""
+"""Gathers every finding in one run, for the whole wiki or for what a branch changed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

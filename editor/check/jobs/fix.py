@@ -1,4 +1,4 @@
-"""`check --fix`: makes the repairs that can be made in only one way, and commits nothing."""
+"""Makes the repairs that can be made in only one way, and commits nothing."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence

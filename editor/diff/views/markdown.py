@@ -49,19 +49,15 @@ def page_sections(pages: Sequence[PageDiff], heading: str) -> Iterator[str]:
             yield escape(f"Compared line by line: {page.unparsed}.")
         if changes := wording.shown_changes(page):
             yield _table(changes)
-        if line := _signoffs(page):
+        if line := escape(wording.signoff_and_effect(page)):
             yield f"Sign-off: {line}"
     for ids, page in alike:
-        if line := _signoffs(page):
+        if line := escape(wording.signoff_and_effect(page)):
             yield f"Sign-off of {_ids(ids)}: {line}"
 
 
 def _ids(ids: Sequence[str]) -> str:
     return listed(list(map(code, ids)), _MOST_IDS)
-
-
-def _signoffs(page: PageDiff) -> str:
-    return escape(". ".join(filter(None, [wording.signoff_line(page), page.effect])))
 
 
 def _table(changes: Sequence[Change]) -> str:

@@ -37,8 +37,7 @@ def page_lines(page: PageDiff, width: int) -> Iterator[Line]:
     if page.unparsed:
         yield from wrap(Span(f"Compared line by line: {page.unparsed}.", "yellow"), width, "  ")
     yield from change_lines(wording.shown_changes(page), width)
-    signoffs = ". ".join(filter(None, [wording.signoff_line(page), page.effect]))
-    if signoffs:
+    if signoffs := wording.signoff_and_effect(page):
         yield from wrap(Span(signoffs, "dim"), width, Span("  sign-off: ", "dim"), "    ")
 
 

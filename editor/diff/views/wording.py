@@ -109,6 +109,11 @@ def short_first(changes: Sequence[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: change.path in shown_last)
 
 
+def signoff_and_effect(page: PageDiff) -> str:
+    """Say what happened to a page's sign-offs, and what the change does to its state."""
+    return ". ".join(filter(None, [signoff_line(page), page.effect]))
+
+
 def signoff_line(page: PageDiff) -> str:
     """Say in one line what happened to a page's sign-offs, if anything did."""
     changed = {str(change.field_steps[-1]): change for change in page.signoff}

@@ -1,4 +1,4 @@
-"""`search`: the pages that have every one of some words, the best first."""
+"""Finds the pages that have every one of some words, the best first."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`status`: where each page stands."""
+"""Tells where each page stands."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
