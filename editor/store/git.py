@@ -24,6 +24,7 @@ from typing import IO, Any, NamedTuple, Self
 from editor.errors import Code, UsageError
 from editor.store.git_environment import command_name, passing_to_git, pinned_options, variables_for
 from editor.store.interrupts import uninterrupted
+from editor.store.parallel import at_end_of_worker
 from editor.text import MAX_BYTES, quoted
 
 _log = logging.getLogger(__name__)
@@ -209,6 +210,7 @@ class _ObjectReader:
                     with uninterrupted():
                         self.close()
                         self._batch = self._git.start(*MODEST_MEMORY, "cat-file", "--batch")
+                        at_end_of_worker(self.close)
                 return _ask_for_blob(self._batch, object_id, limit)
             except BaseException:
                 self.close()  # or the rest of this answer would be taken for the next one

@@ -16,7 +16,7 @@ Batch = list[tuple[Any, ...]]
 _BATCH = 16
 _WORTH_A_FORK = 64
 _MAX_WORKERS = 8
-_function: Callable[..., Any]  # in a worker, what it was forked to run
+_function: Callable[..., Any] | None = None  # in a worker, what it was forked to run
 
 
 def map_on_all_cores(
@@ -32,6 +32,14 @@ def map_on_all_cores(
     if not _can_fork() or workers < 2 or count < _WORTH_A_FORK:
         return starmap(function, calls)
     return _forked(function, iter(calls), workers)
+
+
+def at_end_of_worker(action: Callable[[], None]) -> None:
+    """In a worker, have this done as it ends. It never leaves its parent's `with` blocks."""
+    if _function:
+        from multiprocessing.util import Finalize
+
+        Finalize(None, action, exitpriority=0)
 
 
 def _can_fork() -> bool:
@@ -61,6 +69,7 @@ def _forked(
 
 
 def _run(batch: Batch) -> list[Any]:
+    assert _function
     return list(starmap(_function, batch))
 
 
