@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, starmap
 from typing import Any, TypeVar
 
+from editor.store.interrupts import uninterrupted
+
 Result = TypeVar("Result")
 Batch = list[tuple[Any, ...]]
 
@@ -61,7 +63,8 @@ def _forked(
     pending[0].set_result(list(starmap(function, islice(calls, 1))))
     with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (function,)) as pool:
         while batch := list(islice(calls, _BATCH)):
-            pending.append(pool.submit(_run, batch))
+            with uninterrupted():  # also for a worker that has not set its own handlers yet
+                pending.append(pool.submit(_run, batch))
             if len(pending) > 3 * workers:
                 yield from pending.popleft().result()
         while pending:
@@ -87,4 +90,5 @@ def _start_worker(function: Callable[..., Any]) -> None:
 
     gc.freeze()  # a collection would touch, and so copy, all that is shared with the parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
