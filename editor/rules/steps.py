@@ -23,4 +23,4 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         flags = " --reason TEXT" if self.command is Command.AMEND else ""
-        return f"benchwiki {self.command} {shlex.quote(self.page)}{flags}"
+        return f"benchwiki {self.command} {shlex.join(self.page.split())}{flags}"
