@@ -113,7 +113,7 @@ def edited_text(result: Edited, width: int) -> Iterator[Line]:
     for command, purpose in _AFTER_AN_EDIT.items():
         found = (page.assessment for page in result.pages)
         if ids := [p.id for p in found if p.needs(command) and p.state is not State.DRAFT]:
-            yield f"{purpose}: {Step(command, ' '.join(ids))}"
+            yield f"{purpose}: {command.line(*ids)}"
 
 
 @json_form.register

@@ -13,6 +13,11 @@ class Command(StrEnum):
     AMEND = auto()
     REVIEW = auto()
 
+    def line(self, *pages: str) -> str:
+        """Return the command line that runs this command for the pages."""
+        flags = " --reason TEXT" if self is Command.AMEND else ""
+        return f"benchwiki {self} {shlex.join(pages)}{flags}"
+
 
 class Step(NamedTuple):
     """A command to run for one page. As a string, it is the command line."""
@@ -22,5 +27,4 @@ class Step(NamedTuple):
     is_due: bool = True  # false for the renewal of an approval that still stands
 
     def __str__(self) -> str:
-        flags = " --reason TEXT" if self.command is Command.AMEND else ""
-        return f"benchwiki {self.command} {shlex.join(self.page.split())}{flags}"
+        return self.command.line(self.page)

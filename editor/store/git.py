@@ -292,7 +292,8 @@ class Repository(Git):
         if not revision or revision.startswith(("-", "^")) or "\0" in revision:
             return None
         found = re.sub(r"^(HEAD|@)(?=$|[~^])", self.head, revision)
-        for suffix in ("", "^{commit}"):  # in two steps, because `:/text` swallows a suffix
+        # `:/text` would swallow the suffix, so that takes two steps.
+        for suffix in ("", "^{commit}") if ":" in found else ("^{commit}",):
             status, out, _ = self.attempt("rev-parse", "--verify", "--quiet", found + suffix)
             if status:
                 return None

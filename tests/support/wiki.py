@@ -25,7 +25,7 @@ _SETTINGS = """\
 [maintenance]
 \tauto = false
 """  # or every commit starts one more process
-_first_signings = {}
+_signings = {}
 
 
 class Calendar:
@@ -87,7 +87,6 @@ def run_in(folder, command):
 class Wiki:
     def __init__(self, root, calendar):
         self.root, self.calendar = root, calendar
-        self._as_created = None
 
     @classmethod
     def create(cls, root, calendar, *init_options):
@@ -96,11 +95,10 @@ class Wiki:
         wiki.git("init", "--quiet", "--initial-branch=main", "--template=", *init_options)
         with (root / ".git/config").open("a") as config:
             config.write(_SETTINGS)
-        wiki._as_created = wiki._gits_files()
         return wiki
 
-    def _gits_files(self):
-        found = (path for path in (self.root / ".git").rglob("*") if path.is_file())
+    def _all_files(self):
+        found = (path for path in self.root.rglob("*") if path.is_file())
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in found}
 
     def identify(self, name="maintainer"):
@@ -193,20 +191,25 @@ class Wiki:
         self._sign_or_copy(page_ids, reviewer="reviewer")
 
     def _sign_or_copy(self, page_ids, reviewer):
-        """Hundreds of tests begin alike, so in a new repository an earlier outcome is copied."""
-        if (self.root / ".git/index").exists() or self._gits_files() != self._as_created:
+        """Hundreds of tests begin alike, so in a young repository an earlier outcome is copied."""
+        before = self._all_files() if (self.root / ".git").is_dir() else {}
+        if not 0 < len(before) < 80 or any("hooks/" in path for path in before):
             self.sign(*page_ids, reviewer=reviewer)
             return
+        # The index holds times and inodes, so it is known by its entries.
+        staged = ".git/index" in before and self.git("ls-files", "--stage", "-v")
+        files = before | {".git/index": staged}
         variables = {pair for pair in os.environ.items() if pair[0] != "PYTEST_CURRENT_TEST"}
-        files = self.files() | self._as_created
         start = (page_ids, reviewer, self.calendar.now(), frozenset(variables | files.items()))
-        if start in _first_signings:
-            for path, content in _first_signings[start].items():
-                self.write(path, content)
-            self.git("update-index", "--refresh")
-        else:
+        if (after := _signings.get(start)) is None:
             self.sign(*page_ids, reviewer=reviewer)
-            _first_signings[start] = self.files() | self._gits_files()
+            _signings[start] = self._all_files()
+            return
+        for path in before.keys() - after.keys():
+            (self.root / path).unlink()
+        for path, content in after.items() - before.items():
+            self.write(path, content)
+        self.git("update-index", "-q", "--refresh", check=False)
 
     def hook(self, name, script, folder=".git/hooks"):
         self.write(f"{folder}/{name}", f"#!/bin/sh\n{script}\n")
