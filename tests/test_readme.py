@@ -18,6 +18,7 @@ def set_up_venv(wiki, folder):
     shutil.copy(PROJECT / "pyproject.toml", folder / ".venv/site.stamp")
 
 
+@pytest.mark.long
 def test_every_line_of_the_tour_runs_and_does_what_it_says(wiki, tmp_path, monkeypatch):
     set_up_venv(wiki, tmp_path)
     take_the_tour(tmp_path, monkeypatch)

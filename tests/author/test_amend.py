@@ -82,6 +82,7 @@ def rewritten(text, change=lambda chain: None):
     return f"---\n{yaml.safe_dump(fields, default_flow_style=True)}---\n{body}"
 
 
+@pytest.mark.long
 def test_any_edit_of_the_chain_shows_and_reformatting_does_not(page):
     amend(page)
     amend(page, "1319", "1320")
@@ -210,6 +211,7 @@ def test_a_squashed_chain_holds_and_meets_the_requirement_once_approved(page):
     assert approvers == ["researcher", "reviewer", "reviewer"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("join", mostly_long(["merge", "rebase"], every=2))
 def test_two_approved_branches_need_only_an_amendment(page, join):
     page.ok("init")

@@ -1,3 +1,5 @@
+import pytest
+
 from editor import api
 from tests.support.terminal import Terminal
 
@@ -9,6 +11,7 @@ dataset.format = {choices = ["JSONL", "parquet"]}
 """
 
 
+@pytest.mark.long
 def test_choices_are_typed_and_a_skipped_own_field_stays_unwritten(wiki):
     wiki.write("benchwiki.toml", SETTINGS)
     known = "--set name=Tools --set aliases=T1 --set summary=Short --set measures=Skill"

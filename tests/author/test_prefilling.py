@@ -58,6 +58,7 @@ def test_a_name_that_is_someone_elses_or_was_dropped_is_pointed_out(wanted):
     assert "was dropped from the backlog: Twin" in new_page(wanted, page_id="quiz").stderr
 
 
+@pytest.mark.long
 def test_the_interview_asks_for_nothing_that_the_backlog_has(wanted):
     screen = Terminal(wanted, "new-page --set category=math --set summary=S --set measures=M")
     screen.answers("Start sums_x, your next assignment?")

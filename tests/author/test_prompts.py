@@ -5,6 +5,8 @@ from editor.sources.prompts import never_fetched
 from editor.wiki.wiki import Wiki
 from tests.support.terminal import CLEAR, CTRL_C, CTRL_D, DOWN, Terminal
 
+pytestmark = pytest.mark.long  # each waits on a terminal
+
 
 def fields_of(wiki, page_id):
     return read_sound_page(wiki.text(page_id).encode(), "page.md").data

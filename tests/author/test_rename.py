@@ -63,6 +63,7 @@ def test_no_lineage_dangles_whichever_page_is_approved_first(linked, approved, e
     assert expected[records["later"]["page"]["lineage"]["predecessor"]] in records
 
 
+@pytest.mark.long
 def test_chains_collapse_and_a_page_can_be_renamed_back(linked):
     rename(linked, "sums adding")
     rename(linked, "adding totals")

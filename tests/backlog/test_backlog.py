@@ -145,6 +145,7 @@ def test_a_bad_entry_stops_the_list_unless_told_to_keep_going(wiki):
     assert list(wanted(wiki)) == ["sums"]
 
 
+@pytest.mark.long
 def test_ten_thousand_names_load_into_a_few_files(wiki):
     with api.Wiki.open(wiki.root) as opened:
         assert len(api.backlog_add(opened, [f"Name {n}" for n in range(10_000)]).added) == 10_000

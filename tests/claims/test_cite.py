@@ -178,6 +178,7 @@ def test_an_agent_adds_a_copy_and_backs_a_page_in_two_calls(sums):
     assert passages(statement(sums, "dataset.size")) == [SIZE]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("leaving", ["q", CTRL_C])
 def test_a_walk_takes_one_key_for_each_statement_and_loses_nothing(sums, leaving):
     terminal = Terminal(sums, "cite sums")

@@ -142,6 +142,7 @@ def test_a_page_cannot_be_its_own_source(sums):
     assert "412 hours" in sums.ok(f"sources show {URL}").stdout
 
 
+@pytest.mark.long
 def test_research_asks_in_a_terminal_when_a_value_differs(sums):
     sums.edit("sums", "1319", "1391")
     head, terminal = sums.head, Terminal(sums, "research sums")
@@ -157,6 +158,7 @@ def test_research_warns_when_no_source_was_opened_lately(wiki):
     assert wiki.ok("research sums --format json").json["unopened"] == ["sums"]
 
 
+@pytest.mark.long
 def test_a_first_review_opens_with_the_claims_and_a_second_round_has_the_changed(sums):
     sums.edit("sums", "1319", "1391")
     sums.sign("sums", reviewer=None)

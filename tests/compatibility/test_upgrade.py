@@ -56,6 +56,7 @@ def test_an_upgrade_keeps_states_records_and_tags(old_wiki, stored, branch, tag,
     assert files_below(old_wiki.out) == files_below(stored / tag)
 
 
+@pytest.mark.long
 @needs_ssh
 @pytest.mark.parametrize("commit", ["879b341"])
 def test_typed_evidence_is_not_bound_where_signatures_are_required(old_wiki, stored):
@@ -71,6 +72,7 @@ def test_typed_evidence_is_not_bound_where_signatures_are_required(old_wiki, sto
     old_wiki.ok(["verify", stored / "second", "--tag", "second"])
 
 
+@pytest.mark.long
 def test_notes_against_an_old_tag_and_both_sites_show_what_was_approved_since(old_wiki, stored):
     upgrade(old_wiki)
     old_wiki.ok("review pending --approve --as reviewer")
@@ -90,6 +92,7 @@ def test_notes_against_an_old_tag_and_both_sites_show_what_was_approved_since(ol
         assert size in page.read_text()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("commit", COMMITS)
 def test_what_the_list_of_retractions_barred_stays_barred(old_wiki):
     listed = old_wiki.read("retractions.yaml")
@@ -111,6 +114,7 @@ def merge(wiki, branch, into):
     wiki.git("merge", "main" if into == branch else branch)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("into_main", [True, False])
 @pytest.mark.parametrize("branch", BRANCHES)
 def test_a_branch_that_was_open_merges_either_way(old_wiki, branch, into_main):
@@ -127,6 +131,7 @@ def test_a_branch_that_was_open_merges_either_way(old_wiki, branch, into_main):
     assert old_wiki.release()[page]["page"]["measures"] == "Arithmetic in many steps."
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("into", ["main", "topic"])
 def test_what_older_code_approved_on_an_open_branch_is_never_passed_over(old_wiki, into):
     older = OlderWiki(old_wiki.root, old_wiki.calendar)

@@ -88,6 +88,7 @@ def test_the_queue_says_that_evidence_waits(wiki, desk):
     assert "Nothing waits" not in shown.text
 
 
+@pytest.mark.long
 def test_history_takes_every_label_that_the_page_and_its_history_show(wiki, desk):
     def changed(label):
         return texts(desk.get("/pages/sums/history", params={"field": label}), "ins")
@@ -136,6 +137,7 @@ def test_a_decision_on_evidence_drops_no_typed_words(wiki, browse):
     assert (page.input_value("[name=note]"), wiki.head) == ("Which setup?", before)
 
 
+@pytest.mark.long
 def test_two_writers_approve_a_group_jointly(upgraded, open_desk):
     upgraded.approved(*IDS)
     for name, old, new in ("researcher", "1319", "1391"), ("reviewer", "schools", "colleges"):

@@ -33,6 +33,7 @@ def test_a_busy_port_is_named(wiki, desk):
     assert result.exit_code == 2 and f"port {desk.server.port}: it is in use" in result.stderr
 
 
+@pytest.mark.long
 def test_the_command_opens_a_browser_and_ends_cleanly(wiki, monkeypatch):
     monkeypatch.setenv("BROWSER", "echo")
     with wiki.spawn("desk --as reviewer") as process:

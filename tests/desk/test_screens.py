@@ -66,6 +66,7 @@ def test_a_group_is_approved_in_one_commit_without_the_page_left_out(amended, br
     assert page.locator("[role=status]").count() == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("is_signed", [False, True])
 def test_a_page_that_moved_on_refuses_the_group_and_the_note_is_kept(amended, desk, is_signed):
     form = form_of(desk.get("/groups/sums"), decision="send-back", note="Count </textarea> again")
@@ -97,6 +98,7 @@ def test_an_unclear_decision_signs_nothing(amended, desk):
     assert amended.head == before
 
 
+@pytest.mark.long
 def test_a_comment_that_came_meanwhile_is_shown_before_the_approval(amended, desk):
     form = form_of(desk.get("/groups/sums"), decision="approve")
     amended.ok(["comment", "sums", "Not so fast", "--as", "colleague"])
@@ -106,6 +108,7 @@ def test_a_comment_that_came_meanwhile_is_shown_before_the_approval(amended, des
     assert states(amended) == ["approved"] * 3
 
 
+@pytest.mark.long
 def test_renewals_are_one_group_but_for_one_whose_source_says_more(wiki, desk, server, calendar):
     said = "The {} test has 1,319 problems{}. It is under the MIT license.\n"
     for page_id in IDS:
@@ -125,6 +128,7 @@ def test_renewals_are_one_group_but_for_one_whose_source_says_more(wiki, desk, s
     assert [page_id for page_id in IDS if wiki.state(page_id) != "approved"] == ["sums"]
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="OpenSSH is not installed")
 def test_a_locked_key_says_what_it_needs_and_an_open_one_signs(wiki, desk, tmp_path):
     def use_key_of(name):
@@ -232,6 +236,7 @@ def screens(amended, desk, tmp_path):
     }
 
 
+@pytest.mark.long
 def test_text_stays_text(screens, desk):
     for path, leads in screens.items():
         answer = desk.get(path)

@@ -1,5 +1,6 @@
 """What holds of every diff, whatever the pages and however they are written."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,6 +17,7 @@ def test_two_layouts_of_one_page_have_no_changes(data):
     assert meaning_changes(*(meaning(data.draw(layouts(page))) for _ in range(2))) == []
 
 
+@pytest.mark.long
 @given(st.data())
 def test_the_diff_is_empty_exactly_when_the_meanings_are_equal(data):
     page = data.draw(pages())
@@ -33,6 +35,7 @@ def test_the_diff_is_empty_exactly_when_the_meanings_are_equal(data):
     assert (meaning_changes(old, new) == []) == (old == new)
 
 
+@pytest.mark.long
 @given(st.data())
 def test_one_edit_is_one_change_at_its_path(data):
     page = data.draw(distinct_pages())

@@ -332,6 +332,7 @@ def test_adoption_copies_the_revision_in_which_the_review_was_typed(wiki):
     assert score(wiki) == 71.5
 
 
+@pytest.mark.long
 def test_a_reviewer_comments_and_sends_back_in_a_terminal(wiki):
     terminal = Terminal(wiki, "review --evidence --as reviewer")
     terminal.answers("sums (1 of 1)", "c")

@@ -245,6 +245,7 @@ def test_a_script_signs_the_digest_that_it_was_shown(wiki):
     assert (signed.json["signed"], row(wiki)["status"]) == (["sums"], "active")
 
 
+@pytest.mark.long
 def test_a_reviewer_reads_and_approves_the_queue_in_a_terminal(wiki):
     terminal = Terminal(wiki, "review --evidence --as reviewer")
     terminal.sees("https://example.org/board")

@@ -41,6 +41,7 @@ def test_approvals_of_different_pages_never_conflict(wiki, command):
     assert (published_size(wiki), published_size(wiki, "other")) == (1, 2)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "command", mostly_long(["merge main", "rebase main", "cherry-pick main"], every=3)
 )

@@ -5,6 +5,7 @@ import random
 import re
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -155,6 +156,7 @@ def fuzz(seed, rounds):
     return outcomes
 
 
+@pytest.mark.long
 def test_damaged_pages_raise_nothing_but_our_own_errors():
     rounds = int(os.environ.get("FUZZ_CASES", "200"))
     outcomes = fuzz(seed=1, rounds=rounds)

@@ -9,6 +9,7 @@ import re
 from html.parser import HTMLParser
 
 import cmarkgfm
+import pytest
 from cmarkgfm.cmark import Options
 
 from editor.page.markdown import parse_body
@@ -127,6 +128,7 @@ def collisions(count, seed):
                 yield twin, text
 
 
+@pytest.mark.long
 def test_what_github_shows_differently_has_another_meaning():
     count = int(os.environ.get("DIFFERENTIAL_TEXTS", "4000"))
     assert list(collisions(count, int(os.environ.get("DIFFERENTIAL_SEED", "1")))) == []

@@ -210,6 +210,7 @@ def test_publish_researched_ships_only_pages_that_never_had_a_review(wiki):
     assert states == {"fresh": "researched", "reviewed": "approved"}
 
 
+@pytest.mark.long
 def test_two_clones_in_different_surroundings_release_the_same_bytes(wiki, tmp_path):
     wiki.write("pages/sums.md", page_text().replace("little", "très peu, 少し"))
     wiki.sign("sums")

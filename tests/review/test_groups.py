@@ -18,6 +18,7 @@ def set_sizes(wiki):
     wiki.ok(["amend", *IDS, "--reason", "Recounted", "--as", "amender"])
 
 
+@pytest.mark.long
 def test_one_field_set_to_many_values_is_one_review_and_one_table(upgraded):
     upgraded.approved(*IDS)
     upgraded.ok("release --tag first --out ../first")
@@ -64,6 +65,7 @@ def test_workers_amend_list_and_refuse_as_one_process_does(upgraded, monkeypatch
     assert list(map(upgraded.state, IDS)) == ["approved", "approved", "amended", "approved"]
 
 
+@pytest.mark.long
 def test_each_sentence_is_shown_where_the_same_word_is_replaced(upgraded):
     sentences = {"one": "The paper has 8 authors.", "two": "The best model scores 8 percent."}
     for page_id, sentence in sentences.items():
@@ -83,6 +85,7 @@ def test_each_sentence_is_shown_where_the_same_word_is_replaced(upgraded):
         upgraded.ok("review one two --request-changes 'Look again.' --as reviewer")
 
 
+@pytest.mark.long
 def test_renewals_are_one_decision_unless_a_source_added_something(upgraded):
     for page_id in IDS:
         # The source has always had another size, which the first review accepted.

@@ -79,6 +79,7 @@ def test_the_only_writer_cannot_approve_jointly(upgraded):
     assert result.json["error"]["code"] == "own-work"
 
 
+@pytest.mark.long
 def test_each_half_can_be_given_in_a_terminal(pair):
     for command in ("review sums --jointly --as researcher", "review --as reviewer"):
         terminal = Terminal(pair, command)
@@ -88,6 +89,7 @@ def test_each_half_can_be_given_in_a_terminal(pair):
     assert pair.state() == "approved"
 
 
+@pytest.mark.long
 def test_each_half_can_be_given_at_the_desk(pair, open_desk):
     form = {"digest": pair.ok("show sums --format json").json["review"]["digest"], "jointly": "yes"}
     first, second = open_desk("researcher"), open_desk("reviewer")

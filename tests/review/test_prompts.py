@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.terminal import CLEAR, DOWN, Terminal
 
+pytestmark = pytest.mark.long  # each waits on a terminal
+
 
 def amended(wiki, *ids):
     wiki.approved(*ids)

@@ -6,6 +6,8 @@ from editor import api
 from tests.support.statements import SIZE, URL, add_copy, back, statement, statements
 from tests.support.terminal import Terminal
 
+pytestmark = pytest.mark.long  # each waits on a terminal
+
 
 def checked(wiki):
     return {each["path"]: each["backing"] for each in statements(wiki) if each["checked_by"]}

@@ -107,6 +107,7 @@ def test_an_approved_page_is_checked_with_its_sign_offs_untouched(upgraded, size
     assert (checked(upgraded), upgraded.text("sums")) == ([size], text)
 
 
+@pytest.mark.long
 def test_a_proposal_is_taken_for_an_unbacked_statement(upgraded, size, desk):
     name = statement(upgraded, "dataset.license")["id"]
     assert agree(desk, name, backing="").status_code == 409

@@ -104,6 +104,7 @@ def test_a_shallow_clone_bars_the_same_people(upgraded, tmp_path):
     assert refusal(shallow, "first") == refusal(upgraded, "first") == "own-work"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("command", ["research sums", "amend sums --reason Wording"])
 def test_a_terminal_asks_before_signing_bars_a_reviewer(upgraded, command):
     upgraded.approved("sums")
@@ -116,6 +117,7 @@ def test_a_terminal_asks_before_signing_bars_a_reviewer(upgraded, command):
     assert (terminal.exit_code(), upgraded.head) == (1, head)
 
 
+@pytest.mark.long
 def test_an_amender_is_not_asked_about_their_own_work(upgraded):
     upgraded.approved("sums")
     upgraded.edit("sums", *SIZE)
@@ -236,6 +238,7 @@ def pending_at_upgrade(wiki, monkeypatch):
     return wiki
 
 
+@pytest.mark.long
 def test_a_sign_off_from_before_the_upgrade_bars_its_writers(pending_at_upgrade, tmp_path):
     wiki = pending_at_upgrade
     assert refusal(wiki, "editor") == refusal(wiki, "researcher") == "own-work"

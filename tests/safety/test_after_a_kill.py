@@ -71,6 +71,7 @@ def test_what_is_staged_after_the_kill_stays_staged(drafts, saboteur):
     assert "1320" in drafts.git("show", ":pages/sums.md")
 
 
+@pytest.mark.long
 def test_files_that_were_committed_by_hand_are_not_put_back(drafts, saboteur):
     command = f"{RESEARCH} --no-commit"
     kill_at(drafts, saboteur, command, lambda: "researched" in drafts.text("quiz"))
@@ -89,6 +90,7 @@ def test_a_moved_draft_outlives_a_new_page_under_its_old_name(wiki, saboteur):
     assert "Word problems" in wiki.text("totals")
 
 
+@pytest.mark.long
 def test_a_kill_while_clearing_up_loses_nothing(wiki, saboteur):
     wiki.commit()
     wiki.draft("sums")

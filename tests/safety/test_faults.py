@@ -113,6 +113,7 @@ def test_a_commit_stands_when_git_dies_right_after_making_it(busy):
     assert busy.git("status", "--short") == "A  notes.txt"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["INT", "TERM"])
 def test_an_interrupt_ends_git_while_its_hook_hangs(busy, saboteur, name):
     busy.hook(

@@ -15,6 +15,7 @@ def desk(wiki, keys):
     return desk
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("display", mostly_long([":99", ""], every=2))
 def test_a_passphrase_is_asked_once_for_many_pages(desk, wiki, keys, display):
     keys.lock("researcher", "open sesame")
@@ -42,6 +43,7 @@ def certified(desk, end, options="cert-authority"):
     return base
 
 
+@pytest.mark.long
 def test_a_certificate_for_eight_hours_signs_and_verifies_years_later(desk, wiki):
     base = certified(desk, "202609091600")
     assert desk.approve().exit_code == 0

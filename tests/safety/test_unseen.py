@@ -27,6 +27,7 @@ def test_a_duplicate_whose_words_no_commit_holds_is_not_deleted(wiki, standing, 
     assert "no commit holds" in result.stderr
 
 
+@pytest.mark.long
 def test_research_does_not_sign_an_edit_made_during_its_question(wiki):
     wiki.approved("sums")
     wiki.write("home.md", "The dataset has 1,319 problems.\n")

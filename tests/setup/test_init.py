@@ -60,6 +60,7 @@ def test_init_says_when_other_attributes_win(wiki):
     assert wiki.ok("init --format json").json["written"] == []
 
 
+@pytest.mark.long
 def test_git_shows_pages_by_meaning_only_in_a_clone_that_chose_it(wiki):
     wiki.draft("sums")
     wiki.commit()

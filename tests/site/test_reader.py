@@ -69,6 +69,7 @@ def screen(site, server, chromium):
         assert errors == []
 
 
+@pytest.mark.long
 def test_unpublished_work_is_named_nowhere(site):
     files = files_below(site)
     assert [name for name, data in files.items() if b"embargoed" in data + name.encode()] == []

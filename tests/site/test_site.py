@@ -103,6 +103,7 @@ def test_a_stale_or_unreviewed_page_says_so_at_the_top(release, no_pagefind):
     assert "benchmarks/unreviewed/" not in (site / "feed.xml").read_text()
 
 
+@pytest.mark.long
 def test_renames_amendments_own_fields_and_awkward_ids(wiki, no_pagefind):
     wiki.write("benchwiki.toml", 'extra_fields = ["funder"]\n')
     wiki.commit()

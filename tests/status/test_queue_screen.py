@@ -49,6 +49,7 @@ def ids(answer):
     return re.findall(r'<th scope="row"><a href="/pages/([^"]+)"', answer.text)
 
 
+@pytest.mark.long
 def test_the_queue_opens_on_my_reviews_in_the_order_of_every_door(busy, desk):
     assert ids(desk.get("/")) == ["old", "new"]
     with Wiki.open(busy.root) as opened:
@@ -64,6 +65,7 @@ def test_the_queue_opens_on_my_reviews_in_the_order_of_every_door(busy, desk):
     assert ids(desk.get("/?person=batch+7")) == ["old"]
 
 
+@pytest.mark.long
 def test_a_search_finds_a_phrase_and_each_count_is_what_its_link_lists(busy, desk):
     with Wiki.open(busy.root) as opened:
         for phrase, expected in SEARCHES.items():

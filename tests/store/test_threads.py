@@ -3,6 +3,8 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from editor import api
 from editor.store.files import exclusively, write_whole
 
@@ -44,6 +46,7 @@ def test_a_lock_is_announced_only_to_the_hooks_of_the_thread_that_holds_it(wiki)
         assert shared.repo.line("lock") == ""
 
 
+@pytest.mark.long
 def test_jobs_share_one_wiki_while_commits_arrive(wiki, tmp_path):
     wiki.approved("sums", "quiz")
     old = wiki.head

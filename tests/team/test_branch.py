@@ -21,6 +21,7 @@ def push_to_branch(author, checker):
     checker.ok("sync")
 
 
+@pytest.mark.long
 def test_commands_read_and_write_the_branch_and_leave_a_dirty_checkout_alone(waiting, checker):
     checker.edit("sums", "1319", "7")
     checker.write("staged.txt", "Mine")
@@ -150,6 +151,7 @@ def test_a_retraction_on_main_bars_an_older_branch(author, checker):
     assert away(checker) == [("sums", "size", "retracted")]
 
 
+@pytest.mark.long
 def test_no_hook_filter_or_driver_that_a_branch_names_is_run(waiting, author, checker, tmp_path):
     ran = tmp_path / "ran"
     checker.git("config", "core.hooksPath", ".hooks")

@@ -37,6 +37,7 @@ def test_review_finds_the_branch_and_other_commands_name_it(author, checker):
     assert "ready to merge: add-quiz" in checker.ok("").stdout
 
 
+@pytest.mark.long
 def test_review_does_not_choose_between_branches(author, checker):
     hand_in(author, "one", "quiz")
     hand_in(author, "two", "quiz", "riddles")
@@ -61,6 +62,7 @@ def test_a_page_that_waits_here_is_reviewed_here(author, checker):
     assert away(checker) == [("quiz", "add-quiz", "researched")]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("how", ["merge", "squash", "cherry-pick"])
 def test_merged_work_is_not_listed_even_after_main_has_changed_it(author, checker, how):
     hand_in(author, "add-quiz", "quiz")

@@ -54,6 +54,7 @@ def test_only_signed_or_current_branches_leave_the_clone(team, author):
     assert team.tip("scratch")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("decision", "state"),
     [
@@ -119,6 +120,7 @@ def test_a_protected_main_branch_keeps_the_commits_for_a_new_branch(team, author
     assert team.tip("main") == author.git("rev-parse", "main") == main
 
 
+@pytest.mark.long
 def test_uncommitted_edits_stay_and_do_not_stop_a_push(team, author, checker):
     author.edit("sums", "1319", "1320")
     author.commit()
@@ -168,6 +170,7 @@ def test_commits_that_were_taken_off_the_remote_are_not_pushed_back(team, author
     assert team.tip("add-quiz") == team.tip("main")
 
 
+@pytest.mark.long
 def test_a_deleted_branch_is_not_brought_back_and_nothing_of_it_is_lost(team, author, checker):
     hand_in(author, "add-quiz", "quiz")
     checker.ok("sync")

@@ -52,6 +52,7 @@ def _run(clone, line):
             raise AssertionError(line)
 
 
+@pytest.mark.long
 def test_the_desk_syncs_and_reviews_a_branch_in_place(team, author, checker):
     hand_in(author, "new/<b>pages", "quiz", "riddles")
     before = checkout_of(checker)

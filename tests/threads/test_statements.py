@@ -15,6 +15,7 @@ It is short. It is *very* [short](https://example.org/sums). It is short.
 """
 
 
+@pytest.mark.long
 def test_a_thread_holds_to_any_statement_where_it_stands(upgraded):
     upgraded.researched("sums")
     upgraded.write("pages/sums.md", upgraded.text("sums") + MORE)

@@ -80,6 +80,7 @@ def test_a_dry_run_shows_the_change_and_writes_nothing(desk):
     assert (change["path"], change["new"]) == ("summary", "Word problems for colleges.")
 
 
+@pytest.mark.long
 def test_a_terminal_shows_the_change_and_applies_only_that(desk):
     name = suggest(desk, "About lineage", "On lineage")
     for answer, is_edited, code in ("n", False, 0), ("y", True, 1), ("y", False, 0):

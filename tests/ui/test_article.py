@@ -103,6 +103,7 @@ BODIES = [
 ]
 
 
+@pytest.mark.long
 def test_no_change_of_meaning_goes_unmarked():
     pages = [page(body) for body in BODIES]
     pages += [

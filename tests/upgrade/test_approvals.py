@@ -83,6 +83,7 @@ def test_reformatting_on_a_branch_does_not_renew_an_old_approval(wiki):
     assert outcome(wiki) == 8500
 
 
+@pytest.mark.long
 def test_of_two_rival_approvals_none_is_published_until_a_merge_chooses(wiki):
     ours = correct(wiki, 1319, 8500)
     wiki.git("switch", "topic")
@@ -108,6 +109,7 @@ def test_the_same_approval_on_two_branches_is_one_approval(wiki):
     assert outcome(wiki) == 8500
 
 
+@pytest.mark.long
 def test_a_reverted_approval_is_withdrawn_until_it_is_given_again(wiki):
     wiki.git("revert", correct(wiki, 1319, 9999))
     assert outcome(wiki) == REVERTED

@@ -58,6 +58,7 @@ def test_a_deed_counts_whichever_id_the_merge_keeps(forked, deed, branch, kept):
     assert published_sizes(forked) == expected
 
 
+@pytest.mark.long
 def test_an_approval_counts_if_the_old_file_outlives_the_merge(forked):
     forked.git("switch", "main")
     correct(forked, "sums")

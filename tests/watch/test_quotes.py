@@ -108,6 +108,7 @@ def test_signing_commits_no_word_of_a_copy_that_was_added_by_hand(upgraded):
     assert "added by hand" in upgraded.ok("sources record").stdout
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("detour", ["", "record", "amend"])
 def test_a_renewal_shows_what_a_source_has_added(checked, detour, tmp_path):
     add_copy(checked, f"{NOTICE}\n\n{SOURCE}")
@@ -142,6 +143,7 @@ def test_a_reworded_quote_is_renewed_and_only_its_check_is_lost(checked):
     assert [each["passage"] for each in source_changes(checked)[0]["lost"]] == [SIZE]
 
 
+@pytest.mark.long
 def test_renewals_whose_sources_added_nothing_are_one_decision(upgraded):
     texts = {"sums": SOURCE, "apples": SOURCE.replace(". ", ".\n"), "pears": f"{SOURCE}\n{NOTICE}"}
     for page in texts:

@@ -100,6 +100,7 @@ def test_no_settings_give_one_digest_two_records_or_one_record_two_digests(writt
     assert {len(found) for found in (*records.values(), *meanings.values())} == {1}
 
 
+@pytest.mark.long
 def test_giving_a_key_a_type_keeps_changes_or_refuses_each_page_by_its_value(wiki):
     settle(wiki, UNTYPED)
     for name, value in {"same": "true", "other": "yes", "unfit": "maybe"}.items():
@@ -141,6 +142,7 @@ def test_new_page_templates_and_updates_follow(wiki):
     assert fields["metric"]["shots"] == [5, 0]
 
 
+@pytest.mark.long
 def test_own_values_are_merged_released_and_imported(wiki):
     wiki.ok("init")
     wiki.draft(front="gated: no\nmetric:\n  shots: [5, 3]\n")

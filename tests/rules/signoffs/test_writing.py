@@ -45,6 +45,7 @@ def signed(text, wanted):
     return with_signoffs(read_sound_page(text.encode(), PATH), wanted).decode()
 
 
+@pytest.mark.long
 @given(pages(), seeds, signoffs, signoffs, st.booleans())
 def test_signing_changes_only_freshness_in_any_layout(page, seed, old, new, has_freshness):
     if has_freshness:
