@@ -6,6 +6,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from editor.page import nodes
@@ -86,7 +87,8 @@ class Reading:
         self.letters: list[Letter] = []
         self._sections = [(0, "")]
         body = page.document.body
-        lines = [0, *(found.end() for found in _LINE_END.finditer(body)), len(body)]
+        self._line_starts = [0, *(found.end() for found in _LINE_END.finditer(body))]
+        lines = [*self._line_starts, len(body)]
         for node, first, last in page.blocks:
             if (title := section_title(node)) is not None:
                 self._sections.append((len(self.letters), title))
@@ -102,6 +104,12 @@ class Reading:
         """List where these words stand. `56` is no part of `156` or `56.2`, and case counts."""
         return places_of(words, self._searched)
 
+    def find_in(self, title: str, words: str) -> Iterator[Passage]:
+        """Yield where these words stand in the sections that have this title."""
+        for start, end in self._extents.get(title, ()):
+            for found in places_of(words, self._searched[start:end]):
+                yield Passage(start + found.start, start + found.end)
+
     def words(self, passage: Passage) -> str:
         """Return the passage's text on one line."""
         return tidy(self.text[passage.start : passage.end])
@@ -112,9 +120,8 @@ class Reading:
 
     def line(self, passage: Passage) -> int:
         """Return the line of the file on which the passage starts."""
-        document = self.page.document
-        above = _LINE_END.findall(document.body, 0, self.source(passage)[0])
-        return document.place_in_body(len(above)).line
+        above = bisect_right(self._line_starts, self.source(passage)[0]) - 1
+        return self.page.document.place_in_body(above).line
 
     def section(self, passage: Passage) -> str:
         """Return the title of the passage's section, which is empty above the first."""
@@ -124,6 +131,13 @@ class Reading:
     @cached_property
     def _searched(self) -> str:
         return as_typed(self.text).replace("\n", " ")
+
+    @cached_property
+    def _extents(self) -> dict[str, list[Passage]]:
+        found: dict[str, list[Passage]] = {}
+        for (start, title), (end, _) in pairwise([*self._sections, (len(self.text), "")]):
+            found.setdefault(title, []).append(Passage(start, end))
+        return found
 
     def _add(self, letter: Letter) -> None:
         follows_word = bool(self.letters) and not self.letters[-1].char.isspace()

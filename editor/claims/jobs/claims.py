@@ -155,12 +155,11 @@ class _Lines:
     def of(self, claim: Claim) -> int:
         if not is_in_body(claim):
             return self._page.place_of(tuple(claim.path.split("."))).line
-        reading = self._reading
+        reading, title = self._reading, claim.path.removeprefix("body")[1:-1]
         # A table's cell is not written as its claim words it, so only its value can be found.
         for words, offset in ((claim.text, claim.start), (claim.text[claim.start :], 0)):
-            for place in reading.find(words):
-                if claim.path in ("body", f"body[{reading.section(place)}]"):
-                    return reading.line(place._replace(start=place.start + offset))
+            for place in reading.find_in(title, words):
+                return reading.line(place._replace(start=place.start + offset))
         return self._page.document.place_in_body(0).line
 
     @cached_property
