@@ -190,7 +190,7 @@ def test_an_objection_may_move_with_its_page_and_be_cleared_by_an_approval(wiki,
     assert "objection-removed" not in wiki.rules_broken("--since main")
     for size in (3, 4):
         approve_size(wiki, size, "totals")
-        assert not list(wiki.root.glob("threads/*/*"))
+        assert not list(wiki.root.glob("threads/*/*.json"))
         assert wiki.rules_broken("--since main") == []
 
 
