@@ -186,7 +186,8 @@ class Bench:
 def _kilobytes(pid: int) -> int:
     with suppress(OSError, IndexError):
         own = Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        threads = Path(f"/proc/{pid}").glob("task/*/children")
+        children = [child for thread in threads for child in thread.read_text().split()]
         return int(own) + sum(_kilobytes(int(child)) for child in children)
     return 0
 
