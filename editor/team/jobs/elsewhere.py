@@ -102,7 +102,7 @@ def _read(
                     row = row._replace(next_step=on_branch(wiki.branch, check), is_own=False)
                 yield row
         except BenchwikiError:
-            step = on_branch(wiki.branch, shlex.join(["benchwiki", "check", page_id]))
+            step = on_branch(wiki.branch, Command.CHECK.line(page_id))
             yield Elsewhere(page_id, wiki.branch, State.INVALID, step)
 
 
@@ -166,7 +166,7 @@ def branch_to_review(wiki: Wiki, pages: Sequence[str], name: str | None = None) 
         commands = (
             on_branch(place, command) if place else command
             for place, ids in places.items()
-            for command in [shlex.join(["benchwiki", "review", *ids])]
+            for command in [Command.REVIEW.line(*ids)]
         )
         fix = "\n".join(["One decision is one commit, so take a branch at a time:", *commands])
         raise UsageError("these pages lie on different branches", fix, code=Code.INVALID_ARGUMENT)
@@ -189,7 +189,7 @@ def _place(view: View, page: str, rows: list[Elsewhere]) -> str:
 def _only_branch(page: str, rows: Iterable[Elsewhere]) -> str:
     first, *others = names = sorted({each.branch for each in rows})
     if others:
-        fix = "Say which: " + on_branch(first, shlex.join(["benchwiki", "review", page]))
+        fix = "Say which: " + on_branch(first, Command.REVIEW.line(page))
         message = f"{page} is on several branches: {listed(names)}"
         raise UsageError(message, fix, code=Code.INVALID_ARGUMENT)
     return first
