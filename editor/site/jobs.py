@@ -14,16 +14,15 @@ from editor.page.record import MAX_RECORD_BYTES, json_bytes, record_path
 from editor.release.citations import citations_path
 from editor.release.manifest import CHANGES, MANIFEST, RETRACTIONS, Build, read_manifest
 from editor.site.published import (
-    CatalogueEntry,
     Contents,
     News,
-    PublishedPage,
     Release,
     Retraction,
     Standing,
     parse_as,
     read_redirects,
 )
+from editor.site.published_page import CatalogueEntry, PublishedPage
 from editor.store.files import read_file, write_whole
 from editor.store.pagefind import has_pagefind, write_indexes
 from editor.store.parallel import map_on_all_cores

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from editor.page.changes.words import Piece, Side, word_changes
-from editor.site.published import CatalogueEntry, Change, Correction, News, Release, Retraction
+from editor.site.published import Change, Correction, News, Release, Retraction
+from editor.site.published_page import CatalogueEntry
 from editor.site.views.filling import plain
 from editor.ui.article.facts import label_of
 from editor.ui.changes import in_context, value_text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from editor.site.published import CardScore, VerifiedResult
+from editor.site.published_page import CardScore, VerifiedResult
 
 _MOST_BARS = 10
 _Score = TypeVar("_Score", CardScore, VerifiedResult)

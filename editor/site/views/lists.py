@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from editor.site.jobs import File, Renderer, Site
-from editor.site.published import CatalogueEntry
+from editor.site.published_page import CatalogueEntry
 from editor.site.views.changes import feed_entries, shown
 from editor.site.views.filling import fill, path_of, plain
 from editor.site.views.page import page_files

@@ -11,7 +11,7 @@ from editor.claims.quoting import link_to
 from editor.claims.statement import Statement, statements_of
 from editor.page.record import record_path
 from editor.site.jobs import File, Site
-from editor.site.published import PublishedPage
+from editor.site.published_page import PublishedPage
 from editor.site.views.changes import corrections_of, place_label
 from editor.site.views.charts import best_first, chart
 from editor.site.views.filling import fill, folder_of, path_of, plain
